@@ -1,0 +1,3 @@
+//! The `gridhop` command.
+
+fn main() {}

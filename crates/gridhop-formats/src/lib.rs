@@ -1,0 +1,1 @@
+//! Map files in, routes and pictures out.

@@ -1,0 +1,1 @@
+//! Exact shortest paths on grids with terrain costs and teleports.
