@@ -1,1 +1,50 @@
 //! Exact shortest paths on grids with terrain costs and teleports.
+//!
+//! ```
+//! use gridhop::{Grid, Portal, WALL};
+//!
+//! let mut grid = Grid::new((4, 2), [1.0, 5.0, WALL, 1.0, 1.0, 1.0, WALL, 1.0])?;
+//! grid.add_portal(Portal::group([(1, 1), (3, 1)]).with_cost(2.0))?;
+//! let path = grid.path((0, 0), (3, 0))?.expect("the portal crosses the wall");
+//! assert_eq!(path.cost(), 5.0);
+//! # Ok::<(), gridhop::Error>(())
+//! ```
+//!
+//! A [`Grid`] holds the cells, the [`Rules`] of movement and the [`Portal`]s, and can be edited at
+//! any time. It answers four questions:
+//!
+//! | Question | Answer |
+//! |---|---|
+//! | [`Grid::path`] | the cheapest [`Path`] between two cells |
+//! | [`Grid::field_from`], [`Grid::field_to`] | a [`Field`]: the cost and the way for every cell |
+//! | [`Grid::matrix`] | a [`Matrix`] of costs between two lists of points |
+//! | [`Grid::batch`] | many paths at once, on all cores |
+//!
+//! [`Grid::query`] asks the same questions with options. You never name an algorithm: the grid
+//! chooses among its engines, and all of them are exact.
+
+mod answer;
+mod error;
+mod grid;
+mod parallel;
+mod position;
+mod query;
+mod search;
+mod sparse;
+#[cfg(test)]
+mod testing;
+
+pub use answer::{Field, Jump, Matrix, Outcome, Path, Reason, Stats};
+pub use error::{Error, Result};
+pub use grid::{Corners, Grid, Moves, Portal, PortalId, PortalKind, Rules, Side, Step, Wrap};
+pub use position::{Pos, Size};
+pub use query::{Query, Searcher, Source};
+
+/// The cost of a cell that cannot be entered.
+pub const WALL: f64 = f64::INFINITY;
+
+/// The greatest cost of a cell or a portal.
+pub const MAX_COST: f64 = 1e15;
+
+/// The greatest number of cells in a grid.
+pub const MAX_CELLS: u64 = 1 << 31;

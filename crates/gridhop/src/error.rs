@@ -1,0 +1,132 @@
+use std::collections::TryReserveError;
+
+use crate::{MAX_CELLS, Moves, Pos, Size, Wrap};
+
+/// The result of anything that can be given bad input.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Bad input, or work that could not be finished. That there is no path is never an error.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the fields are named for what they hold")]
+pub enum Error {
+    /// A position lies outside the grid.
+    #[error("{pos} is outside the {size} grid: {}", mend_outside(*pos, *size))]
+    Outside { pos: Pos, size: Size },
+
+    /// A grid would have no cells, or more than [`MAX_CELLS`].
+    #[error("a grid cannot be {size}: it needs from 1 to {MAX_CELLS} cells")]
+    BadSize { size: Size },
+
+    /// A list that has an entry for each cell is too short or too long.
+    #[error("expected {expected} values, one for each cell, but got {}", count(*found, *expected))]
+    WrongLength { expected: u64, found: u64 },
+
+    /// A cell's cost is negative, too large or not a number.
+    #[error("the cell at {pos} cannot cost {cost}: use 0 to 1e15, or infinity for a wall")]
+    BadCost { pos: Pos, cost: f64 },
+
+    /// A cell's code has no entry in the table of costs.
+    #[error("the cell at {pos} has code {code}, which the table of costs is too short to hold")]
+    UnknownCode { pos: Pos, code: u8 },
+
+    /// A mask of closed sides has bits that name no side.
+    #[error("the mask at {pos} is {mask}: add up north 1, east 2, south 4 and west 8")]
+    BadMask { pos: Pos, mask: u8 },
+
+    /// A portal's cost is negative, too large or not a number.
+    #[error("a jump cannot cost {cost}: use 0 to 1e15")]
+    BadPortalCost { cost: f64 },
+
+    /// A starting cost is infinite or not a number.
+    #[error("the starting cost at {pos} is {cost}: use a finite number")]
+    BadStartingCost { pos: Pos, cost: f64 },
+
+    /// The greatest cost to return is not a number.
+    #[error("the greatest cost is not a number: give a number, or infinity for no limit")]
+    BadMaxCost,
+
+    /// The length of a diagonal step is out of range.
+    #[error("a diagonal step cannot have length {length}: use 1 to 2")]
+    BadDiagonal { length: f64 },
+
+    /// Hexagons cannot wrap across an odd count of staggered rows or columns.
+    #[error(
+        "a {size} grid of {moves} cannot have wrap {wrap}: \
+         add or remove one of the staggered rows or columns, so that their count is even"
+    )]
+    BadWrap { size: Size, moves: Moves, wrap: Wrap },
+
+    /// A word names no value of a rule or no side.
+    #[error("{word:?} is not a choice of {what}: use {choices}")]
+    UnknownWord { what: &'static str, word: String, choices: String },
+
+    /// No portal has this name.
+    #[error("no portal is named {name:?}: {}", mend_name(known))]
+    UnknownPortalName { name: String, known: Vec<String> },
+
+    /// The portal was removed, or belongs to another grid.
+    #[error("that portal is not in this grid: it may have been removed already")]
+    UnknownPortal,
+
+    /// The memory for the work could not be had.
+    #[error("out of memory: use a smaller map, or bound the search with a greatest cost")]
+    OutOfMemory,
+
+    /// The progress callback asked to stop.
+    #[error("cancelled")]
+    Cancelled,
+}
+
+impl From<TryReserveError> for Error {
+    fn from(_: TryReserveError) -> Self {
+        Self::OutOfMemory
+    }
+}
+
+/// `vec![value; len]` that reports a lack of memory rather than abort.
+pub(crate) fn try_filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    items.try_reserve_exact(len)?;
+    items.resize(len, value);
+    Ok(items)
+}
+
+/// `Vec::push` that reports a lack of memory rather than abort.
+#[inline]
+pub(crate) fn try_push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
+    if items.len() == items.capacity() {
+        items.try_reserve(1)?;
+    }
+    items.push(item);
+    Ok(())
+}
+
+fn mend_outside(pos: Pos, size: Size) -> String {
+    let swapped = Pos::new(pos.y, pos.x, pos.floor);
+    let last = |count: u32| count.saturating_sub(1);
+    let (x, y) = (last(size.width), last(size.height));
+    let ranges = format!("x, the column, runs from 0 to {x} and y, the row, from 0 to {y}");
+    if pos.floor >= size.floors {
+        format!("floors run from 0 to {}", last(size.floors))
+    } else if size.contains(swapped) {
+        format!("{ranges}; if x and y are swapped, use {swapped}")
+    } else {
+        ranges
+    }
+}
+
+fn mend_name(known: &[String]) -> String {
+    const SHOWN: usize = 12;
+    let shown: Vec<_> = known.iter().take(SHOWN).map(|name| format!("{name:?}")).collect();
+    match known.len() {
+        0 => "this grid has no named portals".into(),
+        1..=SHOWN => format!("use one of {}", shown.join(", ")),
+        all => format!("use one of {} and {} more", shown.join(", "), all - SHOWN),
+    }
+}
+
+/// An endless iterator is not counted to its end.
+fn count(found: u64, expected: u64) -> String {
+    if found > expected { "more".into() } else { found.to_string() }
+}

@@ -1,0 +1,108 @@
+//! A portal as users describe it.
+
+use std::sync::Arc;
+
+use crate::Pos;
+
+/// Which jumps a [`Portal`] allows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PortalKind {
+    /// From any of its cells to any other.
+    Group,
+    /// From its first cell to its second.
+    Link,
+    /// Both ways between its two cells.
+    TwoWay,
+    /// From its first cell to its second, and the first cannot be left on foot.
+    Forced,
+}
+
+/// A way to jump between cells, on any floors.
+///
+/// A jump costs the portal's own cost, 0 by default, and nothing for either cell. None starts or
+/// ends on a wall.
+///
+/// ```
+/// use gridhop::{Grid, Portal};
+///
+/// let mut grid = Grid::filled((10, 10, 2), 1.0)?;
+/// grid.add_portal(Portal::two_way((5, 0, 0), (5, 0, 1)).with_cost(3.0).with_name("stairs"))?;
+/// assert_eq!(grid.path_cost((0, 0, 0), (0, 0, 1))?, Some(13.0));
+/// # Ok::<(), gridhop::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+pub struct Portal {
+    pub(super) kind: PortalKind,
+    pub(super) cells: Vec<Pos>,
+    pub(super) cost: f64,
+    pub(super) name: Option<Arc<str>>,
+}
+
+impl Portal {
+    fn new(kind: PortalKind, cells: Vec<Pos>) -> Self {
+        Self { kind, cells, cost: 0.0, name: None }
+    }
+
+    /// Cells that all lead to one another. Time and memory grow in step with their number.
+    pub fn group(cells: impl IntoIterator<Item = impl Into<Pos>>) -> Self {
+        Self::new(PortalKind::Group, cells.into_iter().map(Into::into).collect())
+    }
+
+    /// A one-way link.
+    pub fn link(from: impl Into<Pos>, to: impl Into<Pos>) -> Self {
+        Self::new(PortalKind::Link, vec![from.into(), to.into()])
+    }
+
+    /// A link that leads both ways.
+    pub fn two_way(from: impl Into<Pos>, to: impl Into<Pos>) -> Self {
+        Self::new(PortalKind::TwoWay, vec![from.into(), to.into()])
+    }
+
+    /// A one-way link, such as a trapdoor, whose first cell cannot be left on foot.
+    ///
+    /// That holds even while the link is off or ends on a wall.
+    pub fn forced(from: impl Into<Pos>, to: impl Into<Pos>) -> Self {
+        Self::new(PortalKind::Forced, vec![from.into(), to.into()])
+    }
+
+    /// Sets the cost of a jump.
+    #[must_use]
+    pub fn with_cost(self, cost: f64) -> Self {
+        Self { cost, ..self }
+    }
+
+    /// Sets the name, by which a question can turn it off. Several portals may share one.
+    #[must_use]
+    pub fn with_name(self, name: impl AsRef<str>) -> Self {
+        Self { name: Some(name.as_ref().into()), ..self }
+    }
+
+    /// Which jumps it allows.
+    pub fn kind(&self) -> PortalKind {
+        self.kind
+    }
+
+    /// The cells of a group, or a link's two ends in order.
+    pub fn cells(&self) -> &[Pos] {
+        &self.cells
+    }
+
+    /// The cost of a jump.
+    pub fn cost(&self) -> f64 {
+        self.cost
+    }
+
+    /// The name, if it has one.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+}
+
+/// A handle to a portal of one grid and its clones. Once the portal is removed it matches no other.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PortalId {
+    /// Unique in the process, and higher for later portals.
+    pub(super) serial: u64,
+    pub(crate) slot: u32,
+}

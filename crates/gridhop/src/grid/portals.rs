@@ -1,0 +1,193 @@
+//! The portals of a grid, and the table that finds them by cell.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use super::cells::is_whole;
+use super::journal::unique_number;
+use super::tiling::Tiling;
+use crate::error::try_push;
+use crate::sparse::{SparseMap, bytes_of};
+use crate::{Error, MAX_COST, Portal, PortalId, PortalKind, Pos, Result, Size};
+
+#[derive(Debug, Clone)]
+pub(crate) struct StoredPortal {
+    pub(crate) id: PortalId,
+    pub(crate) kind: PortalKind,
+    /// Indices of cells, which take a third of the memory of positions.
+    pub(crate) cells: Arc<Vec<u32>>,
+    pub(crate) cost: f64,
+    pub(crate) name: Option<Arc<str>>,
+}
+
+impl StoredPortal {
+    pub(crate) fn positions(&self, size: Size) -> impl Iterator<Item = Pos> {
+        self.cells.iter().map(move |&cell| size.pos(cell as usize))
+    }
+
+    pub(super) fn describe(&self, size: Size) -> Portal {
+        let cells = self.positions(size).collect();
+        Portal { kind: self.kind, cells, cost: self.cost, name: self.name.clone() }
+    }
+}
+
+/// The pads of one tile. A pad is a cell that belongs to a portal.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct TilePads {
+    pub(crate) all: u64,
+    /// Each portal's slot with its cells here, by rising slot.
+    pub(crate) by_portal: Vec<(u32, u64)>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Portals {
+    slots: Vec<Option<StoredPortal>>,
+    free_slots: Vec<u32>,
+    /// How many portals have each name.
+    names: BTreeMap<Arc<str>, usize>,
+    /// How many portals have each cost, by the cost's bits, which sort as it does.
+    costs: BTreeMap<u64, usize>,
+    fractional_costs: usize,
+    pad_count: usize,
+    pads: OnceLock<SparseMap<TilePads>>,
+}
+
+impl Portals {
+    /// The cells of all portals, a cell counting once for each portal that it is in.
+    #[inline(always)]
+    pub(crate) fn pad_count(&self) -> usize {
+        self.pad_count
+    }
+
+    /// The least and the greatest cost of a jump.
+    pub(crate) fn cost_range(&self) -> Option<(f64, f64)> {
+        let (least, most) = (self.costs.first_key_value()?.0, self.costs.last_key_value()?.0);
+        Some((f64::from_bits(*least), f64::from_bits(*most)))
+    }
+
+    pub(crate) fn costs_are_whole(&self) -> bool {
+        self.fractional_costs == 0
+    }
+
+    #[inline]
+    pub(crate) fn in_slot(&self, slot: u32) -> Option<&StoredPortal> {
+        self.slots.get(slot as usize)?.as_ref()
+    }
+
+    pub(crate) fn get(&self, id: PortalId) -> Option<&StoredPortal> {
+        self.in_slot(id.slot).filter(|portal| portal.id == id)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &StoredPortal> {
+        self.slots.iter().flatten()
+    }
+
+    pub(crate) fn check_name(&self, name: &str) -> Result<()> {
+        if self.names.contains_key(name) {
+            return Ok(());
+        }
+        let known = self.names.keys().map(ToString::to_string).collect();
+        Err(Error::UnknownPortalName { name: name.into(), known })
+    }
+
+    /// The pads of each tile, derived when first needed and then kept up to date.
+    #[inline]
+    pub(crate) fn pads(&self, size: Size) -> Result<&SparseMap<TilePads>> {
+        if let Some(pads) = self.pads.get() {
+            return Ok(pads);
+        }
+        let mut pads = SparseMap::default();
+        self.iter().try_for_each(|portal| add_pads(&mut pads, portal, size))?;
+        Ok(self.pads.get_or_init(|| pads))
+    }
+
+    /// Checks a portal and gives it its stored form and a slot, without adding it yet.
+    pub(super) fn prepare(&mut self, portal: Portal, size: Size) -> Result<StoredPortal> {
+        let Portal { kind, cells: positions, cost, name } = portal;
+        if !(0.0..=MAX_COST).contains(&cost) {
+            return Err(Error::BadPortalCost { cost });
+        }
+        let mut cells = Vec::new();
+        cells.try_reserve_exact(positions.len())?;
+        for pos in positions {
+            cells.push(size.index_of(size.check(pos)?) as u32);
+        }
+        self.slots.try_reserve(1)?;
+        let slot = self.free_slots.last().copied().unwrap_or(self.slots.len() as u32);
+        let id = PortalId { serial: unique_number(), slot };
+        Ok(StoredPortal { id, kind, cells: Arc::new(cells), cost: cost.abs(), name })
+    }
+
+    pub(super) fn insert(&mut self, portal: StoredPortal, size: Size) {
+        if self.pads.get_mut().is_some_and(|pads| add_pads(pads, &portal, size).is_err()) {
+            self.pads.take();
+        }
+        if let Some(name) = &portal.name {
+            *self.names.entry(name.clone()).or_default() += 1;
+        }
+        *self.costs.entry(portal.cost.to_bits()).or_default() += 1;
+        self.fractional_costs += usize::from(!is_whole(portal.cost));
+        self.pad_count += portal.cells.len();
+        match self.free_slots.pop() {
+            Some(slot) => self.slots[slot as usize] = Some(portal),
+            None => self.slots.push(Some(portal)),
+        }
+    }
+
+    pub(super) fn remove(&mut self, id: PortalId, size: Size) -> Option<StoredPortal> {
+        let portal = self.slots.get_mut(id.slot as usize)?.take_if(|portal| portal.id == id)?;
+        self.free_slots.push(id.slot);
+        if let Some(pads) = self.pads.get_mut() {
+            remove_pads(pads, &portal, size);
+        }
+        if let Some(name) = &portal.name {
+            count_down(&mut self.names, name);
+        }
+        count_down(&mut self.costs, &portal.cost.to_bits());
+        self.fractional_costs -= usize::from(!is_whole(portal.cost));
+        self.pad_count -= portal.cells.len();
+        Some(portal)
+    }
+
+    pub(crate) fn memory(&self) -> usize {
+        let pads = self.pads.get().map_or(0, |pads| {
+            pads.memory() + pads.iter().map(|(_, tile)| bytes_of(&tile.by_portal)).sum::<usize>()
+        });
+        bytes_of(&self.slots) + self.pad_count * size_of::<u32>() + pads
+    }
+}
+
+fn count_down<K: Ord>(counts: &mut BTreeMap<K, usize>, key: &K) {
+    match counts.get_mut(key) {
+        Some(count @ 2..) => *count -= 1,
+        _ => drop(counts.remove(key)),
+    }
+}
+
+fn add_pads(pads: &mut SparseMap<TilePads>, portal: &StoredPortal, size: Size) -> Result<()> {
+    let (tiling, slot) = (Tiling::of(size), portal.id.slot);
+    for pos in portal.positions(size) {
+        let tile = pads.get_or_insert(tiling.id(pos), TilePads::default)?;
+        tile.all |= pos.bit();
+        match tile.by_portal.binary_search_by_key(&slot, |entry| entry.0) {
+            Ok(place) => tile.by_portal[place].1 |= pos.bit(),
+            Err(place) => {
+                try_push(&mut tile.by_portal, (slot, pos.bit()))?;
+                tile.by_portal[place..].rotate_right(1);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn remove_pads(pads: &mut SparseMap<TilePads>, portal: &StoredPortal, size: Size) {
+    let tiling = Tiling::of(size);
+    for id in portal.positions(size).map(|pos| tiling.id(pos)) {
+        let Some(tile) = pads.get_mut(id) else { continue };
+        tile.by_portal.retain(|entry| entry.0 != portal.id.slot);
+        tile.all = tile.by_portal.iter().fold(0, |all, entry| all | entry.1);
+        if tile.all == 0 {
+            pads.remove(id);
+        }
+    }
+}

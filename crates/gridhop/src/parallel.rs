@@ -1,0 +1,91 @@
+//! Spreads work over threads, with progress and cancelling.
+//!
+//! The threads live for one call. A lasting pool would hang a process that forks, as Python's
+//! `multiprocessing` does, and could not follow each question's own thread count.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use crate::{Error, Result};
+
+/// Told the work done and the work in all; fails to stop the work.
+pub(crate) type Watch<'a> = &'a mut dyn FnMut(u64, u64) -> Result<()>;
+
+/// A user's progress callback.
+pub(crate) type Progress<'a> = Box<dyn FnMut(u64, u64) -> ControlFlow<()> + 'a>;
+
+/// Tells a user's callback, if there is one.
+pub(crate) fn report(progress: &mut Option<Progress<'_>>, done: u64, total: u64) -> Result<()> {
+    let stop = progress.as_mut().is_some_and(|progress| progress(done, total).is_break());
+    if stop { Err(Error::Cancelled) } else { Ok(()) }
+}
+
+/// The threads to use where `asked` were asked for; 0 asks for all cores.
+pub(crate) fn thread_count(asked: usize) -> usize {
+    const MOST: usize = 1024;
+    static CORES: OnceLock<usize> = OnceLock::new();
+    match asked {
+        _ if !cfg!(feature = "threads") => 1,
+        0 => *CORES.get_or_init(|| thread::available_parallelism().map_or(1, usize::from)),
+        asked => asked.min(MOST),
+    }
+}
+
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Does `work` on every item, with one thread for each of `states`; the caller is the first.
+///
+/// `work` returns how much of `total` it did. `watch` is called on the calling thread alone.
+pub(crate) fn for_each<S: Send, T>(
+    states: &mut [S],
+    items: impl Iterator<Item = T> + Send,
+    total: u64,
+    watch: Watch<'_>,
+    work: impl Fn(&mut S, T, Watch<'_>) -> Result<u64> + Sync,
+) -> Result<()> {
+    let Some((own, others)) = states.split_first_mut() else { return Ok(()) };
+    let (items, done) = (Mutex::new(items), AtomicU64::new(0));
+    let (failed, failure) = (AtomicBool::new(false), Mutex::new(None));
+    let carry_on = || if failed.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) };
+    let note = |result: Result<()>| {
+        if let Err(error) = result {
+            lock(&failure).get_or_insert(error);
+            failed.store(true, Relaxed);
+        }
+    };
+    let drain = |state: &mut S, watch: Watch<'_>| -> Result<()> {
+        loop {
+            let Some(item) = lock(&items).next() else { return Ok(()) };
+            done.fetch_add(work(state, item, watch)?, Relaxed);
+            watch(0, 0)?;
+        }
+    };
+    let mut watch_all = |_, _| carry_on().and_then(|()| watch(done.load(Relaxed), total));
+    if others.is_empty() {
+        return drain(own, &mut watch_all);
+    }
+    thread::scope(|scope| {
+        let (running, all_ended) = mpsc::channel::<()>();
+        for state in others {
+            let (running, drain, note, carry_on) = (running.clone(), &drain, &note, &carry_on);
+            // If a thread cannot be had, the others take its share.
+            let _ = thread::Builder::new().spawn_scoped(scope, move || {
+                note(drain(state, &mut |_, _| carry_on()));
+                drop(running);
+            });
+        }
+        drop(running);
+        note(drain(own, &mut watch_all));
+        let pause = Duration::from_millis(50);
+        while all_ended.recv_timeout(pause) == Err(mpsc::RecvTimeoutError::Timeout) {
+            note(watch_all(0, 0));
+        }
+    });
+    note(watch_all(0, 0));
+    lock(&failure).take().map_or(Ok(()), Err)
+}

@@ -1,0 +1,146 @@
+use std::fmt;
+
+use crate::{Error, MAX_CELLS, Result};
+
+/// A cell's position, counted from 0 at the top left.
+///
+/// Wherever one is expected, `(x, y)` and `(x, y, floor)` will do.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pos {
+    /// The column.
+    pub x: u32,
+    /// The row.
+    pub y: u32,
+    /// The floor.
+    pub floor: u32,
+}
+
+impl Pos {
+    /// The position in column `x` and row `y` of a floor.
+    pub const fn new(x: u32, y: u32, floor: u32) -> Self {
+        Self { x, y, floor }
+    }
+}
+
+impl From<(u32, u32)> for Pos {
+    fn from((x, y): (u32, u32)) -> Self {
+        Self::new(x, y, 0)
+    }
+}
+
+impl From<(u32, u32, u32)> for Pos {
+    fn from((x, y, floor): (u32, u32, u32)) -> Self {
+        Self::new(x, y, floor)
+    }
+}
+
+impl From<&Pos> for Pos {
+    fn from(pos: &Pos) -> Self {
+        *pos
+    }
+}
+
+impl fmt::Display for Pos {
+    /// Writes `x,y`, or `x,y,floor` above floor 0.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.floor {
+            0 => f.pad(&format!("{},{}", self.x, self.y)),
+            floor => f.pad(&format!("{},{},{floor}", self.x, self.y)),
+        }
+    }
+}
+
+/// The size of a grid.
+///
+/// Wherever one is expected, `(width, height)` and `(width, height, floors)` will do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Size {
+    /// The number of columns.
+    pub width: u32,
+    /// The number of rows.
+    pub height: u32,
+    /// The number of floors.
+    pub floors: u32,
+}
+
+impl Size {
+    /// The size with these numbers of columns, rows and floors.
+    pub const fn new(width: u32, height: u32, floors: u32) -> Self {
+        Self { width, height, floors }
+    }
+
+    /// The number of cells.
+    pub fn cells(self) -> u64 {
+        (u64::from(self.width) * u64::from(self.height)).saturating_mul(self.floors.into())
+    }
+
+    /// Whether a position lies inside.
+    #[inline]
+    pub fn contains(self, pos: impl Into<Pos>) -> bool {
+        let pos = pos.into();
+        pos.x < self.width && pos.y < self.height && pos.floor < self.floors
+    }
+
+    /// A cell's place in a list of all cells, in which x changes fastest, then y, then the floor.
+    ///
+    /// # Errors
+    /// If the position lies outside, or no grid can have this size.
+    #[inline]
+    pub fn index(self, pos: impl Into<Pos>) -> Result<usize> {
+        Ok(self.index_of(self.checked()?.check(pos)?))
+    }
+
+    /// The position at a place in the list of all cells: the inverse of [`index`](Self::index).
+    #[inline]
+    pub fn pos(self, index: usize) -> Pos {
+        let (width, height) = (self.width.max(1) as usize, self.height.max(1) as usize);
+        let row = index / width;
+        Pos::new((index % width) as u32, (row % height) as u32, (row / height) as u32)
+    }
+
+    #[inline]
+    pub(crate) fn index_of(self, pos: Pos) -> usize {
+        (pos.floor as usize * self.height as usize + pos.y as usize) * self.width as usize
+            + pos.x as usize
+    }
+
+    #[inline]
+    pub(crate) fn check(self, pos: impl Into<Pos>) -> Result<Pos> {
+        let pos = pos.into();
+        if self.contains(pos) { Ok(pos) } else { Err(Error::Outside { pos, size: self }) }
+    }
+
+    #[inline]
+    pub(crate) fn checked(self) -> Result<Self> {
+        let fits = (1..=MAX_CELLS).contains(&self.cells());
+        if fits { Ok(self) } else { Err(Error::BadSize { size: self }) }
+    }
+
+    /// Checks that a list has an entry for each cell.
+    pub(crate) fn check_length(self, found: usize) -> Result<()> {
+        let (expected, found) = (self.cells(), found as u64);
+        if found == expected { Ok(()) } else { Err(Error::WrongLength { expected, found }) }
+    }
+}
+
+impl From<(u32, u32)> for Size {
+    fn from((width, height): (u32, u32)) -> Self {
+        Self::new(width, height, 1)
+    }
+}
+
+impl From<(u32, u32, u32)> for Size {
+    fn from((width, height, floors): (u32, u32, u32)) -> Self {
+        Self::new(width, height, floors)
+    }
+}
+
+impl fmt::Display for Size {
+    /// Writes `width×height`, or `width×height×floors` with several floors.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.floors {
+            1 => f.pad(&format!("{}×{}", self.width, self.height)),
+            floors => f.pad(&format!("{}×{}×{floors}", self.width, self.height)),
+        }
+    }
+}

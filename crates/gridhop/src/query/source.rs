@@ -1,0 +1,59 @@
+use crate::{Error, Pos, Result, Size};
+
+/// A start of a path, or a source or goal of a field: a position with a starting cost.
+///
+/// A bare position converts to one that starts at 0. A starting cost is added to every route that
+/// uses this source. It may be negative, which makes the source more attractive.
+///
+/// ```
+/// use gridhop::{Grid, Source};
+///
+/// // Walk from where we stand, or first cast a spell that costs 5 and lands us in town.
+/// let grid = Grid::filled((40, 1), 1.0)?;
+/// let starts = [Source::new((0, 0), 0.0), Source::new((30, 0), 5.0)];
+/// assert_eq!(grid.query().path_cost(starts, [(32, 0)])?, Some(7.0));
+/// # Ok::<(), gridhop::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Source {
+    pub(crate) pos: Pos,
+    pub(crate) cost: f64,
+}
+
+impl Source {
+    /// A position with a starting cost, which must be finite.
+    pub fn new(pos: impl Into<Pos>, cost: f64) -> Self {
+        Self { pos: pos.into(), cost }
+    }
+
+    /// Checks sources and sorts them by position, keeping the cheapest at each.
+    pub(crate) fn sorted(
+        size: Size,
+        sources: impl IntoIterator<Item = impl Into<Self>>,
+    ) -> Result<Vec<Self>> {
+        let mut sources: Vec<Self> = sources.into_iter().map(Into::into).collect();
+        for Self { pos, cost } in &mut sources {
+            size.check(*pos)?;
+            if !cost.is_finite() {
+                return Err(Error::BadStartingCost { pos: *pos, cost: *cost });
+            }
+            *cost += 0.0; // -0 becomes 0
+        }
+        sources.sort_unstable_by(|a, b| a.pos.cmp(&b.pos).then(a.cost.total_cmp(&b.cost)));
+        sources.dedup_by_key(|source| source.pos);
+        Ok(sources)
+    }
+
+    /// The starting cost at a position, among [`sorted`](Self::sorted) sources.
+    #[inline]
+    pub(crate) fn cost_at(sources: &[Self], pos: Pos) -> Option<f64> {
+        let place = sources.binary_search_by_key(&pos, |source| source.pos).ok()?;
+        Some(sources[place].cost)
+    }
+}
+
+impl<P: Into<Pos>> From<P> for Source {
+    fn from(pos: P) -> Self {
+        Self::new(pos, 0.0)
+    }
+}

@@ -1,0 +1,211 @@
+//! The best known cost of each cell, kept only for the tiles that a search has reached.
+
+use super::lane::Lane;
+use crate::grid::tiling::{TILE, Tiling};
+use crate::sparse::{Directory, SparseMap, bytes_of};
+use crate::{Error, Pos, Result};
+
+/// Tiles come in chunks, so that growing never copies them or doubles the memory.
+const CHUNK: usize = 64;
+
+/// A queue entry has room for this many tiles.
+pub(super) const MOST_SLOTS: u32 = 3 << 24;
+
+/// The slot of a tile in which nothing is reached, which stands in for all tiles not made yet.
+pub(super) const BLANK: u32 = 0;
+
+#[derive(Debug, Clone)]
+#[repr(C, align(32))]
+pub(super) struct Tile<L> {
+    pub(super) rows: [[L; 8]; 8],
+    /// The first and the last column once more, where a vector can reach them. Until the tile's
+    /// next visit these may be lower than `rows`.
+    pub(super) columns: [[L; 8]; 2],
+    pub(super) origin: Pos,
+    pub(super) id: u32,
+    pub(super) goals: u64,
+    /// The cells whose moves the cell engine has followed at their present label.
+    pub(super) settled: u64,
+    /// The cells that the reading of a route has passed.
+    pub(super) traced: u64,
+    /// The key under which the tile engine has it in the queue, or `NEVER`.
+    pub(super) key: L,
+    /// The lower bound here is the lesser of `other_targets` and that through `nearest_target`.
+    pub(super) other_targets: L,
+    pub(super) nearest_target: u16,
+    /// A label may have changed since a field last read its parents from them.
+    pub(super) dirty: bool,
+}
+
+impl<L: Lane> Tile<L> {
+    const BLANK: Self = Self {
+        rows: [[L::NEVER; 8]; 8],
+        columns: [[L::NEVER; 8]; 2],
+        origin: Pos::new(0, 0, 0),
+        id: 0,
+        goals: 0,
+        settled: 0,
+        traced: 0,
+        key: L::NEVER,
+        other_targets: L::ZERO,
+        nearest_target: 0,
+        dirty: false,
+    };
+
+    #[inline(always)]
+    pub(super) fn at(&self, place: usize) -> L {
+        self.rows[place / 8 % 8][place % 8]
+    }
+
+    #[inline(always)]
+    pub(super) fn lower(&mut self, place: usize, label: L) {
+        let (x, y) = (place % 8, place / 8 % 8);
+        self.rows[y][x] = label;
+        if x % 7 == 0 {
+            self.columns[x / 7][y] = self.columns[x / 7][y].least(label);
+        }
+    }
+
+    pub(super) fn forget(&mut self, place: usize) {
+        let (x, y) = (place % 8, place / 8 % 8);
+        self.rows[y][x] = L::NEVER;
+        if x % 7 == 0 {
+            self.columns[x / 7][y] = L::NEVER;
+        }
+    }
+}
+
+/// The extra node that joins the cells of a group, so that k cells need no k² jumps.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Hub<L> {
+    /// The label with which it offers its cells.
+    pub(super) label: L,
+    /// The cell from which it got that label.
+    pub(super) entry: Pos,
+    pub(super) waiting: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Labels<L> {
+    pub(super) tiling: Tiling,
+    directory: Directory,
+    chunks: Vec<Vec<Tile<L>>>,
+    slots: u32,
+    /// By the slot of the group's portal.
+    pub(super) hubs: SparseMap<Hub<L>>,
+    /// The slots of the dirty tiles.
+    pub(super) dirty: Vec<u32>,
+}
+
+impl<L> Default for Labels<L> {
+    fn default() -> Self {
+        Self {
+            tiling: Tiling::default(),
+            directory: Directory::default(),
+            chunks: Vec::new(),
+            slots: 0,
+            hubs: SparseMap::default(),
+            dirty: Vec::new(),
+        }
+    }
+}
+
+impl<L: Lane> Labels<L> {
+    /// Forgets everything, in time that follows what was reached.
+    pub(super) fn reset(&mut self, tiling: Tiling) -> Result<()> {
+        self.chunks.iter_mut().take((self.slots as usize).div_ceil(CHUNK)).for_each(Vec::clear);
+        self.directory.clear();
+        self.hubs.clear();
+        self.dirty.clear();
+        (self.tiling, self.slots) = (tiling, 0);
+        self.push().map(drop)
+    }
+
+    /// The slots of all tiles that were made.
+    pub(super) fn slots(&self) -> std::ops::Range<u32> {
+        BLANK + 1..self.slots
+    }
+
+    /// How many cells those tiles cover.
+    pub(super) fn area(&self) -> u64 {
+        self.slots().len() as u64 * u64::from(TILE * TILE)
+    }
+
+    #[inline(always)]
+    pub(super) fn slot(&self, id: u32) -> u32 {
+        self.directory.get(id)
+    }
+
+    #[inline(always)]
+    pub(super) fn slot_at(&self, pos: Pos) -> u32 {
+        self.slot(self.tiling.id(pos))
+    }
+
+    #[inline(always)]
+    pub(super) fn tile(&self, slot: u32) -> &Tile<L> {
+        &self.chunks[slot as usize / CHUNK][slot as usize % CHUNK]
+    }
+
+    #[inline(always)]
+    pub(super) fn tile_mut(&mut self, slot: u32) -> &mut Tile<L> {
+        &mut self.chunks[slot as usize / CHUNK][slot as usize % CHUNK]
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, pos: Pos) -> L {
+        self.tile(self.slot_at(pos)).at(pos.place())
+    }
+
+    /// Makes the tile of a cell, which has none yet.
+    #[inline]
+    pub(super) fn add(&mut self, pos: Pos) -> Result<u32> {
+        let (slot, id) = (self.push()?, self.tiling.id(pos));
+        self.directory.set(id, slot)?;
+        let tile = self.tile_mut(slot);
+        (tile.origin, tile.id) = (pos.tile_origin(), id);
+        Ok(slot)
+    }
+
+    #[inline]
+    fn push(&mut self) -> Result<u32> {
+        let (slot, chunk) = (self.slots, self.slots as usize / CHUNK);
+        if chunk == self.chunks.len() {
+            if slot >= MOST_SLOTS {
+                return Err(Error::OutOfMemory);
+            }
+            let mut tiles = Vec::new();
+            tiles.try_reserve_exact(CHUNK)?;
+            self.chunks.push(tiles);
+        }
+        self.chunks[chunk].push(Tile::BLANK);
+        self.slots += 1;
+        Ok(slot)
+    }
+
+    #[inline]
+    pub(super) fn mark_dirty(&mut self, slot: u32) {
+        if slot != BLANK && !std::mem::replace(&mut self.tile_mut(slot).dirty, true) {
+            self.dirty.push(slot);
+        }
+    }
+
+    /// Whether a label of one of these tiles is so high that a route may have been lost beyond it.
+    pub(super) fn near_overflow(&self, mut slots: impl Iterator<Item = u32>) -> bool {
+        let risky = |label: L| label >= L::SAFE && label < L::NEVER;
+        L::SAFE < L::NEVER
+            && slots.any(|slot| {
+                self.tile(slot)
+                    .rows
+                    .as_flattened()
+                    .iter()
+                    .fold(false, |any, &label| any | risky(label))
+            })
+    }
+
+    pub(super) fn memory(&self) -> usize {
+        self.chunks.len() * CHUNK * size_of::<Tile<L>>()
+            + self.directory.memory()
+            + self.hubs.memory()
+            + bytes_of(&self.dirty)
+    }
+}

@@ -1,0 +1,220 @@
+//! The one place that chooses an engine.
+//!
+//! A choice that can affect which of several equal routes comes back goes by the grid and the
+//! question alone: never by timing, the processor, the threads or what was asked before.
+
+use std::borrow::Cow;
+
+use super::bound::Bound;
+use super::frontier::Setting;
+use super::lane::Scale;
+use super::route::{self, Attempt};
+use super::tree::{AnyTree, Tree, on_tree};
+use super::{Detail, Engine, FieldQuestion, PathOptions, PathQuestion, Scratch, closest, line};
+use crate::grid::view::{Direction, Restrictions, View};
+use crate::parallel::Watch;
+use crate::{Field, Grid, Outcome, Path, Pos, Reason, Result, Source, WALL};
+
+/// Answers a path question. The `starts` are sorted.
+pub(crate) fn path(
+    view: View<'_>,
+    starts: &[Source],
+    all_goals: &[Pos],
+    PathOptions { limit, closest, detail }: PathOptions,
+    scratch: &mut Scratch,
+    watch: Watch<'_>,
+) -> Result<Outcome> {
+    let starts = &*kept(starts, |start| view.is_ground(start.pos));
+    let goals = &*kept(all_goals, |&goal| view.is_ground(goal));
+    if starts.is_empty() {
+        return Ok(Outcome::None(Reason::StartIsWall));
+    }
+    let finish = |mut path: Path| {
+        if detail == Detail::Route {
+            let starting_cost = Source::cost_at(starts, path.cells[0]).unwrap_or(0.0);
+            line::straighten(&view, &mut path, starting_cost);
+        }
+        path
+    };
+    let (grid, points) = (view.grid, starts.iter().map(|start| start.pos));
+    if !goals.is_empty() && !grid.areas.apart(grid, points, goals.iter().copied()) {
+        let work_before = scratch.stats.cells();
+        match search(&PathQuestion { view, starts, goals, limit, detail }, scratch, watch)? {
+            Some(path) if path.cost <= limit => return Ok(Outcome::Found(finish(path))),
+            None if limit == WALL => {
+                grid.areas.note_failed_search(grid, scratch.stats.cells() - work_before);
+            }
+            _ => {}
+        }
+    }
+    if closest {
+        let setting = field_setting(view, Direction::Forward, limit, scratch);
+        let tree = grow(setting, starts, std::slice::from_mut(scratch), watch)?;
+        let path = on_tree!(&tree, tree => {
+            closest::nearest_cell(grid, tree, all_goals).and_then(|end| tree.path(end, starts, Direction::Forward))
+        });
+        match path {
+            // Within rounding of the limit, a goal may fall on either side of it.
+            Some(path) if path.cells.last().is_some_and(|end| goals.contains(end)) => {
+                return Ok(Outcome::Found(finish(path)));
+            }
+            Some(path) => return Ok(Outcome::Closest(finish(path))),
+            None => {}
+        }
+    }
+    Ok(Outcome::None(match limit {
+        _ if goals.is_empty() => Reason::GoalIsWall,
+        WALL => Reason::Unreachable,
+        _ => Reason::OverLimit,
+    }))
+}
+
+/// The cheapest route, by the quickest engine that applies.
+fn search(
+    question: &PathQuestion<'_>,
+    scratch: &mut Scratch,
+    watch: Watch<'_>,
+) -> Result<Option<Path>> {
+    let bound = Bound::close(&question.view, question.goals);
+    if question.starts.iter().all(|start| bound.at(start.pos) == WALL) {
+        return Ok(None);
+    }
+    match route::path(question, &bound, (Engine::Cells, u64::MAX), scratch, watch)? {
+        Attempt::Answered(path) => Ok(path),
+        Attempt::GaveUp | Attempt::Overflowed => unreachable!("this engine answers everything"),
+    }
+}
+
+/// Writes the cost from `point` to each of `others`, or going backward, from each of them.
+pub(super) fn costs(
+    view: View<'_>,
+    (point, direction): (Pos, Direction),
+    limit: f64,
+    (others, costs): (&[Pos], &mut [f64]),
+    scratch: &mut Scratch,
+    watch: Watch<'_>,
+) -> Result<()> {
+    let grid = view.grid;
+    let may_join = |&other: &Pos| {
+        view.is_ground(other) && !grid.areas.apart(grid, [point].into_iter(), [other].into_iter())
+    };
+    let awaited = if view.is_ground(point) { kept(others, may_join) } else { Cow::default() };
+    if awaited.is_empty() {
+        return Ok(());
+    }
+    let work_before = scratch.stats.cells();
+    let setting = field_setting(view, direction, limit, scratch);
+    first_answer(setting, &[point.into()], |setting, whole| {
+        let (from, to) = ((point, &*awaited), (others, &mut *costs));
+        if whole {
+            route::costs_in(setting, from, to, scratch.whole_tools(), watch)
+        } else {
+            route::costs_in(setting, from, to, scratch.real_tools(), watch)
+        }
+    })?;
+    if limit == WALL && costs.iter().filter(|&&cost| cost < WALL).count() < awaited.len() {
+        grid.areas.note_failed_search(grid, scratch.stats.cells() - work_before);
+    }
+    Ok(())
+}
+
+pub(crate) fn field(
+    grid: &Grid,
+    question: FieldQuestion,
+    workers: &mut [Scratch],
+    watch: Watch<'_>,
+) -> Result<Field> {
+    let view = View::restricted(grid, &question.restrictions)?;
+    let setting = field_setting(view, question.direction, question.limit, &workers[0]);
+    let tree = grow(setting, &question.seeds, workers, watch)?;
+    Ok(Field { question, size: grid.size, stamp: Some(grid.journal.stamp()), tree })
+}
+
+/// Repairs a field where the grid knows its edits since, and otherwise computes it afresh.
+pub(crate) fn update_field(field: &mut Field, grid: &Grid, workers: &mut [Scratch]) -> Result<()> {
+    let question = &mut field.question;
+    if grid.size != field.size {
+        question.seeds.iter().try_for_each(|seed| grid.size.check(seed.pos).map(drop))?;
+        let without = question.restrictions.without.clone();
+        question.restrictions = Restrictions::new(grid, &question.avoid, &question.seeds, without)?;
+    }
+    let (view, seeds) = (View::restricted(grid, &question.restrictions)?, &question.seeds);
+    let setting = field_setting(view, question.direction, question.limit, &workers[0]);
+    let changes = field.stamp.take().and_then(|stamp| grid.journal.since(stamp));
+    let repaired = match (&mut field.tree, changes) {
+        (AnyTree::Whole(tree), Some(changes)) if Scale::exact(grid, seeds) == Some(tree.scale) => {
+            tree.repair(setting, seeds, changes, &mut workers[0])
+        }
+        (AnyTree::Real(tree), Some(changes)) => {
+            tree.repair(setting, seeds, changes, &mut workers[0])
+        }
+        _ => Ok(false),
+    };
+    if repaired != Ok(true) {
+        // Half a repair is no field at all, so nothing of it may outlast a failure.
+        (field.tree, field.size) = (AnyTree::Real(Tree::empty(grid)?), grid.size);
+        field.tree = grow(setting, seeds, workers, &mut |_, _| Ok(()))?;
+    }
+    field.stamp = Some(grid.journal.stamp());
+    Ok(())
+}
+
+fn grow(
+    setting: Setting<'_>,
+    seeds: &[Source],
+    workers: &mut [Scratch],
+    watch: Watch<'_>,
+) -> Result<AnyTree> {
+    first_answer(setting, seeds, |setting, whole| {
+        Ok(if whole {
+            Tree::grow(setting, seeds, workers, watch)?.map(AnyTree::Whole)
+        } else {
+            Tree::grow(setting, seeds, workers, watch)?.map(AnyTree::Real)
+        })
+    })
+}
+
+/// The setting of a search that spreads evenly, with no goal to head for.
+fn field_setting<'a>(
+    view: View<'a>,
+    direction: Direction,
+    limit: f64,
+    scratch: &Scratch,
+) -> Setting<'a> {
+    let engine = Engine::Cells;
+    Setting {
+        view,
+        direction,
+        scale: Scale::REAL,
+        limit,
+        bound: None,
+        engine,
+        level: scratch.level,
+    }
+}
+
+/// Tries whole labels where they are exact, and falls back on what always works.
+fn first_answer<'a, T>(
+    mut setting: Setting<'a>,
+    seeds: &[Source],
+    mut attempt: impl FnMut(Setting<'a>, bool) -> Result<Attempt<T>>,
+) -> Result<T> {
+    let mut whole = Scale::exact(setting.view.grid, seeds);
+    loop {
+        setting.scale = whole.unwrap_or(Scale::REAL);
+        match attempt(setting, whole.is_some())? {
+            Attempt::Answered(answer) => return Ok(answer),
+            Attempt::GaveUp => setting.engine = Engine::Cells,
+            Attempt::Overflowed => whole = None,
+        }
+    }
+}
+
+/// The items that pass a test, without a copy if all do.
+fn kept<T: Clone>(items: &[T], test: impl Fn(&T) -> bool) -> Cow<'_, [T]> {
+    if items.iter().all(&test) {
+        Cow::Borrowed(items)
+    } else {
+        items.iter().filter(|item| test(item)).cloned().collect()
+    }
+}

@@ -1,0 +1,132 @@
+//! What a field holds: the final labels, and each cell's way back to a seed.
+//!
+//! The ways are read from the labels alone, so a repaired tree equals a fresh one in every part.
+
+mod grow;
+mod orphans;
+mod repair;
+
+use self::orphans::Orphans;
+use super::labels::Labels;
+use super::lane::{Lane, Scale};
+use super::line;
+use crate::grid::portals::StoredPortal;
+use crate::grid::tiling::TILE;
+use crate::grid::view::{Direction, Heading, neighbour};
+use crate::{Grid, Path, Pos, Result, Size, Source, WALL, Wrap};
+
+#[derive(Clone)]
+pub(crate) enum AnyTree {
+    Whole(Tree<u32>),
+    Real(Tree<f64>),
+}
+
+/// Evaluates one expression for either kind of tree.
+macro_rules! on_tree {
+    ($any:expr, $tree:ident => $body:expr) => {
+        match $any {
+            AnyTree::Whole($tree) => $body,
+            AnyTree::Real($tree) => $body,
+        }
+    };
+}
+pub(crate) use on_tree;
+
+/// One move towards a seed.
+#[derive(Clone, Copy)]
+pub(crate) struct Way<'a> {
+    pub(crate) to: Pos,
+    pub(crate) portal: Option<&'a StoredPortal>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Tree<L> {
+    pub(super) labels: Labels<L>,
+    pub(super) scale: Scale,
+    size: Size,
+    wrap: Wrap,
+    /// By slot and place, a bit for each heading in which a parent lies: a neighbour with a lower
+    /// label, from which one step gives the cell its own.
+    parents: Vec<[u8; 64]>,
+    orphans: Orphans,
+}
+
+impl<L: Lane> Tree<L> {
+    pub(super) fn empty(grid: &Grid) -> Result<Self> {
+        let mut labels = Labels::default();
+        labels.reset(grid.tiling)?;
+        let (size, wrap, parents) = (grid.size, grid.rules.wrap, vec![[0; 64]]);
+        Ok(Self { labels, scale: Scale::REAL, size, wrap, parents, orphans: Orphans::default() })
+    }
+
+    #[inline]
+    pub(crate) fn cost(&self, pos: Pos) -> f64 {
+        self.labels.get(pos).to_cost(self.scale)
+    }
+
+    #[inline]
+    fn parents_of(&self, pos: Pos) -> u8 {
+        self.parents[self.labels.slot_at(pos) as usize][pos.place()]
+    }
+
+    /// The move from a cell towards its seed, unless it is one or was not reached.
+    pub(crate) fn way(&self, pos: Pos, seeds: &[Source]) -> Option<Way<'_>> {
+        let parents = self.parents_of(pos);
+        if parents == 0 {
+            return self.orphans.way(pos);
+        }
+        let straight = if let [seed] = seeds { line::course(pos, seed.pos) } else { None };
+        let heading = match straight {
+            Some((heading, _)) if parents >> heading.index() & 1 == 1 => heading,
+            _ => Heading::ALL[parents.trailing_zeros() as usize],
+        };
+        Some(Way { to: neighbour(self.size, self.wrap, pos, heading)?, portal: None })
+    }
+
+    /// A cell's route, in the order of walking.
+    pub(crate) fn path(
+        &self,
+        mut pos: Pos,
+        seeds: &[Source],
+        direction: Direction,
+    ) -> Option<Path> {
+        let mut path = Path::starting_at(pos, self.cost(pos));
+        while let Some(Way { to, portal }) = self.way(pos, seeds) {
+            match portal {
+                Some(portal) => path.push_jump(to, portal),
+                None => path.cells.push(to),
+            }
+            pos = to;
+        }
+        if direction == Direction::Forward {
+            path.reverse();
+        }
+        (path.cost < WALL).then_some(path)
+    }
+
+    /// Every reached cell with its cost, in the order of the grid's cells.
+    pub(crate) fn reached(&self) -> impl Iterator<Item = (Pos, f64)> {
+        let mut tiles: Vec<_> = self.labels.slots().map(|slot| self.labels.tile(slot)).collect();
+        tiles.sort_unstable_by_key(|tile| tile.id);
+        let band_of = |origin: Pos| (origin.floor, origin.y);
+        let bands = tiles.chunk_by(|a, b| band_of(a.origin) == band_of(b.origin));
+        let bands: Vec<_> = bands.map(<[_]>::to_vec).collect();
+        let stretches = bands.into_iter().flat_map(|band| {
+            (0..band.len() * 8).map(move |n| (band[n % band.len()], n / band.len() * 8))
+        });
+        stretches
+            .flat_map(|(tile, first)| (first..first + 8).map(move |place| (tile, place)))
+            .filter(|(tile, place)| tile.at(*place) < L::NEVER)
+            .map(|(tile, place)| (tile.origin.at_place(place), tile.at(place).to_cost(self.scale)))
+    }
+
+    /// Writes the costs of the row that begins at `start`.
+    pub(crate) fn write_row(&self, start: Pos, costs: &mut [f64]) {
+        let (first, row) = (self.labels.tiling.id(start), (start.y % TILE) as usize);
+        let stretch =
+            |id| self.labels.tile(self.labels.slot(id)).rows[row].map(|l| l.to_cost(self.scale));
+        let (whole, rest) = costs.as_chunks_mut::<8>();
+        whole.iter_mut().zip(first..).for_each(|(costs, id)| *costs = stretch(id));
+        rest.copy_from_slice(&stretch(first + whole.len() as u32)[..rest.len()]);
+    }
+}

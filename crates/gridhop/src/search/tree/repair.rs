@@ -1,0 +1,167 @@
+//! Brings a tree up to date after edits.
+//!
+//! First every cell that has lost all its ways forgets its label, and so in turn may the cells
+//! that hung from it. Then the search carries on from the edges of those holes and from the edits.
+
+use super::Tree;
+use super::grow::parents_at;
+use crate::error::try_push;
+use crate::grid::journal::Change;
+use crate::grid::view::{Heading, Hop};
+use crate::search::Scratch;
+use crate::search::frontier::{Ending, Frontier, Setting};
+use crate::search::lane::Lane;
+use crate::sparse::SparseMap;
+use crate::{Pos, Result, Source};
+
+impl<L: Lane> Tree<L> {
+    /// Returns whether that worked. If not, the tree is of no more use.
+    pub(in crate::search) fn repair<'a>(
+        &mut self,
+        setting: Setting<'_>,
+        seeds: &[Source],
+        changes: impl Iterator<Item = &'a Change>,
+        scratch: &mut Scratch,
+    ) -> Result<bool> {
+        let setting = Setting { scale: self.scale, ..setting };
+        let mut unsettled = edited_cells(&setting, changes)?;
+        if unsettled.is_empty() {
+            return Ok(true);
+        }
+        let lost = self.cut_loose(&setting, &unsettled)?;
+        unsettled.extend(lost);
+        for &pos in &unsettled {
+            self.labels.mark_dirty(self.labels.slot_at(pos));
+        }
+        self.labels.hubs.clear();
+        let mut frontier = Frontier::new(setting, &mut self.labels, &mut scratch.queue);
+        let mut groups_seen = SparseMap::default();
+        for pos in unsettled.into_iter().filter(|&pos| setting.view.is_ground(pos)) {
+            pull(&mut frontier, pos, seeds, &mut groups_seen)?;
+        }
+        let ending = frontier.run(u64::MAX, &mut |_, _| Ok(()))?;
+        scratch.stats.record(setting.engine.name(), frontier.work);
+        if ending == Ending::GaveUp || self.labels.near_overflow(self.labels.dirty.iter().copied())
+        {
+            return Ok(false);
+        }
+        self.mark_neighbours_dirty(&setting);
+        self.read_ways(setting, seeds).map(|()| true)
+    }
+
+    /// Forgets the labels that nothing bears out any more, and returns their cells.
+    fn cut_loose(&mut self, setting: &Setting<'_>, edited: &[Pos]) -> Result<Vec<Pos>> {
+        let (view, mut lost) = (setting.view, Vec::new());
+        for &pos in edited {
+            let (slot, label) = (self.labels.slot_at(pos), self.labels.get(pos));
+            let had_way = self.parents_of(pos) != 0 || self.orphans.contains(pos);
+            let parents =
+                if view.is_ground(pos) { parents_at(setting, &self.labels, pos, label) } else { 0 };
+            self.parents[slot as usize][pos.place()] = parents;
+            if label < L::NEVER && parents == 0 && (had_way || !view.is_ground(pos)) {
+                try_push(&mut lost, pos)?;
+            }
+        }
+        lost.iter().for_each(|&pos| self.forget(pos));
+        let mut adoptions: Vec<_> =
+            if lost.is_empty() { Vec::new() } else { self.orphans.pairs().collect() };
+        adoptions.sort_unstable();
+        let mut next = 0;
+        while let Some(&pos) = lost.get(next) {
+            next += 1;
+            for &heading in view.headings() {
+                let Some(other) = view.neighbour(pos, heading) else { continue };
+                let parents = &mut self.parents[self.labels.slot_at(other) as usize][other.place()];
+                let bit = 1 << heading.opposite().index();
+                let was_last = *parents == bit;
+                *parents &= !bit;
+                if was_last && self.labels.get(other) < L::NEVER {
+                    self.forget(other);
+                    try_push(&mut lost, other)?;
+                }
+            }
+            let first = adoptions.partition_point(|&(by, _)| by < pos);
+            for &(_, orphan) in adoptions[first..].iter().take_while(|&&(by, _)| by == pos) {
+                if self.labels.get(orphan) < L::NEVER {
+                    self.forget(orphan);
+                    try_push(&mut lost, orphan)?;
+                }
+            }
+        }
+        Ok(lost)
+    }
+
+    fn forget(&mut self, pos: Pos) {
+        self.labels.tile_mut(self.labels.slot_at(pos)).forget(pos.place());
+    }
+
+    /// A changed label can change the parents of a cell in the next tile.
+    fn mark_neighbours_dirty(&mut self, setting: &Setting<'_>) {
+        let size = setting.view.grid.size;
+        for place in 0..self.labels.dirty.len() {
+            let origin = self.labels.tile(self.labels.dirty[place]).origin;
+            let far = ((origin.x + 7).min(size.width - 1), (origin.y + 7).min(size.height - 1));
+            for &heading in setting.view.headings() {
+                let (dx, dy) = Heading::offset(heading);
+                let (x, y) =
+                    (if dx > 0 { far.0 } else { origin.x }, if dy > 0 { far.1 } else { origin.y });
+                if let Some(beyond) = setting.view.neighbour(Pos { x, y, ..origin }, heading) {
+                    self.labels.mark_dirty(self.labels.slot_at(beyond));
+                }
+            }
+        }
+    }
+}
+
+/// The cells at either end of every move that the changes touch.
+fn edited_cells<'a>(
+    setting: &Setting<'_>,
+    changes: impl Iterator<Item = &'a Change>,
+) -> Result<Vec<Pos>> {
+    let (view, mut cells) = (setting.view, Vec::new());
+    for change in changes {
+        match change {
+            &Change::Cell(pos) => {
+                let around =
+                    view.headings().iter().filter_map(|&heading| view.neighbour(pos, heading));
+                cells.extend(around.chain([pos]));
+            }
+            Change::Portal(portal) => {
+                cells.try_reserve(portal.cells.len())?;
+                cells.extend(portal.positions(view.grid.size));
+            }
+        }
+    }
+    cells.sort_unstable();
+    cells.dedup();
+    Ok(cells)
+}
+
+/// Offers a ground cell the best label that any move or its own starting cost gives it.
+fn pull<L: Lane>(
+    frontier: &mut Frontier<'_, L>,
+    pos: Pos,
+    seeds: &[Source],
+    groups_seen: &mut SparseMap<()>,
+) -> Result<()> {
+    let Setting { view, scale, direction, .. } = frontier.setting;
+    let mut best = Source::cost_at(seeds, pos).map_or(L::NEVER, |cost| L::starting(cost, scale));
+    for (_, other, cost) in view.steps(pos, direction.reversed()) {
+        best = best.least(frontier.labels.get(other) + L::from_cost(cost, scale));
+    }
+    for (portal, hop) in view.hops(pos, direction.reversed()) {
+        match hop {
+            Hop::To(other) => {
+                best = best.least(frontier.labels.get(other) + L::from_cost(portal.cost, scale));
+            }
+            Hop::Group if groups_seen.get(portal.id.slot).is_some() => {}
+            Hop::Group => {
+                groups_seen.get_or_insert(portal.id.slot, || ())?;
+                for member in view.members(portal) {
+                    frontier.jump(portal, &hop, member, frontier.labels.get(member))?;
+                }
+            }
+        }
+    }
+    frontier.offer(pos, best)
+}

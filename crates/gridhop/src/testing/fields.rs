@@ -1,0 +1,96 @@
+use super::random::{Options, Random, starting_cost, widest_start};
+use super::searchers;
+use crate::{Field, Grid, Query, Source, WALL};
+
+fn ask(query: Query<'_>, seeds: &[Source], to_goals: bool) -> Field {
+    if to_goals { query.field_to(seeds.to_vec()) } else { query.field_from(seeds.to_vec()) }
+        .unwrap()
+}
+
+#[track_caller]
+fn assert_same(a: &Field, b: &Field) {
+    assert_eq!(a.costs().unwrap(), b.costs().unwrap());
+    for pos in (0..a.size().cells()).map(|index| a.size().pos(index as usize)) {
+        assert_eq!(a.next(pos).unwrap(), b.next(pos).unwrap(), "next of {pos}");
+    }
+}
+
+/// Random options, and the costs that a field has under them.
+fn question(
+    random: &mut Random,
+    grid: &Grid,
+    seeds: &[Source],
+    to_goals: bool,
+) -> (Options, Vec<f64>) {
+    let mut options = random.options(grid);
+    let oracle = options.oracle(grid, seeds);
+    let costs = if to_goals { oracle.reversed().field(seeds) } else { oracle.field(seeds) };
+    options.limit = random.limit(&costs, oracle.is_exact());
+    let costs = costs.into_iter().map(|cost| options.within_limit(cost)).collect();
+    (options, costs)
+}
+
+#[test]
+fn every_engine_gives_the_same_right_field() {
+    let mut searchers = searchers();
+    for seed in 0..600 {
+        let mut random = Random::new(seed);
+        let grid = random.grid();
+        let (seeds, to_goals) = (random.sources(&grid), random.chance(0.5));
+        let (options, costs) = question(&mut random, &grid, &seeds, to_goals);
+        let (field, oracle) =
+            (ask(options.query(&grid), &seeds, to_goals), options.oracle(&grid, &seeds));
+        let got = field.costs().unwrap();
+        got.iter()
+            .zip(&costs)
+            .for_each(|(&got, &want)| oracle.check_cost(got, want, widest_start(&seeds)));
+        let reached = got.iter().enumerate().map(|(index, &cost)| (grid.size().pos(index), cost));
+        assert!(field.reached().eq(reached.filter(|&(_, cost)| cost < WALL)));
+        for pos in random.positions(&grid, &[12]) {
+            let Some(path) = field.path(pos).unwrap() else {
+                assert_eq!(
+                    (field.cost(pos), field.next(pos), field.nearest(pos)),
+                    (Ok(WALL), Ok(None), Ok(None))
+                );
+                continue;
+            };
+            let mut towards_seed = path.cells().to_vec();
+            if !to_goals {
+                towards_seed.reverse();
+            }
+            assert_eq!((towards_seed[0], path.cost()), (pos, field.cost(pos).unwrap()));
+            assert_eq!(field.next(pos).unwrap(), towards_seed.get(1).copied());
+            assert_eq!(field.nearest(pos).unwrap(), towards_seed.last().copied());
+            oracle.check_walk(&path, starting_cost(&seeds, *towards_seed.last().unwrap()));
+        }
+        for searcher in searchers.iter_mut().flatten() {
+            assert_same(&field, &ask(options.query(&grid).searcher(searcher), &seeds, to_goals));
+        }
+    }
+}
+
+#[test]
+fn an_updated_field_equals_a_fresh_one_and_others_stay_as_they_were() {
+    for seed in 0..900 {
+        let mut random = Random::new(seed);
+        let mut grid = random.grid();
+        let (seeds, to_goals) = (random.sources(&grid), random.chance(0.5));
+        let (options, _) = question(&mut random, &grid, &seeds, to_goals);
+        // A fresh field needs the names that it goes without.
+        let keepers =
+            options.without.iter().map(|name| crate::Portal::group([(0, 0)]).with_name(name));
+        let keepers: Vec<_> = keepers.collect();
+        let (original, mut field) = (grid.clone(), ask(options.query(&grid), &seeds, to_goals));
+        let snapshot = field.clone();
+        for _ in 0..8 {
+            (0..random.pick(&[0, 1, 1, 1, 6])).for_each(|_| random.edit(&mut grid));
+            grid.add_portal(keepers.first().cloned().unwrap_or(crate::Portal::group([(0, 0)])))
+                .unwrap();
+            field.update(&grid).unwrap();
+            assert_same(&field, &ask(options.query(&grid), &seeds, to_goals));
+        }
+        // The original's history has parted from the one that the field followed.
+        field.update(&original).unwrap();
+        assert_same(&field, &snapshot);
+    }
+}

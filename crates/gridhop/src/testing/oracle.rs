@@ -1,0 +1,218 @@
+//! The model written out naively. It reads a grid through the public interface alone, and shares
+//! no code with the engines.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashSet};
+
+use crate::{
+    Corners, Grid, Moves, Path, PortalId, PortalKind, Pos, Side, Size, Source, Step, WALL, Wrap,
+};
+
+#[derive(Debug, Clone, Copy)]
+struct Edge {
+    to: usize,
+    cost: f64,
+    portal: Option<PortalId>,
+}
+
+pub(crate) struct Oracle {
+    size: Size,
+    ground: Vec<bool>,
+    edges: Vec<Vec<Edge>>,
+    /// How far, relatively, an answer may be off: 0 where all moves cost whole numbers.
+    tolerance: f64,
+}
+
+impl Oracle {
+    pub(crate) fn new(grid: &Grid) -> Self {
+        Self::restricted(grid, &[], &[])
+    }
+
+    pub(crate) fn restricted(grid: &Grid, avoid: &[Pos], without: &[String]) -> Self {
+        let size = grid.size();
+        let index = |pos: Pos| size.index(pos).unwrap();
+        let mut costs: Vec<_> = grid.costs().collect();
+        avoid.iter().for_each(|&pos| costs[index(pos)] = WALL);
+        let ground: Vec<_> = costs.iter().map(|&cost| cost < WALL).collect();
+        let mut edges = steps(grid, &costs);
+        for (_, portal) in grid.portals().filter(|(_, portal)| portal.kind() == PortalKind::Forced)
+        {
+            edges[index(portal.cells()[0])].clear();
+        }
+        for (id, portal) in grid.portals() {
+            let is_on = !without.iter().any(|name| portal.name() == Some(name));
+            let one_way = matches!(portal.kind(), PortalKind::Link | PortalKind::Forced);
+            let cells: Vec<_> = portal.cells().iter().map(|&pos| index(pos)).collect();
+            for &from in if one_way { &cells[..1] } else { &cells } {
+                let ends =
+                    cells.iter().filter(|&&to| is_on && to != from && ground[from] && ground[to]);
+                edges[from].extend(ends.map(|&to| Edge {
+                    to,
+                    cost: portal.cost(),
+                    portal: Some(id),
+                }));
+            }
+        }
+        let whole = edges.iter().flatten().all(|edge| edge.cost.fract() == 0.0 && edge.cost < 1e12);
+        Self { size, ground, edges, tolerance: if whole { 0.0 } else { 1e-9 } }
+    }
+
+    /// The same moves, each turned round.
+    pub(crate) fn reversed(&self) -> Self {
+        let mut edges = vec![Vec::new(); self.edges.len()];
+        for (from, out) in self.edges.iter().enumerate() {
+            out.iter().for_each(|edge| edges[edge.to].push(Edge { to: from, ..*edge }));
+        }
+        Self { edges, ground: self.ground.clone(), ..*self }
+    }
+
+    pub(crate) fn is_ground(&self, pos: Pos) -> bool {
+        self.ground[self.size.index(pos).unwrap()]
+    }
+
+    pub(crate) fn is_exact(&self) -> bool {
+        self.tolerance == 0.0
+    }
+
+    /// Dijkstra's algorithm: the cost of every cell from the nearest seed.
+    pub(crate) fn field(&self, seeds: &[Source]) -> Vec<f64> {
+        let order = |cost: f64| {
+            if cost < 0.0 { -((-cost).to_bits() as i64) } else { cost.to_bits() as i64 }
+        };
+        let (mut best, mut queue) = (vec![WALL; self.edges.len()], BinaryHeap::new());
+        for seed in seeds.iter().filter(|seed| self.is_ground(seed.pos)) {
+            let cell = self.size.index(seed.pos).unwrap();
+            best[cell] = best[cell].min(seed.cost);
+            queue.push(Reverse((order(best[cell]), cell)));
+        }
+        while let Some(Reverse((key, cell))) = queue.pop() {
+            if key != order(best[cell]) {
+                continue;
+            }
+            for edge in &self.edges[cell] {
+                if best[cell] + edge.cost < best[edge.to] {
+                    best[edge.to] = best[cell] + edge.cost;
+                    queue.push(Reverse((order(best[edge.to]), edge.to)));
+                }
+            }
+        }
+        best
+    }
+
+    pub(crate) fn cost(&self, from: Pos, to: Pos) -> f64 {
+        self.field(&[from.into()])[self.size.index(to).unwrap()]
+    }
+
+    pub(crate) fn area_sizes(&self) -> Vec<u64> {
+        let (back, mut unseen, mut sizes) = (self.reversed(), self.ground.clone(), Vec::new());
+        for first in 0..unseen.len() {
+            let (mut stack, mut size) = (vec![first], 0);
+            while let Some(cell) = stack.pop() {
+                if std::mem::take(&mut unseen[cell]) {
+                    size += 1;
+                    stack.extend(
+                        self.edges[cell].iter().chain(&back.edges[cell]).map(|edge| edge.to),
+                    );
+                }
+            }
+            sizes.extend((size > 0).then_some(size));
+        }
+        sizes.sort_unstable_by_key(|&size| Reverse(size));
+        sizes
+    }
+
+    /// The cost of one move, or `WALL` if there is no such move.
+    pub(crate) fn move_cost(&self, from: Pos, to: Pos, portal: Option<PortalId>) -> f64 {
+        let (from, to) = (self.size.index(from).unwrap(), self.size.index(to).unwrap());
+        let matching =
+            self.edges[from].iter().filter(|edge| edge.to == to && edge.portal == portal);
+        matching.map(|edge| edge.cost).fold(WALL, f64::min)
+    }
+
+    /// Walks a path again, and checks that it repeats no cell and costs what it says.
+    #[track_caller]
+    pub(crate) fn check_walk(&self, path: &Path, starting_cost: f64) {
+        let cells = path.cells();
+        assert_eq!(
+            cells.iter().collect::<HashSet<_>>().len(),
+            cells.len(),
+            "repeats a cell: {path:?}"
+        );
+        let (mut total, mut jumps) = (starting_cost, path.jumps().iter().peekable());
+        for (index, pair) in cells.windows(2).enumerate() {
+            let jump = jumps.next_if(|jump| jump.index() == index + 1);
+            assert!(
+                jump.is_none_or(|jump| [jump.from(), jump.to()] == pair),
+                "{jump:?} in {path:?}"
+            );
+            total += self.move_cost(pair[0], pair[1], jump.map(crate::Jump::portal));
+            assert!(total < WALL, "no move from {} to {} in {path:?}", pair[0], pair[1]);
+        }
+        assert!(jumps.next().is_none() && self.is_ground(cells[0]), "{path:?}");
+        self.check_cost(path.cost(), total, starting_cost);
+    }
+
+    /// `starting_cost` gives the size of what may have cancelled out.
+    #[track_caller]
+    pub(crate) fn check_cost(&self, got: f64, want: f64, starting_cost: f64) {
+        let tolerance = if starting_cost.fract() == 0.0 { self.tolerance } else { 1e-9 };
+        let close =
+            want < WALL && (got - want).abs() <= tolerance * (want.abs() + starting_cost.abs());
+        assert!(got == want || close, "got {got}, expected {want}");
+    }
+}
+
+fn steps(grid: &Grid, costs: &[f64]) -> Vec<Vec<Edge>> {
+    let (size, rules) = (grid.size(), grid.rules());
+    let closed: HashSet<_> = grid.closed_sides().filter(|_| !rules.moves.is_hex()).collect();
+    let cost = |pos: Pos| costs[size.index(pos).unwrap()];
+    let shifted = |pos: Pos, dx: i64, dy: i64| {
+        let (mut x, mut y) = (i64::from(pos.x) + dx, i64::from(pos.y) + dy);
+        if matches!(rules.wrap, Wrap::X | Wrap::Both) {
+            x = x.rem_euclid(size.width.into());
+        }
+        if matches!(rules.wrap, Wrap::Y | Wrap::Both) {
+            y = y.rem_euclid(size.height.into());
+        }
+        Some(Pos::new(x.try_into().ok()?, y.try_into().ok()?, pos.floor))
+            .filter(|&to| size.contains(to))
+    };
+    let leaves = |pos: Pos, (dx, dy): (i64, i64)| {
+        let side = match (dx, dy) {
+            (0, -1) => Side::North,
+            (1, 0) => Side::East,
+            (0, 1) => Side::South,
+            _ => Side::West,
+        };
+        !closed.contains(&(pos, side))
+    };
+    let clear = |pos: Pos, first: (i64, i64), second| {
+        let corner = shifted(pos, first.0, first.1).unwrap();
+        leaves(pos, first)
+            && leaves(corner, second)
+            && (rules.corners == Corners::Always || cost(corner) < WALL)
+    };
+    let step = |pos: Pos, dx: i64, dy: i64| {
+        let to = shifted(pos, dx, dy).filter(|&to| cost(to) < WALL && cost(pos) < WALL)?;
+        let (allowed, length) = match rules.moves {
+            _ if dx == 0 || dy == 0 => (dx != dy && leaves(pos, (dx, dy)), 1.0),
+            Moves::Four => return None,
+            Moves::Eight => {
+                let (one, other) = (clear(pos, (dx, 0), (0, dy)), clear(pos, (0, dy), (dx, 0)));
+                (
+                    if rules.corners == Corners::Never { one && other } else { one || other },
+                    rules.diagonal,
+                )
+            }
+            Moves::HexOddR => ((pos.y % 2 == 1) == (dx == 1), 1.0),
+            Moves::HexEvenR => ((pos.y % 2 == 1) != (dx == 1), 1.0),
+            Moves::HexOddQ => ((pos.x % 2 == 1) == (dy == 1), 1.0),
+            Moves::HexEvenQ => ((pos.x % 2 == 1) != (dy == 1), 1.0),
+        };
+        let price = if rules.step == Step::Mean { cost(pos).midpoint(cost(to)) } else { cost(to) };
+        allowed.then(|| Edge { to: size.index(to).unwrap(), cost: length * price, portal: None })
+    };
+    let around =
+        |index| (0..9).filter_map(move |n| step(size.pos(index), n % 3 - 1, n / 3 - 1)).collect();
+    (0..costs.len()).map(around).collect()
+}

@@ -1,0 +1,99 @@
+use super::oracle::Oracle;
+use super::random::{Random, starting_cost, widest_start};
+use super::searchers;
+use crate::search::line;
+use crate::{Grid, Outcome, Path, Pos, Reason, Searcher, Source, WALL};
+
+#[test]
+fn every_engine_finds_the_cheapest_path_between_edits() {
+    let mut searchers = searchers();
+    for seed in 0..1200 {
+        let mut random = Random::new(seed);
+        let mut grid = random.grid();
+        for _ in 0..3 {
+            check_question(&mut random, &grid, &mut searchers);
+            (0..random.pick(&[1, 5])).for_each(|_| random.edit(&mut grid));
+        }
+    }
+}
+
+fn check_question(random: &mut Random, grid: &Grid, searchers: &mut [Vec<Searcher>]) {
+    let (starts, mut goals) = (random.sources(grid), random.positions(grid, &[1, 1, 1, 3, 20]));
+    if random.chance(0.3) {
+        goals = vec![Pos { x: goals[0].x, ..starts[0].pos }];
+    }
+    let (mut options, closest) = (random.options(grid), random.chance(0.3));
+    let oracle = options.oracle(grid, &starts);
+    let mut costs = oracle.field(&starts);
+    options.limit = random.limit(&costs, oracle.is_exact());
+    costs.iter_mut().for_each(|cost| *cost = options.within_limit(*cost));
+    let cheapest = |cells: &[Pos]| {
+        cells.iter().map(|&pos| costs[grid.size().index(pos).unwrap()]).fold(WALL, f64::min)
+    };
+    let found = cheapest(&goals) < WALL;
+    let ends = if closest && !found { nearest_cells(grid, &goals, &costs) } else { goals.clone() };
+    let reason = match options.limit {
+        _ if starts.iter().all(|start| !oracle.is_ground(start.pos)) => Reason::StartIsWall,
+        _ if goals.iter().all(|&goal| !oracle.is_ground(goal)) => Reason::GoalIsWall,
+        WALL => Reason::Unreachable,
+        _ => Reason::OverLimit,
+    };
+    for levels in searchers {
+        let mut first = None;
+        for searcher in levels {
+            let query = options.query(grid).closest(closest);
+            let outcome = query.searcher(searcher).path(starts.clone(), &goals).unwrap();
+            match &outcome {
+                Outcome::None(got) => assert_eq!((*got, cheapest(&ends)), (reason, WALL)),
+                Outcome::Found(path) | Outcome::Closest(path) => {
+                    assert_eq!(matches!(outcome, Outcome::Found(_)), found);
+                    assert!(ends.contains(path.cells().last().unwrap()), "{path:?}");
+                    oracle.check_cost(path.cost(), cheapest(&ends), widest_start(&starts));
+                    check_route(grid, &oracle, path, &starts);
+                }
+            }
+            let cost = options.query(grid).searcher(searcher).path_cost(starts.clone(), &goals);
+            oracle.check_cost(
+                cost.unwrap().unwrap_or(WALL),
+                cheapest(&goals),
+                widest_start(&starts),
+            );
+            assert_eq!(&outcome, first.get_or_insert(outcome.clone()), "levels differ");
+        }
+    }
+}
+
+fn check_route(grid: &Grid, oracle: &Oracle, path: &Path, starts: &[Source]) {
+    let (from, to) = (path.cells()[0], *path.cells().last().unwrap());
+    let starting_cost = starting_cost(starts, from);
+    oracle.check_walk(path, starting_cost);
+    let line: Vec<_> = line::cells(from, to).collect();
+    if line.last() == Some(&to) && line != path.cells() && !grid.rules().moves.is_hex() {
+        let moves = line.windows(2).map(|pair| oracle.move_cost(pair[0], pair[1], None));
+        assert!(
+            moves.fold(starting_cost, |sum, cost| sum + cost) > path.cost(),
+            "wanders: {path:?}"
+        );
+    }
+}
+
+/// The reached cells that are nearest to a goal on an empty grid.
+fn nearest_cells(grid: &Grid, goals: &[Pos], costs: &[f64]) -> Vec<Pos> {
+    let empty = Grid::filled(grid.size(), 1.0).unwrap().with_rules(grid.rules()).unwrap();
+    let gaps = Oracle::new(&empty).field(&goals.iter().map(Source::from).collect::<Vec<_>>());
+    let reached = || (0..costs.len()).filter(|&cell| costs[cell] < WALL && gaps[cell] < WALL);
+    let least = reached().map(|cell| gaps[cell]).fold(WALL, f64::min);
+    reached()
+        .filter(|&cell| gaps[cell] <= least * (1.0 + 1e-9))
+        .map(|cell| grid.size().pos(cell))
+        .collect()
+}
+
+#[test]
+fn areas_are_the_cells_that_moves_join_either_way() {
+    for seed in 0..300 {
+        let mut random = Random::new(seed);
+        let grid = random.grid();
+        assert_eq!(grid.area_sizes().unwrap(), Oracle::new(&grid).area_sizes());
+    }
+}
