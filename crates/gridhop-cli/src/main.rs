@@ -1,3 +1,7 @@
 //! The `gridhop` command.
 
-fn main() {}
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    gridhop_cli::run(std::env::args_os()).into()
+}

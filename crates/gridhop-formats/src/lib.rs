@@ -1,1 +1,40 @@
-//! Map files in, routes and pictures out.
+//! Map files in, routes and pictures out, for [`gridhop`].
+//!
+//! [`load`] reads any [`Format`] into a [`Map`], which holds the grid and what else the file said.
+//! A [`Loader`] does the same with a legend and rules of your own.
+//!
+//! ```
+//! use gridhop_formats::{Loader, Meaning};
+//!
+//! let map = Loader::new().cell("~", Meaning::Cost(3.0))?.read("S~.\n##E".as_bytes())?;
+//! let cost = map.grid().path_cost(map.starts()[0], map.goals()[0])?;
+//! assert_eq!(cost, Some(5.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod cells;
+mod decode;
+mod error;
+mod format;
+mod info;
+mod input;
+mod legend;
+mod loader;
+mod map;
+mod points;
+mod position;
+mod queries;
+mod read;
+mod table;
+mod value;
+mod write;
+
+pub use error::{Error, ErrorKind, Result};
+pub use format::Format;
+pub use info::Info;
+pub use legend::Meaning;
+pub use loader::{Loader, load};
+pub use map::Map;
+pub use points::Points;
+pub use queries::{Expected, Queries};
+pub use write::{write_matrix_csv, write_matrix_json, write_outcome_json};

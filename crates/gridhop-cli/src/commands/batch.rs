@@ -1,0 +1,92 @@
+//! `gridhop batch`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use gridhop::{Outcome, Path};
+use gridhop_formats::{Queries, write_outcome_json};
+
+use crate::failure::{Failure, Result, Status};
+use crate::flags::{MapFlags, QuestionFlags, check_one_stdin, is_stdin};
+use crate::terminal;
+
+const DIFFERENCES_SHOWN: usize = 20;
+
+/// Answer many path questions on all cores, and print a cost a line: inf where there is no path
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gridhop batch city.map trips.csv > costs.txt
+  gridhop batch arena.map arena.map.scen --check")]
+pub(super) struct Args {
+    #[command(flatten)]
+    map: MapFlags,
+
+    /// A Moving AI scenario, or CSV with a header; - for standard input
+    #[arg(long_help = "A Moving AI scenario, or CSV with the columns from_x, from_y, to_x, to_y \
+        and perhaps from_floor and to_floor; - for standard input")]
+    queries: PathBuf,
+
+    /// Print each answer, with its route, as a line of JSON
+    #[arg(long)]
+    json: bool,
+
+    /// Compare the costs with the scenario's, and exit with status 1 if any differs
+    #[arg(long)]
+    check: bool,
+
+    /// Whether to build an index first
+    #[arg(long, value_parser = ["auto", "always", "never"], default_value = "auto")]
+    index: String,
+
+    #[command(flatten)]
+    question: QuestionFlags,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Status> {
+        check_one_stdin([&self.map.file, &self.queries])?;
+        let map = self.map.load()?;
+        let queries = if is_stdin(&self.queries) {
+            Queries::read(terminal::stdin("queries"), &map)?
+        } else {
+            Queries::load(&self.queries, &map)?
+        };
+        queries.notes().iter().for_each(terminal::note);
+        if self.check && queries.expected().len() < queries.pairs().len() {
+            return Err(Failure::new("--check needs a Moving AI scenario: CSV gives no lengths"));
+        }
+        let (outcomes, costs) = self.question.ask(&map, |query| {
+            if !self.json {
+                return Ok((None, query.batch_costs(queries.pairs())?));
+            }
+            let outcomes = query.batch(queries.pairs())?;
+            let cost = |outcome: &Outcome| outcome.path().map_or(f64::INFINITY, Path::cost);
+            let costs = outcomes.iter().map(cost).collect();
+            Ok((Some(outcomes), costs))
+        })?;
+        let printed = terminal::print(|out| {
+            Ok(match &outcomes {
+                Some(all) => all.iter().try_for_each(|one| write_outcome_json(&mut *out, one)),
+                None => costs.iter().try_for_each(|cost| writeln!(out, "{cost}")),
+            }?)
+        });
+        match printed {
+            // A reader that leaves early must not turn a failed check into a success.
+            Ok(()) | Err(Failure::ClosedPipe) if self.check => Ok(check(&queries, &costs)),
+            other => other.map(|()| Status::Answered),
+        }
+    }
+}
+
+fn check(queries: &Queries, costs: &[f64]) -> Status {
+    let answers = queries.pairs().iter().zip(queries.expected()).zip(costs);
+    let different = answers.filter(|((_, expected), cost)| !expected.allows(**cost));
+    for (((from, to), expected), cost) in different.clone().take(DIFFERENCES_SHOWN) {
+        let (line, length) = (expected.line(), expected.length());
+        terminal::error(format!("line {line}: {from} to {to} costs {cost}, not {length}"));
+    }
+    let count = different.count();
+    terminal::report("check", format!("{} of {} lengths agree", costs.len() - count, costs.len()));
+    if count == 0 { Status::Answered } else { Status::Negative }
+}

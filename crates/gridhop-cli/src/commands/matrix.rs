@@ -1,0 +1,68 @@
+//! `gridhop matrix`
+
+use std::path::{Path, PathBuf};
+
+use gridhop_formats::{Map, Points, write_matrix_csv, write_matrix_json};
+
+use crate::failure::{Result, Status};
+use crate::flags::{MapFlags, QuestionFlags, check_one_stdin, is_stdin};
+use crate::terminal;
+
+/// Find the cost from each point to each, and print a row for each start
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gridhop matrix warehouse.toml --points picks.csv > costs.csv
+  gridhop matrix city.map --points depots.csv --to-points customers.csv --json")]
+pub(super) struct Args {
+    /// CSV of x,y[,floor], or with a header that names x, y and perhaps floor and name
+    #[arg(long, value_name = "FILE")]
+    points: PathBuf,
+
+    /// The goals, where they are not the same points
+    #[arg(long, value_name = "FILE")]
+    to_points: Option<PathBuf>,
+
+    /// Print JSON, not CSV
+    #[arg(long)]
+    json: bool,
+
+    /// Whether to build an index first
+    #[arg(long, value_parser = ["auto", "always", "never"], default_value = "auto")]
+    index: String,
+
+    #[command(flatten)]
+    map: MapFlags,
+
+    #[command(flatten)]
+    question: QuestionFlags,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Status> {
+        check_one_stdin([&self.map.file, &self.points].into_iter().chain(&self.to_points))?;
+        let map = self.map.load()?;
+        let from = load_points(&self.points, &map)?;
+        let to = self.to_points.as_deref().map(|file| load_points(file, &map)).transpose()?;
+        let to = to.as_ref().unwrap_or(&from);
+        let matrix = self.question.ask(&map, |query| query.matrix(from.cells(), to.cells()))?;
+        terminal::print(|out| {
+            if self.json {
+                write_matrix_json(out, &matrix)?;
+            } else {
+                write_matrix_csv(out, &matrix, &from, to)?;
+            }
+            Ok(Status::Answered)
+        })
+    }
+}
+
+fn load_points(file: &Path, map: &Map) -> Result<Points> {
+    let points = if is_stdin(file) {
+        Points::read(terminal::stdin("points"), map)?
+    } else {
+        Points::load(file, map)?
+    };
+    points.notes().iter().for_each(terminal::note);
+    Ok(points)
+}

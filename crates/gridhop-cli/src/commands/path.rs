@@ -1,0 +1,87 @@
+//! `gridhop path`
+
+use std::path::PathBuf;
+
+use gridhop::Outcome;
+use gridhop_formats::write_outcome_json;
+
+use crate::draw::Route;
+use crate::failure::{Failure, Result, Status};
+use crate::flags::{MapFlags, QuestionFlags, positions};
+use crate::terminal::{self, Screen};
+
+/// Find the cheapest route from any start to any goal
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gridhop path maze.txt
+  gridhop path costs.csv --from 0,0 --to 40,9 --moves 8 --cell 0=wall
+  gridhop path dungeon.toml --without red --closest --json
+  gridhop path maze.txt -o route.csv")]
+pub(super) struct Args {
+    /// A start, in place of the map's own; repeatable
+    #[arg(long, value_name = "X,Y[,FLOOR]", allow_hyphen_values = true)]
+    from: Vec<String>,
+
+    /// A goal, in place of the map's own; repeatable
+    #[arg(long, value_name = "X,Y[,FLOOR]", allow_hyphen_values = true)]
+    to: Vec<String>,
+
+    /// Where no goal can be reached, end as near to one as possible
+    #[arg(long)]
+    closest: bool,
+
+    /// Print the answer as JSON
+    #[arg(long)]
+    json: bool,
+
+    /// Write the route to a file, in the format of its extension: .png, .svg, .csv, .json, .geojson
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    map: MapFlags,
+
+    #[command(flatten)]
+    question: QuestionFlags,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Status> {
+        let mut map = self.map.load()?;
+        if !self.from.is_empty() {
+            map.set_starts(positions(&map, "--from", &self.from)?);
+        }
+        if !self.to.is_empty() {
+            map.set_goals(positions(&map, "--to", &self.to)?);
+        }
+        let (starts, goals) = (map.starts(), map.goals());
+        for (ends, what, flag) in [(starts, "start", "--from"), (goals, "goal", "--to")] {
+            if ends.is_empty() {
+                let mend = format!("give {flag} X,Y, or name its value with --cell KEY={what}");
+                return Err(Failure::new(format!("the map has no {what}\n  {mend}")));
+            }
+        }
+        let outcome = self.question.ask(&map, |query| {
+            query.closest(self.closest).path(starts.iter().copied(), goals.iter().copied())
+        })?;
+        if let Some(file) = &self.output {
+            map.save_path(file, &outcome)?;
+        }
+        terminal::print(|out| {
+            let route = Route { grid: map.grid(), outcome: &outcome, starts, goals, glyph: None };
+            if self.json {
+                write_outcome_json(out, &outcome)?;
+            } else if self.output.is_some() {
+                route.write_summary(out)?;
+            } else {
+                route.write(out, Screen::detect())?;
+            }
+            Ok(if matches!(outcome, Outcome::None(_)) {
+                Status::Negative
+            } else {
+                Status::Answered
+            })
+        })
+    }
+}

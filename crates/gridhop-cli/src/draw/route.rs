@@ -1,0 +1,145 @@
+//! A route on its map, with its jumps and its cost.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use gridhop::{Grid, Outcome, Path, Pos, Reason};
+
+use super::counted;
+use super::view::{Spot, View};
+use crate::terminal::{Screen, printable};
+
+const JUMPS_LISTED: usize = 20;
+
+const WALL: Style = Style::new().dimmed();
+const PORTAL: Style = AnsiColor::Cyan.on_default();
+const STEP: Style = AnsiColor::Yellow.on_default().bold();
+const JUMP: Style = AnsiColor::Cyan.on_default().bold().invert();
+const END: Style = AnsiColor::Yellow.on_default().bold().invert();
+
+/// Steps are drawn as `*`, both ends of a jump as `@`, and starts and goals as `S` and `E`.
+pub(crate) struct Route<'a> {
+    pub(crate) grid: &'a Grid,
+    pub(crate) outcome: &'a Outcome,
+    pub(crate) starts: &'a [Pos],
+    pub(crate) goals: &'a [Pos],
+    /// The character of a cell off the route, for a map with an alphabet of its own.
+    pub(crate) glyph: Option<&'a dyn Fn(Pos) -> char>,
+}
+
+impl Route<'_> {
+    /// The drawing, the jumps and the summary.
+    pub(crate) fn write(&self, out: &mut impl Write, screen: Screen) -> io::Result<()> {
+        self.write_map(out, screen)?;
+        self.write_summary(out)
+    }
+
+    /// The drawing and the jumps.
+    pub(crate) fn write_map(&self, out: &mut impl Write, screen: Screen) -> io::Result<()> {
+        let path = self.outcome.path();
+        let ends = match self.outcome {
+            Outcome::Found(_) => [&[], &[]].map(|none: &[Pos; 0]| &none[..]),
+            _ => [self.starts, self.goals],
+        };
+        let focus = path.map(Path::cells).into_iter().chain(ends).flatten();
+        let view = View::new(self.grid, screen, 1, focus.copied());
+        let marks = self.marks(&view);
+        view.write(out, |spot| {
+            marks.get(&spot).copied().unwrap_or_else(|| self.terrain(&view, spot))
+        })?;
+        let jumps = path.map_or(&[][..], Path::jumps);
+        for jump in jumps.iter().take(JUMPS_LISTED) {
+            let name = jump.name().map(|name| format!(" by {}", printable(name)));
+            writeln!(
+                out,
+                "jump from {} to {}{}",
+                jump.from(),
+                jump.to(),
+                name.unwrap_or_default()
+            )?;
+        }
+        if jumps.len() > JUMPS_LISTED {
+            writeln!(out, "and {} more", jumps.len() - JUMPS_LISTED)?;
+        }
+        Ok(())
+    }
+
+    /// One line: the cost, or why there is no path.
+    pub(crate) fn write_summary(&self, out: &mut impl Write) -> io::Result<()> {
+        let path = match self.outcome {
+            Outcome::Found(path) => path,
+            Outcome::Closest(path) => {
+                write!(out, "no goal is reached; the closest route has ")?;
+                path
+            }
+            Outcome::None(reason) => return writeln!(out, "no path: {}", explain(*reason)),
+        };
+        let (cells, jumps) = (path.cells(), path.jumps().len());
+        write!(out, "cost {}: {}", path.cost(), counted(cells.len() - 1 - jumps, "step"))?;
+        if jumps > 0 {
+            write!(out, " and {}", counted(jumps, "jump"))?;
+        }
+        writeln!(out, " from {} to {}", cells[0], cells[cells.len() - 1])
+    }
+
+    /// What is drawn over the terrain; later marks cover earlier ones.
+    fn marks(&self, view: &View) -> HashMap<Spot, (char, Style)> {
+        let mut marks = HashMap::new();
+        let mut mark = |cells: &[Pos], look: (char, Style)| {
+            marks.extend(cells.iter().filter_map(|&cell| view.spot(cell)).map(|spot| (spot, look)));
+        };
+        if !view.is_scaled() {
+            for (_, portal) in self.grid.portals() {
+                let name = portal.name().and_then(|name| name.parse::<char>().ok());
+                let glyph = name.filter(char::is_ascii_graphic).unwrap_or('O');
+                let open = |cell: &&Pos| self.grid.cost(**cell).is_ok_and(f64::is_finite);
+                for &cell in portal.cells().iter().filter(open) {
+                    mark(&[cell], (self.glyph.map_or(glyph, |own| own(cell)), PORTAL));
+                }
+            }
+        }
+        if let Some(path) = self.outcome.path() {
+            mark(path.cells(), ('*', STEP));
+            for jump in path.jumps() {
+                mark(&[jump.from(), jump.to()], ('@', JUMP));
+            }
+        }
+        for (ends, letter) in [(self.goals, 'E'), (self.starts, 'S')] {
+            for &cell in ends {
+                mark(&[cell], (self.glyph.map_or(letter, |own| own(cell)), END));
+            }
+        }
+        marks
+    }
+
+    fn terrain(&self, view: &View, spot: Spot) -> (char, Style) {
+        let cost = |cell| self.grid.cost(cell).unwrap_or(f64::INFINITY);
+        let mut samples = view.samples(spot);
+        if view.is_scaled() {
+            let walls = samples.clone().filter(|&cell| cost(cell).is_infinite()).count();
+            return match 3 * walls / samples.count().max(1) {
+                0 => ('.', Style::new()),
+                1 => (':', WALL),
+                _ => ('#', WALL),
+            };
+        }
+        let Some(cell) = samples.next() else { return (' ', WALL) };
+        let (glyph, style) = match cost(cell) {
+            f64::INFINITY => ('#', WALL),
+            1.0 => ('.', Style::new()),
+            cost => (char::from_digit(cost.round() as u32, 10).unwrap_or('+'), Style::new()),
+        };
+        (self.glyph.map_or(glyph, |own| own(cell)), style)
+    }
+}
+
+fn explain(reason: Reason) -> String {
+    let why = match reason {
+        Reason::StartIsWall => "every start is a wall",
+        Reason::GoalIsWall => "every goal is a wall, or avoided",
+        Reason::OverLimit => "no goal is within --max-cost",
+        _ => "no goal can be reached",
+    };
+    format!("{why} ({reason})")
+}

@@ -1,0 +1,198 @@
+//! The groups of flags that several commands share.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::time::Instant;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use gridhop::{Corners, Moves, Pos, Query, Searcher, Step, Wrap};
+use gridhop_formats::{Format, Loader, Map};
+
+use crate::failure::{Failure, Result};
+use crate::terminal;
+
+/// A parser for an enum whose values display as, and parse from, their words.
+pub(crate) fn one_of<T>(all: &[T]) -> impl TypedValueParser<Value = T> + use<T>
+where
+    T: ToString + FromStr + Clone + Send + Sync + 'static,
+    T::Err: std::error::Error + Send + Sync,
+{
+    PossibleValuesParser::new(all.iter().map(T::to_string)).try_map(|word| word.parse::<T>())
+}
+
+pub(crate) fn is_stdin(file: &Path) -> bool {
+    file == Path::new("-")
+}
+
+/// Refuses to read standard input twice.
+pub(crate) fn check_one_stdin<'a>(files: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    if files.into_iter().filter(|file| is_stdin(file)).count() > 1 {
+        return Err(Failure::new("only one file can be -, the standard input"));
+    }
+    Ok(())
+}
+
+/// The positions that a repeated flag gives.
+pub(crate) fn positions(map: &Map, flag: &str, texts: &[String]) -> Result<Vec<Pos>> {
+    let position = |text: &String| {
+        map.position(text).map_err(|error| Failure::new(format!("{flag} {text}: {error}")))
+    };
+    texts.iter().map(position).collect()
+}
+
+#[derive(Args)]
+pub(crate) struct MapFlags {
+    /// The map, or - for standard input
+    #[arg(value_name = "MAP")]
+    pub(crate) file: PathBuf,
+
+    /// The map's format [default: told from its name and content]
+    #[arg(long, value_parser = one_of(Format::ALL), help_heading = READING)]
+    format: Option<Format>,
+
+    /// What a value in the map means; repeatable
+    ///
+    /// KEY is a character, a number, a colour #rrggbb, empty (a blank CSV cell) or a range such as
+    /// a..z, 2..9, 99.. or ..-1. MEANING is a cost, wall, start, goal, portal or value (the number
+    /// is its own cost). Where keys overlap, the narrower wins.
+    #[arg(long, value_name = "KEY=MEANING", allow_hyphen_values = true, help_heading = READING)]
+    cell: Vec<String>,
+
+    /// The cost of a jump between portal cells [default: 0]
+    #[arg(long, value_name = "COST", allow_negative_numbers = true, help_heading = READING)]
+    jump_cost: Option<f64>,
+
+    /// Which of a CSV map's first row and first column are labels [default: told from the content]
+    #[arg(long, value_parser = ["none", "row", "column", "both"], value_name = "WHICH", help_heading = READING)]
+    csv_labels: Option<String>,
+
+    /// Refuse a map of more cells; at most 2147483648 [default: 268435456]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=gridhop::MAX_CELLS), help_heading = READING)]
+    max_cells: Option<u64>,
+
+    /// The neighbours of a cell
+    #[arg(long, value_parser = one_of(Moves::ALL), help_heading = RULES)]
+    moves: Option<Moves>,
+
+    /// The length of a diagonal step, from 1 to 2 [default: the square root of 2]
+    #[arg(long, value_name = "LENGTH", allow_negative_numbers = true, help_heading = RULES)]
+    diagonal: Option<f64>,
+
+    /// Whether a step pays for the cell entered, or the mean of both cells
+    #[arg(long, value_parser = one_of(Step::ALL), help_heading = RULES)]
+    step: Option<Step>,
+
+    /// Whether a diagonal step may pass no wall, one, or two
+    #[arg(long, value_parser = one_of(Corners::ALL), help_heading = RULES)]
+    corners: Option<Corners>,
+
+    /// Which opposite edges join
+    #[arg(long, value_parser = one_of(Wrap::ALL), help_heading = RULES)]
+    wrap: Option<Wrap>,
+}
+
+const READING: &str = "Reading the map";
+const RULES: &str = "Rules (the defaults are the format's or the map file's)";
+
+impl MapFlags {
+    /// Loads the map and prints its notes.
+    pub(crate) fn load(&self) -> Result<Map> {
+        let map = self.load_quietly()?;
+        map.notes().iter().for_each(terminal::note);
+        Ok(map)
+    }
+
+    pub(crate) fn load_quietly(&self) -> Result<Map> {
+        let loader = self.loader()?;
+        if !is_stdin(&self.file) {
+            return Ok(loader.load(&self.file)?);
+        }
+        let mut map = loader.read(terminal::stdin("a map"))?;
+        // Standard input may have been redirected from a file.
+        map.protect("/dev/stdin");
+        Ok(map)
+    }
+
+    fn loader(&self) -> Result<Loader> {
+        fn set<T>(loader: Loader, value: Option<T>, setter: fn(Loader, T) -> Loader) -> Loader {
+            value.into_iter().fold(loader, setter)
+        }
+        let mut loader = self.cell.iter().try_fold(Loader::new(), |loader, entry| {
+            let fail = |fault: String| Failure::new(format!("--cell {entry}: {fault}"));
+            let (key, meaning) = entry
+                .rsplit_once('=')
+                .ok_or_else(|| fail("write KEY=MEANING, as in --cell 0=wall".into()))?;
+            let added = meaning.parse().and_then(|meaning| loader.cell(key, meaning));
+            added.map_err(|error| fail(error.to_string()))
+        })?;
+        loader = set(loader, self.format, Loader::format);
+        loader = set(loader, self.jump_cost, Loader::jump_cost);
+        loader = set(loader, self.csv_labels.as_deref(), |loader, which| {
+            loader.csv_labels(matches!(which, "row" | "both"), matches!(which, "column" | "both"))
+        });
+        loader = set(loader, self.max_cells, Loader::max_cells);
+        loader = set(loader, self.moves, Loader::moves);
+        loader = set(loader, self.diagonal, Loader::diagonal);
+        loader = set(loader, self.step, Loader::step);
+        loader = set(loader, self.corners, Loader::corners);
+        Ok(set(loader, self.wrap, Loader::wrap))
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "The question")]
+pub(crate) struct QuestionFlags {
+    /// Return nothing dearer than this
+    #[arg(long, value_name = "COST", allow_negative_numbers = true)]
+    max_cost: Option<f64>,
+
+    /// Treat this cell as a wall; repeatable
+    #[arg(long, value_name = "X,Y[,FLOOR]", allow_hyphen_values = true)]
+    avoid: Vec<String>,
+
+    /// Turn off the portals of this name; repeatable
+    #[arg(long, value_name = "NAME")]
+    without: Vec<String>,
+
+    /// The most threads to use [default: one a core]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+
+    /// Report the time and the work on standard error
+    #[arg(long)]
+    stats: bool,
+
+    /// When the flags were read, which is just before the files are.
+    #[arg(skip = Instant::now())]
+    began: Instant,
+}
+
+impl QuestionFlags {
+    /// Asks one question under these flags, with a progress bar and statistics where they are due.
+    pub(crate) fn ask<T>(
+        &self,
+        map: &Map,
+        question: impl FnOnce(Query<'_>) -> gridhop::Result<T>,
+    ) -> Result<T> {
+        let mut searcher = Searcher::new();
+        let mut query = map.grid().query().threads(self.threads.unwrap_or(0));
+        query = query.avoid(positions(map, "--avoid", &self.avoid)?).searcher(&mut searcher);
+        for name in &self.without {
+            query = query.without(name);
+        }
+        if let Some(limit) = self.max_cost {
+            query = query.max_cost(limit);
+        }
+        if let Some(bar) = terminal::progress_bar() {
+            query = query.progress(bar);
+        }
+        let (reading, asked) = (self.began.elapsed(), Instant::now());
+        let answer = question(query)?;
+        if self.stats {
+            let times = format!("read in {reading:.2?}, answered in {:.2?}", asked.elapsed());
+            terminal::report("stats", format!("{times}\n{}", searcher.stats()));
+        }
+        Ok(answer)
+    }
+}

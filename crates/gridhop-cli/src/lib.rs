@@ -1,0 +1,42 @@
+//! The `gridhop` command as a function, so that other packages can install it too.
+
+mod commands;
+mod draw;
+mod failure;
+mod flags;
+mod terminal;
+
+use std::ffi::OsString;
+
+use clap::Parser;
+
+use commands::Cli;
+use failure::{Failure, Status};
+
+/// Runs the command on these arguments, the first of which is the program's name.
+///
+/// Returns the exit status: 0 answered, 1 no path or a failed check, 2 bad input or usage.
+///
+/// ```
+/// assert_eq!(gridhop_cli::run(["gridhop", "--version"]), 0);
+/// ```
+pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    let result = match Cli::try_parse_from(args.into_iter().map(Into::into)) {
+        Ok(cli) => cli.run(),
+        Err(usage) if usage.use_stderr() => {
+            // Standard error is the last resort: a failure to write there has nowhere to go.
+            usage.print().ok();
+            Ok(Status::BadInput)
+        }
+        Err(help) => help.print().map(|()| Status::Answered).map_err(Failure::from),
+    };
+    let status = match result {
+        Ok(status) => status,
+        Err(Failure::ClosedPipe) => Status::Answered,
+        Err(Failure::Message(message)) => {
+            terminal::error(message);
+            Status::BadInput
+        }
+    };
+    status as u8
+}

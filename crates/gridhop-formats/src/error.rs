@@ -1,0 +1,197 @@
+//! The one error type: what is wrong, where, and how to mend it.
+
+use std::fmt::{self, Display};
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// The result of reading or writing.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Whose fault an [`Error`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The system could not open, read or write a file.
+    Io(io::ErrorKind),
+    /// The content of a file, or an option, is wrong.
+    Input,
+    /// The memory that the input needs cannot be had.
+    OutOfMemory,
+}
+
+/// Why a file could not be read or written. `Display` gives the place, the fault and the mend.
+///
+/// ```
+/// let error = gridhop_formats::Loader::new().read("S..\n.E".as_bytes()).unwrap_err();
+/// assert_eq!(error.kind(), gridhop_formats::ErrorKind::Input);
+/// assert_eq!(error.line(), Some(2));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    file: Option<PathBuf>,
+    line: Option<u64>,
+    column: Option<u64>,
+    message: String,
+    mend: Option<String>,
+    unknown_value: Option<String>,
+}
+
+impl Error {
+    /// Whose fault it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The file at fault, which may be one that the file asked for refers to.
+    pub fn file(&self) -> Option<&Path> {
+        self.0.file.as_deref()
+    }
+
+    /// The line at fault, counted from 1.
+    pub fn line(&self) -> Option<u64> {
+        self.0.line
+    }
+
+    /// The column at fault, counted from 1.
+    pub fn column(&self) -> Option<u64> {
+        self.0.column
+    }
+
+    /// What is wrong, without the file, line and mend.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// What to do about it. Options are spelled as the command line's flags.
+    pub fn mend(&self) -> Option<&str> {
+        self.0.mend.as_deref()
+    }
+
+    /// The legend key that is lacking, where the fault is a value with no meaning.
+    pub fn unknown_value(&self) -> Option<&str> {
+        self.0.unknown_value.as_deref()
+    }
+
+    fn new(kind: ErrorKind, message: String) -> Self {
+        Self(Box::new(Details {
+            kind,
+            file: None,
+            line: None,
+            column: None,
+            message,
+            mend: None,
+            unknown_value: None,
+        }))
+    }
+
+    /// Bad input. Quote text from the user with [`quoted`].
+    pub(crate) fn input(message: impl Display) -> Self {
+        Self::new(ErrorKind::Input, message.to_string())
+    }
+
+    pub(crate) fn with_mend(mut self, mend: impl Display) -> Self {
+        self.0.mend = Some(mend.to_string());
+        self
+    }
+
+    pub(crate) fn with_unknown_value(mut self, key: String) -> Self {
+        self.0.unknown_value = Some(key);
+        self
+    }
+
+    /// Puts `what` before the message, as in "link 3: ...".
+    pub(crate) fn about(mut self, what: impl Display) -> Self {
+        self.0.message = format!("{what}: {}", self.0.message);
+        self
+    }
+
+    /// Names the file, unless one that it refers to is already named.
+    pub(crate) fn in_file(mut self, file: &Path) -> Self {
+        self.0.file.get_or_insert_with(|| file.to_owned());
+        self
+    }
+
+    /// Names the line, unless the fault is already placed in another file.
+    pub(crate) fn at_line(mut self, line: usize) -> Self {
+        if self.0.file.is_none() {
+            self.0.line = Some(line as u64);
+        }
+        self
+    }
+
+    pub(crate) fn at(mut self, line: usize, column: usize) -> Self {
+        if self.0.file.is_none() {
+            self.0.column = Some(column as u64);
+        }
+        self.at_line(line)
+    }
+
+    /// Names the line and column of a byte of `text`.
+    pub(crate) fn at_byte(self, text: &str, offset: usize) -> Self {
+        let before = text.get(..offset).unwrap_or(text);
+        let line_start = before.rfind('\n').map_or(0, |end| end + 1);
+        self.at(before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
+    }
+}
+
+/// Text from a user as it stands in a message: in quotes, control characters escaped, cut if long.
+pub(crate) fn quoted(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let place = [
+            self.file().map(|file| file.display().to_string()),
+            self.line().map(|line| format!("line {line}")),
+            self.column().map(|column| format!("column {column}")),
+        ];
+        let place: Vec<String> = place.into_iter().flatten().collect();
+        if !place.is_empty() {
+            write!(f, "{}: ", place.join(", "))?;
+        }
+        f.write_str(self.message())?;
+        self.mend().into_iter().flat_map(str::lines).try_for_each(|line| write!(f, "\n  {line}"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::OutOfMemory => gridhop::Error::OutOfMemory.into(),
+            io::ErrorKind::UnexpectedEof => Self::input("the file is cut short"),
+            io::ErrorKind::InvalidData => Self::input(error),
+            kind => Self::new(ErrorKind::Io(kind), error.to_string()),
+        }
+    }
+}
+
+impl From<gridhop::Error> for Error {
+    fn from(error: gridhop::Error) -> Self {
+        let out_of_memory = matches!(error, gridhop::Error::OutOfMemory);
+        let kind = if out_of_memory { ErrorKind::OutOfMemory } else { ErrorKind::Input };
+        Self::new(kind, error.to_string())
+    }
+}
+
+impl From<std::collections::TryReserveError> for Error {
+    fn from(_: std::collections::TryReserveError) -> Self {
+        gridhop::Error::OutOfMemory.into()
+    }
+}
+
+/// `Vec::push` for lists that grow with the input: lack of memory is an error, not an abort.
+pub(crate) fn try_push<T>(list: &mut Vec<T>, item: T) -> Result<()> {
+    list.try_reserve(1)?;
+    list.push(item);
+    Ok(())
+}

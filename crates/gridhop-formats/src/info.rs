@@ -1,0 +1,214 @@
+//! How a map was read, for someone who doubts an answer.
+
+use std::fmt::{self, Display};
+use std::io::{self, Write};
+
+use gridhop::{Moves, Portal, PortalKind, Pos};
+use serde_json::{Value, json};
+
+use crate::error::quoted;
+use crate::value::Number;
+use crate::{Map, Meaning, Result};
+
+/// People are shown this many lines of a list; JSON has all.
+const LISTED: usize = 24;
+const AREAS_LISTED: usize = 10;
+
+/// A map's size, rules, values, portals, connected areas and notes. `Display` is for people.
+///
+/// ```
+/// let map = gridhop_formats::Loader::new().read("S#E".as_bytes())?;
+/// assert!(map.info()?.to_string().contains("3×1"));
+/// # Ok::<(), gridhop_formats::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Info<'a> {
+    map: &'a Map,
+    /// Their sizes, largest first.
+    areas: Vec<u64>,
+}
+
+impl Map {
+    /// Describes the map. The values are those of the file, whatever has been edited since.
+    ///
+    /// # Errors
+    /// There is no memory to find the connected areas.
+    pub fn info(&self) -> Result<Info<'_>> {
+        Ok(Info { map: self, areas: self.grid.area_sizes()? })
+    }
+}
+
+impl Info<'_> {
+    /// Writes it as one line of JSON.
+    ///
+    /// # Errors
+    /// Those of `out`.
+    pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
+        let Self { map, areas } = self;
+        let (size, rules) = (map.grid.size(), map.grid.rules());
+        let values = map.values.iter().map(|row| {
+            let (meaning, cost) = match row.meaning {
+                Meaning::Cost(cost) => ("cost".into(), Some(cost)),
+                Meaning::Value => ("value".into(), row.value.parse().ok()),
+                Meaning::Wall => ("wall".into(), None),
+                other => (other.to_string(), Some(1.0)),
+            };
+            json!({"value": row.value, "meaning": meaning, "cost": cost, "count": row.count})
+        });
+        let portals = map.grid.portals().map(|(_, portal)| {
+            json!({"kind": kind(&portal), "name": portal.name(), "cost": portal.cost(), "cell_count": portal.cells().len()})
+        });
+        let cell = |cell: &Pos| json!({"x": cell.x, "y": cell.y, "floor": cell.floor});
+        let head = json!({
+            "format": map.format.map(crate::Format::name),
+            "width": size.width,
+            "height": size.height,
+            "floors": size.floors,
+            "rules": {
+                "moves": rules.moves.name(),
+                "diagonal": rules.diagonal,
+                "step": rules.step.name(),
+                "corners": rules.corners.name(),
+                "wrap": rules.wrap.name(),
+            },
+            "values": values.collect::<Value>(),
+            "closed_sides": map.grid.closed_sides().count(),
+            "areas": {"count": areas.len(), "largest": &areas[..areas.len().min(AREAS_LISTED)]},
+            "details": map.details.iter().map(|(heading, fact)| format!("{heading}: {fact}")).collect::<Value>(),
+            "notes": map.notes,
+        })
+        .to_string();
+        // The lists that can be as long as the map is large are written an item at a time.
+        out.write_all(head.trim_end_matches('}').as_bytes())?;
+        write_list(&mut out, "starts", map.starts.iter().map(cell))?;
+        write_list(&mut out, "goals", map.goals.iter().map(cell))?;
+        write_list(&mut out, "portals", portals)?;
+        writeln!(out, "}}")
+    }
+}
+
+fn write_list(
+    out: &mut impl Write,
+    key: &str,
+    items: impl Iterator<Item = Value>,
+) -> io::Result<()> {
+    write!(out, ",\"{key}\":[")?;
+    crate::write::write_joined(out, ",", items, |out, item| write!(out, "{item}"))?;
+    write!(out, "]")
+}
+
+fn kind(portal: &Portal) -> &'static str {
+    match portal.kind() {
+        PortalKind::Group => "group",
+        PortalKind::TwoWay => "two-way",
+        PortalKind::Forced => "forced",
+        _ => "link",
+    }
+}
+
+fn describe(portal: &Portal) -> String {
+    let name = portal.name().map(|name| quoted(name) + ": ").unwrap_or_default();
+    let what = match (portal.kind(), portal.cells()) {
+        (PortalKind::Group, cells) => format!("group of {}: {}", cells.len(), some_of(cells, 4)),
+        (PortalKind::Link, [from, to]) => format!("link from {from} to {to}"),
+        (_, [from, to]) => format!("{} link from {from} to {to}", kind(portal)),
+        _ => String::new(),
+    };
+    format!("{name}{what}; cost {}", Number(portal.cost()))
+}
+
+fn some_of(items: &[impl Display], most: usize) -> String {
+    let mut shown: Vec<String> = items.iter().take(most).map(ToString::to_string).collect();
+    if items.len() > most {
+        shown.push(format!("and {} more", items.len() - most));
+    }
+    if shown.is_empty() { "none".into() } else { shown.join(" ") }
+}
+
+/// A heading, with its lines beside it.
+fn section(
+    f: &mut fmt::Formatter<'_>,
+    heading: &str,
+    lines: impl IntoIterator<Item = String>,
+) -> fmt::Result {
+    let (mut heading, mut lines) = (heading, lines.into_iter());
+    for line in lines.by_ref().take(LISTED) {
+        writeln!(f, "{:12} {line}", std::mem::take(&mut heading))?;
+    }
+    match lines.count() {
+        0 if !heading.is_empty() => writeln!(f, "{heading:12} none"),
+        0 => Ok(()),
+        more => writeln!(f, "{:12} and {more} more", ""),
+    }
+}
+
+impl Display for Info<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { map, areas } = self;
+        let (size, rules) = (map.grid.size(), map.grid.rules());
+        section(f, "format", map.format.map(|format| format.to_string()))?;
+        for (heading, fact) in &map.details {
+            section(f, heading, [fact.clone()])?;
+        }
+        let floors =
+            if size.floors > 1 { format!(", {} floors", size.floors) } else { String::new() };
+        section(
+            f,
+            "size",
+            [format!("{size} ({} wide, {} high{floors})", size.width, size.height)],
+        )?;
+        let diagonals = match rules.moves {
+            Moves::Eight => format!(", diagonal {}, corners {}", rules.diagonal, rules.corners),
+            _ => String::new(),
+        };
+        section(
+            f,
+            "rules",
+            [format!("moves {}{diagonals}, step {}, wrap {}", rules.moves, rules.step, rules.wrap)],
+        )?;
+        section(f, "values", value_lines(map))?;
+        section(f, "starts", [some_of(&map.starts, 8)])?;
+        section(f, "goals", [some_of(&map.goals, 8)])?;
+        section(f, "portals", map.grid.portals().map(|(_, portal)| describe(&portal)))?;
+        section(f, "closed sides", [map.grid.closed_sides().count().to_string()])?;
+        section(
+            f,
+            "areas",
+            [format!("{}, with cells: {}", areas.len(), some_of(areas, AREAS_LISTED))],
+        )?;
+        section(f, "notes", map.notes.iter().cloned())
+    }
+}
+
+/// Where there are many values, those that are their own cost share a line, so that the others show.
+fn value_lines(map: &Map) -> Vec<String> {
+    let mut rows = map.values.clone();
+    let own: Vec<_> = map.values.iter().filter(|row| row.meaning == Meaning::Value).collect();
+    if rows.len() > LISTED && own.len() > 1 {
+        rows.retain(|row| row.meaning != Meaning::Value);
+        let low = own[0].value.split("..").next().unwrap_or("");
+        let high = own[own.len() - 1].value.rsplit("..").next().unwrap_or("");
+        let count = own.iter().map(|row| row.count).sum();
+        rows.insert(
+            0,
+            crate::cells::ValueCount {
+                value: format!("{low}..{high}"),
+                meaning: Meaning::Value,
+                count,
+            },
+        );
+    }
+    let label =
+        |value: &str| if value.trim().is_empty() { quoted(value) } else { value.to_owned() };
+    let width = rows.iter().map(|row| label(&row.value).chars().count()).max().unwrap_or(0);
+    let lines = rows.iter().map(|row| {
+        let meaning = match row.meaning {
+            Meaning::Cost(cost) => format!("cost {}", Number(cost)),
+            Meaning::Value => "its own cost".into(),
+            other => other.to_string(),
+        };
+        let cells = if row.count == 1 { "cell" } else { "cells" };
+        format!("{:width$}  {meaning:12} {:>9} {cells}", label(&row.value), row.count)
+    });
+    lines.collect()
+}

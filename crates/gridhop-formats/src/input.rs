@@ -1,0 +1,104 @@
+//! A file or stream that is about to be read.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
+use std::path::{Path, PathBuf};
+
+use crate::{Error, Result, decode};
+
+/// A stream has no length to check beforehand, and may never end.
+const MAX_STREAM_BYTES: u64 = 1 << 32;
+
+pub(crate) trait Source: BufRead + Seek {}
+impl<T: BufRead + Seek> Source for T {}
+
+/// Bytes of known length, at their start.
+pub(crate) struct Input {
+    /// `None` for a stream.
+    pub(crate) path: Option<PathBuf>,
+    pub(crate) len: u64,
+    pub(crate) reader: Box<dyn Source>,
+}
+
+impl Input {
+    /// Opens a file that the user named, which may be a pipe.
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let open = || {
+            let file = File::open(path)?;
+            let metadata = file.metadata()?;
+            if !metadata.is_file() {
+                return Self::from_reader(file);
+            }
+            let reader = Box::new(BufReader::with_capacity(1 << 16, file));
+            Ok(Self { path: None, len: metadata.len(), reader })
+        };
+        let input = open().map_err(|error| error.in_file(path))?;
+        Ok(Self { path: Some(path.to_owned()), ..input })
+    }
+
+    /// Opens a file that another file names. A pipe or a device could block for ever, so is refused.
+    pub(crate) fn open_referenced(path: &Path) -> Result<Self> {
+        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            return Err(Error::input("this is not an ordinary file").in_file(path));
+        }
+        Self::open(path)
+    }
+
+    pub(crate) fn from_reader(reader: impl Read) -> Result<Self> {
+        let mut bytes = Vec::new();
+        let len = reader.take(MAX_STREAM_BYTES).read_to_end(&mut bytes)? as u64;
+        if len == MAX_STREAM_BYTES {
+            return Err(Error::input("the stream has reached 4 GiB").with_mend("save it as a file"));
+        }
+        Ok(Self { path: None, len, reader: Box::new(Cursor::new(bytes)) })
+    }
+
+    /// The folder that names in this file are relative to.
+    pub(crate) fn folder(&self) -> &Path {
+        self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
+    }
+
+    /// The first bytes, which stay unread.
+    pub(crate) fn head(&mut self, count: u64) -> io::Result<Vec<u8>> {
+        let mut head = Vec::new();
+        self.reader.by_ref().take(count).read_to_end(&mut head)?;
+        self.reader.rewind()?;
+        Ok(head)
+    }
+
+    /// All of it as UTF-8 whose lines end in `\n`.
+    pub(crate) fn text(&mut self) -> Result<String> {
+        let text = decode::read_text(&mut self.reader, self.len.try_into().unwrap_or(usize::MAX))?;
+        if text.starts_with("PK\u{3}\u{4}") {
+            let error = Error::input("this is a zip archive or a workbook, not text");
+            return Err(error.with_mend("unpack it, or save the sheet as CSV"));
+        }
+        match text.find('\0') {
+            Some(offset) => {
+                Err(Error::input("this is binary data, not text").at_byte(&text, offset))
+            }
+            None => Ok(text),
+        }
+    }
+
+    /// Runs a reader, and names this file in its error.
+    pub(crate) fn read_with<T>(self, read: impl FnOnce(Self) -> Result<T>) -> Result<T> {
+        let path = self.path.clone();
+        read(self).map_err(|error| match &path {
+            Some(path) => error.in_file(path),
+            None => error,
+        })
+    }
+}
+
+/// Whether two names lead to one existing file, through links of either kind too.
+pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
+    #[cfg(unix)]
+    let identity = |path: &Path| {
+        use std::os::unix::fs::MetadataExt;
+        path.metadata().map(|metadata| (metadata.dev(), metadata.ino()))
+    };
+    #[cfg(not(unix))]
+    let identity = Path::canonicalize;
+    matches!((identity(a), identity(b)), (Ok(a), Ok(b)) if a == b)
+}

@@ -1,0 +1,244 @@
+//! Reading a map: the options, and the steps that all formats share.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use gridhop::{Corners, MAX_CELLS, Moves, Rules, Size, Step, Wrap};
+
+use crate::cells::Cells;
+use crate::error::quoted;
+use crate::input::Input;
+use crate::legend::Legend;
+use crate::value::Value;
+use crate::{Error, Format, Map, Meaning, Result, read};
+
+const DEFAULT_MAX_CELLS: u64 = 1 << 28;
+
+/// Reads a map in any format, with that format's own legend and rules.
+///
+/// # Errors
+/// As [`Loader::load`].
+pub fn load(path: impl AsRef<Path>) -> Result<Map> {
+    Loader::new().load(path)
+}
+
+/// Reads maps with options, each of which overrides the format's default and the map file's.
+///
+/// ```
+/// use gridhop::Moves;
+/// use gridhop_formats::{Loader, Meaning};
+///
+/// let loader = Loader::new().moves(Moves::Eight).diagonal(1.0).cell("0", Meaning::Wall)?;
+/// let map = loader.read("1,1,0\n1,2,1".as_bytes())?;
+/// assert_eq!(map.grid().path_cost((0, 0), (2, 1))?, Some(3.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Loader {
+    pub(crate) format: Option<Format>,
+    pub(crate) legend: Legend,
+    pub(crate) jump_cost: Option<f64>,
+    pub(crate) moves: Option<Moves>,
+    pub(crate) diagonal: Option<f64>,
+    pub(crate) step: Option<Step>,
+    pub(crate) corners: Option<Corners>,
+    pub(crate) wrap: Option<Wrap>,
+    pub(crate) max_cells: Option<u64>,
+    pub(crate) csv_labels: Option<(bool, bool)>,
+    /// The map files whose `source` led here, outermost first.
+    pub(crate) referrers: Vec<PathBuf>,
+}
+
+impl Loader {
+    /// A loader with no options.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads this format, whatever the name and content suggest.
+    pub fn format(self, format: Format) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    /// Adds an entry to the legend. The key is a character, a number, a colour `#rrggbb`, `empty`
+    /// (a blank cell of a table) or an inclusive range: `a..z`, `2..9`, `99..`, `..-1`.
+    /// Where keys overlap, the narrower wins.
+    ///
+    /// # Errors
+    /// The key is none of those, or a cost is out of range.
+    pub fn cell(mut self, key: &str, meaning: Meaning) -> Result<Self> {
+        self.legend.add(key, meaning)?;
+        Ok(self)
+    }
+
+    /// The cost of a jump between cells that mean [`Meaning::Portal`]; 0 by default.
+    pub fn jump_cost(self, cost: f64) -> Self {
+        Self { jump_cost: Some(cost), ..self }
+    }
+
+    /// Sets the rule `moves`.
+    pub fn moves(self, moves: Moves) -> Self {
+        Self { moves: Some(moves), ..self }
+    }
+
+    /// Sets the rule `diagonal`.
+    pub fn diagonal(self, length: f64) -> Self {
+        Self { diagonal: Some(length), ..self }
+    }
+
+    /// Sets the rule `step`.
+    pub fn step(self, step: Step) -> Self {
+        Self { step: Some(step), ..self }
+    }
+
+    /// Sets the rule `corners`.
+    pub fn corners(self, corners: Corners) -> Self {
+        Self { corners: Some(corners), ..self }
+    }
+
+    /// Sets the rule `wrap`.
+    pub fn wrap(self, wrap: Wrap) -> Self {
+        Self { wrap: Some(wrap), ..self }
+    }
+
+    /// Refuses maps of more cells than this: 2^28 by default, and 2^31 at most.
+    pub fn max_cells(self, cells: u64) -> Self {
+        Self { max_cells: Some(cells), ..self }
+    }
+
+    /// Says whether the first row and the first column of a CSV map are labels. By default that is
+    /// told from the content, and it is an error where they could be either.
+    pub fn csv_labels(self, row: bool, column: bool) -> Self {
+        Self { csv_labels: Some((row, column)), ..self }
+    }
+
+    /// Reads a file.
+    ///
+    /// # Errors
+    /// It, or a file that it names, cannot be read, is malformed or too large, or holds a value with
+    /// no meaning; or an option is out of range.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Map> {
+        self.read_input(Input::open(path.as_ref())?).map(|map| self.reviewed(map))
+    }
+
+    /// Reads a stream or bytes. Files that it names are looked for in the working folder.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    pub fn read(&self, reader: impl Read) -> Result<Map> {
+        self.read_input(Input::from_reader(reader)?).map(|map| self.reviewed(map))
+    }
+
+    /// Reads numbers as it would a `.npy` file: x fastest, then y, then floor.
+    ///
+    /// ```
+    /// use gridhop_formats::{Loader, Meaning};
+    ///
+    /// let map = Loader::new().cell("0", Meaning::Wall)?.array((3, 1), [1.0, 0.0, 1.0])?;
+    /// assert_eq!(map.grid().cost((1, 0))?, gridhop::WALL);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// A number has no meaning, their count is not the size's, or an option is out of range.
+    pub fn array(
+        &self,
+        size: impl Into<Size>,
+        numbers: impl IntoIterator<Item = f64>,
+    ) -> Result<Map> {
+        let mut cells = Cells::new(self, size.into())?;
+        numbers.into_iter().try_for_each(|number| cells.push(Value::Number(number)))?;
+        cells.finish(Rules::default()).map(|map| self.reviewed(map))
+    }
+
+    pub(crate) fn read_input(&self, input: Input) -> Result<Map> {
+        input.read_with(|mut input| {
+            let format = self.format.map_or_else(|| Format::detect(&mut input, self), Ok)?;
+            let path = input.path.clone();
+            let mut map = read::read(format, input, self)?;
+            map.format = Some(format);
+            if let Some(path) = path {
+                map.protect(path);
+            }
+            Ok(map)
+        })
+    }
+
+    /// These options, with `weaker` filling the gaps: flags over a map file.
+    pub(crate) fn over(&self, weaker: &Self) -> Self {
+        Self {
+            format: weaker.format,
+            legend: self.legend.over(&weaker.legend),
+            jump_cost: self.jump_cost.or(weaker.jump_cost),
+            moves: self.moves.or(weaker.moves),
+            diagonal: self.diagonal.or(weaker.diagonal),
+            step: self.step.or(weaker.step),
+            corners: self.corners.or(weaker.corners),
+            wrap: self.wrap.or(weaker.wrap),
+            max_cells: self.max_cells,
+            csv_labels: self.csv_labels,
+            referrers: self.referrers.clone(),
+        }
+    }
+
+    /// The rules in force, given the format's own.
+    pub(crate) fn rules(&self, defaults: Rules) -> Rules {
+        Rules::new(self.moves.unwrap_or(defaults.moves))
+            .with_diagonal(self.diagonal.unwrap_or(defaults.diagonal))
+            .with_step(self.step.unwrap_or(defaults.step))
+            .with_corners(self.corners.unwrap_or(defaults.corners))
+            .with_wrap(self.wrap.unwrap_or(defaults.wrap))
+    }
+
+    /// Checks a size that a file claims, before any memory is taken for it.
+    pub(crate) fn check_size(&self, width: u64, height: u64, floors: u64) -> Result<Size> {
+        let limit = self.max_cells.unwrap_or(DEFAULT_MAX_CELLS).min(MAX_CELLS);
+        let cells = width.saturating_mul(height).saturating_mul(floors);
+        if (1..=limit).contains(&cells) {
+            return Ok((width as u32, height as u32, floors as u32).into());
+        }
+        let floors = if floors == 1 { String::new() } else { format!("×{floors}") };
+        let size = format!("{width}×{height}{floors}");
+        if cells == 0 {
+            return Err(Error::input(format!("the map has no cells: its size is {size}")));
+        }
+        let error = Error::input(format!("a map of {size} is over the limit of {limit} cells"));
+        Err(error.with_mend(if cells <= MAX_CELLS {
+            format!("if that size is right, raise the limit: --max-cells {cells}")
+        } else {
+            format!(
+                "--max-cells raises the limit only to {MAX_CELLS}: check the size, or cut the map"
+            )
+        }))
+    }
+
+    /// Notes what a finished map has, or was given, to no effect.
+    fn reviewed(&self, mut map: Map) -> Map {
+        let grid = &map.grid;
+        let mut walled = grid.portals().filter_map(|(_, portal)| {
+            let is_wall = |cell: &&_| grid.cost(**cell).is_ok_and(f64::is_infinite);
+            let cell = *portal.cells().iter().find(is_wall)?;
+            Some((portal.name().map_or("an unnamed one".into(), quoted), cell))
+        });
+        if let Some((name, cell)) = walled.next() {
+            let count = 1 + walled.count();
+            map.notes.push(format!(
+                "portals with a cell on a wall, where no jump starts or ends: {count}; \
+                 the first is {name} at {cell}"
+            ));
+        } else {
+            drop(walled);
+        }
+        if map.grid.rules().moves.is_hex() && map.grid.closed_sides().next().is_some() {
+            map.note("closed sides have no effect on a hexagonal grid");
+        }
+        if self.jump_cost.is_some()
+            && map.grid.portals().next().is_some()
+            && map.values.iter().all(|value| value.meaning != Meaning::Portal)
+        {
+            map.note("the jump cost is for portal cells, and there are none: each portal here keeps its own cost");
+        }
+        map
+    }
+}

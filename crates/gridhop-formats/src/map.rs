@@ -1,0 +1,104 @@
+//! A grid together with what else its file said.
+
+use std::path::{Path, PathBuf};
+
+use gridhop::{Grid, Pos};
+
+use crate::Format;
+use crate::cells::ValueCount;
+
+/// A grid, with the starts, goals and notes of its file. `Map::from(grid)` makes one to save.
+///
+/// ```
+/// let map = gridhop_formats::Loader::new().read("S.#\n..E".as_bytes())?;
+/// assert_eq!(map.grid().size().cells(), 6);
+/// assert_eq!(map.goals(), [(2, 1).into()]);
+/// # Ok::<(), gridhop_formats::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Map {
+    pub(crate) grid: Grid,
+    pub(crate) starts: Vec<Pos>,
+    pub(crate) goals: Vec<Pos>,
+    pub(crate) format: Option<Format>,
+    pub(crate) notes: Vec<String>,
+    /// Facts for `info` alone, too ordinary for a note, each under a short heading.
+    pub(crate) details: Vec<(&'static str, String)>,
+    pub(crate) values: Vec<ValueCount>,
+    /// The files that no output may replace.
+    pub(crate) inputs: Vec<PathBuf>,
+}
+
+impl Map {
+    /// The grid, to ask questions of.
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// The grid, to edit.
+    pub fn grid_mut(&mut self) -> &mut Grid {
+        &mut self.grid
+    }
+
+    /// The grid alone.
+    pub fn into_grid(self) -> Grid {
+        self.grid
+    }
+
+    /// The starts that the file draws or lists.
+    pub fn starts(&self) -> &[Pos] {
+        &self.starts
+    }
+
+    /// The goals that the file draws or lists.
+    pub fn goals(&self) -> &[Pos] {
+        &self.goals
+    }
+
+    /// Replaces the starts, which map files keep and pictures mark.
+    pub fn set_starts(&mut self, starts: impl IntoIterator<Item = impl Into<Pos>>) {
+        self.starts = starts.into_iter().map(Into::into).collect();
+    }
+
+    /// Replaces the goals, which map files keep and pictures mark.
+    pub fn set_goals(&mut self, goals: impl IntoIterator<Item = impl Into<Pos>>) {
+        self.goals = goals.into_iter().map(Into::into).collect();
+    }
+
+    /// The format that it was read as, if it came from a file.
+    pub fn format(&self) -> Option<Format> {
+        self.format
+    }
+
+    /// What the reader assumed or left out, one line each, for people.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// Adds a file to those that this map's outputs refuse to replace. Every file that the map was
+    /// read from is among them already.
+    pub fn protect(&mut self, file: impl AsRef<Path>) {
+        let file = file.as_ref();
+        // The working folder may change before anything is written.
+        self.inputs.push(std::path::absolute(file).unwrap_or_else(|_| file.to_owned()));
+    }
+
+    pub(crate) fn note(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
+    }
+}
+
+impl From<Grid> for Map {
+    fn from(grid: Grid) -> Self {
+        Self {
+            grid,
+            starts: Vec::new(),
+            goals: Vec::new(),
+            format: None,
+            notes: Vec::new(),
+            details: Vec::new(),
+            values: Vec::new(),
+            inputs: Vec::new(),
+        }
+    }
+}

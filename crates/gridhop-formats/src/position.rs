@@ -1,0 +1,55 @@
+//! Positions as people type them, in flags, points files and query files.
+
+use gridhop::Pos;
+
+use crate::decode::is_blank;
+use crate::error::quoted;
+use crate::value::Number;
+use crate::{Error, Map, Result};
+
+impl Map {
+    /// The cell that `x,y` or `x,y,floor` names.
+    ///
+    /// ```
+    /// let map = gridhop_formats::Loader::new().read("...\n...".as_bytes())?;
+    /// assert_eq!(map.position("2, 1")?, (2, 1).into());
+    /// assert!(map.position("1,2").is_err());
+    /// # Ok::<(), gridhop_formats::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The text is not a position, or it lies outside the map.
+    pub fn position(&self, text: &str) -> Result<Pos> {
+        let inside = text.trim_matches(|c| is_blank(c) || "()[]".contains(c));
+        let numbers = inside.split(',').map(|part| part.trim_matches(is_blank).parse().ok());
+        match numbers.collect::<Option<Vec<f64>>>() {
+            Some(numbers) if matches!(numbers.len(), 2 | 3) => self.locate(&numbers),
+            _ => Err(Error::input(format!("{} is not a position", quoted(text)))
+                .with_mend("write x,y or x,y,floor, as in 3,4")),
+        }
+    }
+
+    /// The cell at x, y and perhaps a floor. Every position that a user types passes through here.
+    pub(crate) fn locate(&self, numbers: &[f64]) -> Result<Pos> {
+        let size = self.grid.size();
+        let mut parts = [0; 3];
+        for (part, &number) in parts.iter_mut().zip(numbers) {
+            *part = whole(number).ok_or_else(|| {
+                let fault = if number.fract() == 0.0 {
+                    "is outside"
+                } else {
+                    "is no column, row or floor of"
+                };
+                Error::input(format!("{} {fault} this {size} map", Number(number)))
+                    .with_mend("positions are whole numbers, counted from 0 at the top left")
+            })?;
+        }
+        let pos = Pos::new(parts[0], parts[1], parts[2]);
+        size.index(pos)?;
+        Ok(pos)
+    }
+}
+
+pub(crate) fn whole(number: f64) -> Option<u32> {
+    Some(number as u32).filter(|&whole| f64::from(whole) == number)
+}

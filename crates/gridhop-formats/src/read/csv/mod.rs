@@ -1,0 +1,90 @@
+//! CSV maps: a table of numbers or characters, perhaps with titles and labels around it.
+
+mod layout;
+
+use gridhop::Rules;
+
+use crate::cells::Cells;
+use crate::error::quoted;
+use crate::table::{Row, Table, is_number, is_one_char};
+use crate::value::Value;
+use crate::{Error, Loader, Map, Result};
+use layout::Layout;
+
+pub(super) fn read(text: &str, loader: &Loader) -> Result<Map> {
+    let table = Table::new(text);
+    let layout = Layout::of(&table, loader)?;
+    let size = loader.check_size(layout.columns.len() as u64, layout.height as u64, 1)?;
+    let mut cells = Cells::new(loader, size)?;
+    for row in table.rows() {
+        let row = row?;
+        if !layout.has_line(row.line) {
+            continue;
+        }
+        for column in layout.columns.clone() {
+            let field = row.fields.get(column).map_or("", AsRef::as_ref);
+            value(&table, field).and_then(|value| cells.push(value)).map_err(|error| {
+                let first = cells.next_pos() == (0, 0).into() && loader.csv_labels.is_none();
+                let could_be_label = first && matches!(field, "" | "0");
+                if could_be_label { layout::offer_labels(error) } else { error }
+                    .at(row.line, column + 1)
+            })?;
+        }
+    }
+    let mut map = cells.finish(Rules::default())?;
+    map.details.push(("separator", table.separator_name()));
+    map.notes = layout.notes;
+    Ok(map)
+}
+
+fn value(table: &Table, field: &str) -> Result<Value> {
+    if let Some(number) = table.number(field)? {
+        return Ok(Value::Number(number));
+    }
+    word_value(field).or_else(|| field.parse().ok().map(Value::Char)).ok_or_else(|| {
+        Error::input(format!("{} is neither a number nor one character", quoted(field))).with_mend(
+            "put one value in each cell, or name labels with --csv-labels row, column or both",
+        )
+    })
+}
+
+/// The words that programs write in place of a number.
+fn word_value(field: &str) -> Option<Value> {
+    let is = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(field));
+    if is(&["", "na", "n/a", "#n/a", "<na>", "null", "none"]) {
+        Some(Value::Empty)
+    } else if is(&["true", "false"]) {
+        Some(Value::Number(is(&["true"]).into()))
+    } else {
+        is(&["∞"]).then_some(Value::Number(f64::INFINITY))
+    }
+}
+
+/// Whether a field is text that no cell could hold.
+fn is_word(field: &str) -> bool {
+    !is_one_char(field) && !is_number(field) && word_value(field).is_none()
+}
+
+/// Whether the start of a file with no telling name is a table, and not a text map.
+pub(crate) fn is_table(head: &str, loader: &Loader) -> bool {
+    let table = Table::new(head);
+    let rows: Vec<Row> = table.rows().take(64).map_while(Result::ok).collect();
+    let of_cells = |row: &&Row| row.filled().count() > 1 && !row.filled().any(is_word);
+    let body: Vec<&Row> = rows.iter().filter(of_cells).collect();
+    // The last row may be cut off, and a title or a header may come first.
+    if body.is_empty() || 2 * (body.len() + 1) <= rows.len() {
+        return false;
+    }
+    let mut fields = body.iter().flat_map(|row| row.filled());
+    match table.separator {
+        // Spaced single characters read the same as text, and a drawing's rows differ in their gaps.
+        ' ' => {
+            let even = body.windows(2).filter(|pair| pair[0].fields.len() != pair[1].fields.len());
+            let numeric = body.last().is_some_and(|row| row.filled().all(is_number));
+            let last_is_cells = rows.last().is_some_and(|row| of_cells(&row)) || rows.len() > 2;
+            numeric && last_is_cells && even.count() <= 1 && fields.any(|f| !is_one_char(f))
+        }
+        '\t' => fields.any(|field| !is_one_char(field)),
+        separator => loader.legend.find(Value::Char(separator)).is_none(),
+    }
+}

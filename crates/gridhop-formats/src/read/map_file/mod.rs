@@ -1,0 +1,218 @@
+//! The TOML map file: cells drawn or taken from another file, with rules, portals and closed sides.
+
+mod node;
+
+use std::path::Path;
+
+use gridhop::{Grid, Portal, Size};
+
+use super::text;
+use crate::error::try_push;
+use crate::input::{Input, is_same_file};
+use crate::legend::check_cost;
+use crate::{Error, Loader, Map, Result};
+use node::Node;
+
+/// The newest version that this reader knows.
+const VERSION: f64 = 1.0;
+/// How many map files may lead one to the next through `source`.
+const MAX_DEPTH: usize = 16;
+const KEYS: &[&str] = &[
+    "version",
+    "source",
+    "floors",
+    "moves",
+    "diagonal",
+    "step",
+    "corners",
+    "wrap",
+    "jump_cost",
+    "from",
+    "to",
+    "cells",
+    "groups",
+    "links",
+    "closed",
+];
+
+pub(super) fn read(mut input: Input, flags: &Loader) -> Result<Map> {
+    let text = node::with_plain_spaces(input.text()?)?;
+    let document = node::parse(&text)?;
+    let root = Node::root(&text, &document);
+    // The version comes first: a newer file may well have keys that are unknown here.
+    root.read("version", check_version)?;
+    root.allow_keys(KEYS)?;
+    let mut loader = flags.over(&options(root)?);
+    let mut map = match (root.get("source"), root.get("floors")) {
+        (Some(source), None) => {
+            loader.referrers.push(input.path.clone().unwrap_or_default());
+            read_source(source, input.folder(), &loader)?
+        }
+        (None, Some(floors)) => read_floors(floors, &loader)?,
+        (Some(_), Some(floors)) => {
+            return Err(floors.fail("the map file has both source and floors", "keep one"));
+        }
+        (None, None) => {
+            let mend = r#"add source = "FILE", or floors = ["""...rows of text..."""]"#;
+            return Err(Error::input("the map file has no cells").with_mend(mend));
+        }
+    };
+    let size = map.grid.size();
+    if let Some(starts) = root.read("from", |node| node.positions(size))? {
+        map.starts = starts;
+    }
+    if let Some(goals) = root.read("to", |node| node.positions(size))? {
+        map.goals = goals;
+    }
+    add_portals(root, &mut map.grid)?;
+    for entry in root.read("closed", Node::items)?.into_iter().flatten() {
+        close_side(entry, &mut map)?;
+    }
+    Ok(map)
+}
+
+fn check_version(node: Node) -> Result<()> {
+    match node.number()? {
+        VERSION => Ok(()),
+        newer if newer > VERSION => Err(node.fail(
+            format!("the file is of version {newer}, and this gridhop reads version {VERSION}"),
+            "update gridhop",
+        )),
+        other => Err(node.fail(format!("there is no version {other}"), "write version = 1")),
+    }
+}
+
+fn cost(node: Node) -> Result<f64> {
+    check_cost(node.number()?).map_err(|error| node.blame(error))
+}
+
+fn diagonal(node: Node) -> Result<f64> {
+    let length = node.number()?;
+    let rules = gridhop::Rules::new(gridhop::Moves::Eight).with_diagonal(length);
+    Grid::filled((1, 1), 1.0)?.with_rules(rules).map_err(|error| node.blame(error))?;
+    Ok(length)
+}
+
+fn options(root: Node) -> Result<Loader> {
+    let mut loader = Loader {
+        moves: root.read("moves", Node::word)?,
+        diagonal: root.read("diagonal", diagonal)?,
+        step: root.read("step", Node::word)?,
+        corners: root.read("corners", Node::word)?,
+        wrap: root.read("wrap", Node::word)?,
+        jump_cost: root.read("jump_cost", cost)?,
+        ..Loader::new()
+    };
+    for (key, node) in root.read("cells", Node::entries)?.into_iter().flatten() {
+        if KEYS.contains(&key) {
+            return Err(
+                node.fail(format!("{key} stands under [cells]"), "move it above the first [table]")
+            );
+        }
+        loader.legend.add(key, node.word()?).map_err(|error| node.blame(error))?;
+    }
+    Ok(loader)
+}
+
+fn read_source(node: Node, folder: &Path, loader: &Loader) -> Result<Map> {
+    let name = node.string()?;
+    let mut path = folder.join(name);
+    if !path.exists() && name.contains('\\') {
+        path = folder.join(name.replace('\\', "/"));
+    }
+    let mend = "name a file that holds the cells";
+    if loader.referrers.iter().any(|referrer| is_same_file(referrer, &path)) {
+        return Err(node.fail(format!("the source {} refers to itself", path.display()), mend));
+    }
+    if loader.referrers.len() > MAX_DEPTH {
+        return Err(node.fail(format!("sources nest more than {MAX_DEPTH} deep"), mend));
+    }
+    let input = Input::open_referenced(&path).map_err(|error| {
+        let referrer = loader.referrers.last().filter(|path| !path.as_os_str().is_empty());
+        let referrer = referrer.map_or("the map file".into(), |path| path.display().to_string());
+        error.with_mend(format!("it is the source of {referrer}, and relative to that file"))
+    })?;
+    let mut map = loader.read_input(input)?;
+    let format = map.format.map_or("", crate::Format::name);
+    map.details.insert(0, ("source", format!("{} ({format})", name.escape_debug())));
+    Ok(map)
+}
+
+fn read_floors(node: Node, loader: &Loader) -> Result<Map> {
+    let floors: Vec<Node> = node.items()?.collect();
+    let texts = floors.iter().map(|floor| floor.string()).collect::<Result<Vec<_>>>()?;
+    let mut map = text::read(&texts, loader, &|floor, error| {
+        let (node, text) = (floors[floor], texts[floor]);
+        let (line, column) = (error.line(), error.column());
+        let error = node.blame(error.about(format!("floor {floor}")));
+        // Where the string is written out line for line, its lines are those of the file.
+        let written =
+            node.source().get(3..).filter(|_| text.contains('\n') || node.source().contains('\n'));
+        let skipped = written.and_then(|w| w.find(text)).filter(|&skipped| skipped <= 1);
+        match (error.line(), line, skipped) {
+            (Some(first), Some(line), Some(skipped)) => {
+                error.at((first + line - 1) as usize + skipped, column.unwrap_or(1) as usize)
+            }
+            _ => error,
+        }
+    })?;
+    if floors.len() > 1 && map.grid.size().height == 1 && map.grid.size().width > 1 {
+        map.note("each string of floors is a whole floor, so this map has floors of one row");
+    }
+    Ok(map)
+}
+
+/// In the order of the file, in which groups and links may alternate.
+fn add_portals(root: Node, grid: &mut Grid) -> Result<()> {
+    type Read = fn(Node, Size) -> Result<Portal>;
+    let mut entries = Vec::new();
+    for (key, read) in [("groups", group as Read), ("links", link)] {
+        for entry in root.read(key, Node::items)?.into_iter().flatten() {
+            try_push(&mut entries, (entry, read))?;
+        }
+    }
+    entries.sort_unstable_by_key(|(entry, _)| entry.offset());
+    for (entry, read) in entries {
+        let mut portal =
+            read(entry, grid.size())?.with_cost(entry.read("cost", cost)?.unwrap_or(0.0));
+        if let Some(name) = entry.read("name", Node::string)? {
+            portal = portal.with_name(name);
+        }
+        grid.add_portal(portal).map_err(|error| entry.blame(error))?;
+    }
+    Ok(())
+}
+
+fn group(entry: Node, size: Size) -> Result<Portal> {
+    entry.allow_keys(&["name", "cost", "cells"])?;
+    Ok(Portal::group(entry.require("cells")?.positions(size)?))
+}
+
+fn link(entry: Node, size: Size) -> Result<Portal> {
+    entry.allow_keys(&["name", "cost", "from", "to", "two_way", "forced"])?;
+    let (from, to) = (entry.require("from")?.position(size)?, entry.require("to")?.position(size)?);
+    match (is_set(entry, "two_way")?, is_set(entry, "forced")?) {
+        (false, false) => Ok(Portal::link(from, to)),
+        (true, false) => Ok(Portal::two_way(from, to)),
+        (false, true) => Ok(Portal::forced(from, to)),
+        (true, true) => {
+            Err(entry.fail("a two-way link cannot be forced", "keep two_way or forced"))
+        }
+    }
+}
+
+fn close_side(entry: Node, map: &mut Map) -> Result<()> {
+    entry.allow_keys(&["at", "side", "two_way"])?;
+    let (at, side) =
+        (entry.require("at")?.position(map.grid.size())?, entry.require("side")?.word()?);
+    let closed = if is_set(entry, "two_way")? {
+        map.grid.set_thin_wall(at, side, true)
+    } else {
+        map.grid.set_closed(at, side, true)
+    };
+    closed.map_err(|error| entry.blame(error))
+}
+
+fn is_set(entry: Node, key: &'static str) -> Result<bool> {
+    Ok(entry.read(key, Node::boolean)?.unwrap_or(false))
+}

@@ -1,0 +1,39 @@
+//! One reader a format.
+
+mod csv;
+mod map_file;
+mod movingai;
+mod npy;
+mod text;
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use crate::input::Input;
+use crate::{Error, Format, Loader, Map, Result};
+pub(crate) use csv::is_table;
+
+pub(crate) fn read(format: Format, mut input: Input, loader: &Loader) -> Result<Map> {
+    match format {
+        Format::Text => text::read(&[&input.text()?], loader, &|_, error| error),
+        Format::Csv => csv::read(&input.text()?, loader),
+        Format::Npy => npy::read(input, loader),
+        Format::MovingAi => movingai::read(&input.text()?, loader),
+        Format::Toml => map_file::read(input, loader),
+        other => Err(Error::input(format!("this build cannot read the {other} format"))),
+    }
+}
+
+/// The width that most rows have, so that an error blames the odd row. Among equals, the earliest.
+fn most_common(widths: impl Iterator<Item = usize>) -> usize {
+    let mut counts = HashMap::new();
+    for (row, width) in widths.enumerate() {
+        counts.entry(width).or_insert((0_usize, Reverse(row))).0 += 1;
+    }
+    counts.into_iter().max_by_key(|&(_, rank)| rank).map_or(0, |(width, _)| width)
+}
+
+fn uneven_row(found: usize, usual: usize) -> Error {
+    Error::input(format!("this row has a length of {found}, where {usual} is expected"))
+        .with_mend("make all rows equally long")
+}

@@ -1,0 +1,85 @@
+//! `NumPy`'s real types.
+
+use crate::error::quoted;
+use crate::{Error, Result};
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Bool,
+    Unsigned,
+    Signed,
+    Float,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Dtype {
+    kind: Kind,
+    /// In bytes.
+    pub(super) size: usize,
+    big_endian: bool,
+}
+
+impl Dtype {
+    pub(super) fn parse(descr: &str) -> Result<Self> {
+        let code = descr.trim_start_matches(['<', '>', '|', '=']);
+        let size = code.get(1..).and_then(|digits| digits.parse().ok()).unwrap_or(0);
+        let kind = match (code.chars().next(), size) {
+            (Some('b'), 1) => Kind::Bool,
+            (Some('u'), 1 | 2 | 4 | 8) => Kind::Unsigned,
+            (Some('i'), 1 | 2 | 4 | 8) => Kind::Signed,
+            (Some('f'), 2 | 4 | 8 | 12 | 16) => Kind::Float,
+            (letter, _) => {
+                let what = if letter == Some('O') {
+                    "Python objects".into()
+                } else {
+                    format!("the type {}", quoted(descr))
+                };
+                let error = Error::input(format!("the array holds {what}, not real numbers"));
+                return Err(error.with_mend("save it again after .astype(float)"));
+            }
+        };
+        Ok(Self { kind, size, big_endian: descr.starts_with('>') })
+    }
+
+    /// The number in one item's bytes.
+    #[inline]
+    pub(super) fn number(self, item: &[u8]) -> f64 {
+        let join = |bits: u128, byte: &u8| bits << 8 | u128::from(*byte);
+        let bits = match (self.big_endian, item) {
+            (false, &[a, b, c, d]) => u32::from_le_bytes([a, b, c, d]).into(),
+            (false, &[a, b, c, d, e, f, g, h]) => {
+                u64::from_le_bytes([a, b, c, d, e, f, g, h]).into()
+            }
+            (false, _) => item.iter().rev().fold(0, join),
+            (true, _) => item.iter().fold(0, join),
+        };
+        match (self.kind, self.size) {
+            (Kind::Bool, _) => (bits != 0).into(),
+            (Kind::Unsigned, _) => bits as u64 as f64,
+            (Kind::Signed, size) => ((bits as i64) << (64 - 8 * size) >> (64 - 8 * size)) as f64,
+            (Kind::Float, 2) => ieee(bits, 5, 10),
+            (Kind::Float, 4) => f32::from_bits(bits as u32).into(),
+            (Kind::Float, 8) => f64::from_bits(bits as u64),
+            // The file does not say which long double it holds. As in NumPy, it is this machine's.
+            (Kind::Float, 16) if !cfg!(any(target_arch = "x86", target_arch = "x86_64")) => {
+                ieee(bits, 15, 112)
+            }
+            // The x87 format spells out the leading bit, which IEEE leaves implicit.
+            (Kind::Float, _) => ieee((bits >> 64 & 0xFFFF) << 63 | bits & ((1 << 63) - 1), 15, 63),
+        }
+    }
+}
+
+/// A binary floating-point number with exponent and fraction fields of these widths.
+fn ieee(bits: u128, exponent_bits: u32, fraction_bits: u32) -> f64 {
+    let top = (1 << exponent_bits) - 1;
+    let exponent = (bits >> fraction_bits) as i32 & top;
+    let fraction = (bits & ((1 << fraction_bits) - 1)) as f64 / (1_u128 << fraction_bits) as f64;
+    let size = match exponent {
+        0 => fraction * 2_f64.powi(1 - top / 2),
+        _ if exponent < top => (1.0 + fraction) * 2_f64.powi(exponent - top / 2),
+        _ if fraction == 0.0 => f64::INFINITY,
+        _ => f64::NAN,
+    };
+    if bits >> (exponent_bits + fraction_bits) & 1 == 1 { -size } else { size }
+}

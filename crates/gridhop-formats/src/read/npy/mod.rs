@@ -1,0 +1,105 @@
+//! `NumPy` arrays of any real type, byte order and memory order.
+
+mod dtype;
+mod header;
+
+use std::io::{Read, Seek};
+
+use gridhop::{Rules, Size};
+
+use crate::cells::Cells;
+use crate::input::Input;
+use crate::value::Value;
+use crate::{Error, Loader, Map, Result};
+use dtype::Dtype;
+use header::Header;
+
+/// The bytes handled at a time: a multiple of every type's size.
+const BLOCK: usize = 48 << 12;
+
+pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
+    let header = Header::read(&mut input.reader)?;
+    let dtype = Dtype::parse(&header.descr)?;
+    let size = match header.shape[..] {
+        [height, width] => loader.check_size(width, height, 1)?,
+        [floors, height, width] => loader.check_size(width, height, floors)?,
+        _ => {
+            let error = Error::input(format!("the array has {} dimensions", header.shape.len()));
+            return Err(error.with_mend("reshape it to (height, width) or (floors, height, width)"));
+        }
+    };
+    let needed = size.cells() * dtype.size as u64;
+    let present = input.len.saturating_sub(input.reader.stream_position()?);
+    if present < needed {
+        let fault = format!(
+            "the file is cut short: a {size} array needs {needed} bytes, and it has {present}"
+        );
+        return Err(Error::input(fault));
+    }
+    let mut cells = Cells::new(loader, size)?;
+    let mut push = |bytes: &[u8]| match dtype.size {
+        1 => cells.push_bytes(bytes, |byte| Value::Number(dtype.number(&[byte]))),
+        _ => bytes
+            .chunks_exact(dtype.size)
+            .try_for_each(|item| cells.push(Value::Number(dtype.number(item)))),
+    };
+    let mut data = input.reader.take(needed);
+    if header.fortran_order {
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(usize::try_from(needed).unwrap_or(usize::MAX))?;
+        bytes.resize(needed as usize, 0);
+        data.read_exact(&mut bytes)?;
+        transpose(&bytes, size, dtype.size, &mut push)?;
+    } else {
+        let mut block = vec![0; BLOCK];
+        while data.limit() > 0 {
+            let block = &mut block[..data.limit().min(BLOCK as u64) as usize];
+            data.read_exact(block)?;
+            push(block)?;
+        }
+    }
+    let mut map = cells.finish(Rules::default())?;
+    map.details.push((
+        "array",
+        format!("{}{}", header.descr, if header.fortran_order { " in Fortran order" } else { "" }),
+    ));
+    if present > needed {
+        map.note(format!("the {} bytes after the array are left out", present - needed));
+    }
+    if size.floors > 4 && size.height > 4 && (3..=4).contains(&size.width) {
+        map.note(format!(
+            "the array is read as {} floors of {}×{}, not as an image with colour channels",
+            size.floors, size.width, size.height
+        ));
+    }
+    Ok(map)
+}
+
+/// Hands over items that lie floor fastest, then y, then x, in the opposite order.
+fn transpose(
+    bytes: &[u8],
+    size: Size,
+    item: usize,
+    push: &mut impl FnMut(&[u8]) -> Result<()>,
+) -> Result<()> {
+    let [width, height, floors] = [size.width, size.height, size.floors].map(|n| n as usize);
+    // Several rows at once, so that each cache line fetched is used more than once.
+    let band_rows = (4 * BLOCK / (width * item)).clamp(1, 64);
+    let mut band = Vec::new();
+    band.try_reserve_exact(band_rows * width * item)?;
+    for floor in 0..floors {
+        for top in (0..height).step_by(band_rows) {
+            let rows = band_rows.min(height - top);
+            band.resize(rows * width * item, 0);
+            for x in 0..width {
+                for row in 0..rows {
+                    let from = ((x * height + top + row) * floors + floor) * item;
+                    band[(row * width + x) * item..][..item]
+                        .copy_from_slice(&bytes[from..][..item]);
+                }
+            }
+            push(&band)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,158 @@
+//! Text maps: one character a cell.
+
+use gridhop::Rules;
+
+use super::{most_common, uneven_row};
+use crate::cells::Cells;
+use crate::decode::{filled_lines, is_blank, is_invisible, words};
+use crate::error::try_push;
+use crate::value::Value;
+use crate::{Error, Loader, Map, Result};
+
+/// Where the cells of a line are.
+#[derive(Clone, Copy)]
+pub(super) enum Layout {
+    /// Blanks separate all the cells.
+    Spaced,
+    /// Every character after the margin is a cell, and a blank is floor.
+    Packed { margin: usize },
+}
+
+impl Layout {
+    fn of<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> Self {
+        let lone = |line| words(line).all(|word| visible(word).nth(1).is_none());
+        if lines.clone().all(lone) && Self::blanks_separate(lines.clone()) {
+            return Self::Spaced;
+        }
+        Self::Packed { margin: lines.map(indent).min().unwrap_or(0) }
+    }
+
+    /// Where no two characters touch, the blanks may still be the floor of a sparse drawing.
+    fn blanks_separate<'a>(mut lines: impl Iterator<Item = &'a str> + Clone) -> bool {
+        let first = lines.clone().next().map_or(0, |line| words(line).count());
+        let even = lines.clone().all(|line| words(line).count() == first);
+        let narrow = lines
+            .clone()
+            .all(|line| visible(line).count() - indent(line) == 2 * words(line).count() - 1);
+        let draws_floor = lines.clone().any(|line| line.contains(['.', '1']));
+        if first == 1 && even {
+            return false;
+        }
+        let only_digits =
+            lines.clone().all(|line| words(line).all(|word| word.parse::<u8>().is_ok()));
+        let tabbed = lines.any(|line| line.trim_start().contains('\t'));
+        tabbed || even && (narrow || draws_floor || only_digits) || narrow && draws_floor
+    }
+
+    /// Each cell of a line, with its column from 1. A tab is as wide as the reader's editor says, so
+    /// it stays a tab, which has no meaning.
+    fn cells(self, line: &str) -> impl Iterator<Item = (usize, char)> {
+        let all = (1..).zip(visible(line).map(|c| if is_blank(c) && c != '\t' { ' ' } else { c }));
+        all.filter(move |&(column, c)| match self {
+            Self::Spaced => !is_blank(c),
+            Self::Packed { margin } => column > margin,
+        })
+    }
+
+    /// The cells of a line as bytes, if nothing in it needs a closer look.
+    fn plain(self, line: &str) -> Option<&[u8]> {
+        let (margin, least) = match self {
+            Self::Spaced => (0, b'!'),
+            Self::Packed { margin } => (margin, b' '),
+        };
+        let printable = line.bytes().fold(true, |all, byte| all & (least..=b'~').contains(&byte));
+        line.as_bytes().get(margin..).filter(|_| printable)
+    }
+
+    pub(super) fn width(self, line: &str) -> usize {
+        self.plain(line).map_or_else(|| self.cells(line).count(), <[u8]>::len)
+    }
+
+    /// Pushes the cells of the line of this number.
+    pub(super) fn push(self, cells: &mut Cells, number: usize, line: &str) -> Result<()> {
+        let pushed = match self.plain(line) {
+            Some(bytes) => cells.push_bytes(bytes, |byte| Value::Char(byte.into())),
+            None => self.cells(line).try_for_each(|(_, c)| cells.push(Value::Char(c))),
+        };
+        pushed.map_err(|error| {
+            let at_fault = self.cells(line).nth(cells.next_pos().x as usize);
+            error.at(number, at_fault.map_or(1, |(column, _)| column))
+        })
+    }
+}
+
+fn visible(line: &str) -> impl Iterator<Item = char> + Clone {
+    line.chars().filter(|&c| !is_invisible(c))
+}
+
+fn indent(line: &str) -> usize {
+    visible(line).take_while(|&c| is_blank(c)).count()
+}
+
+/// Reads one text a floor. `place` gets each error with its floor, and its line within that floor.
+pub(super) fn read(
+    floors: &[&str],
+    loader: &Loader,
+    place: &dyn Fn(usize, Error) -> Error,
+) -> Result<Map> {
+    let mut layouts = Vec::new();
+    let mut common = None;
+    for (floor, text) in floors.iter().enumerate() {
+        let (layout, width, height) = measure(text).map_err(|error| place(floor, error))?;
+        let first = *common.get_or_insert((width, height));
+        if first != (width, height) {
+            let fault =
+                format!("this floor is {width}×{height}, but floor 0 is {}×{}", first.0, first.1);
+            return Err(place(
+                floor,
+                Error::input(fault).with_mend("fill the smaller one out with walls"),
+            ));
+        }
+        try_push(&mut layouts, layout)?;
+    }
+    let (width, height) = common.unwrap_or_default();
+    let size = loader.check_size(width as u64, height as u64, floors.len() as u64)?;
+    let mut cells = Cells::new(loader, size)?;
+    for (floor, (text, &layout)) in floors.iter().zip(&layouts).enumerate() {
+        for (number, line) in filled_lines(text) {
+            layout.push(&mut cells, number, line).map_err(|error| place(floor, error))?;
+            (layout.width(line)..width).try_for_each(|_| cells.push(Value::Char(' ')))?;
+        }
+    }
+    let mut map = cells.finish(Rules::default())?;
+    if layouts.iter().any(|layout| matches!(layout, Layout::Spaced)) {
+        map.details.push(("separator", "spaces".into()));
+    } else if map.values.iter().any(|count| count.value == " ")
+        && floors.iter().any(|text| has_row_of_spaces(text, width))
+    {
+        map.note("a line of spaces alone is dropped: write a row of floor with dots");
+    }
+    Ok(map)
+}
+
+fn has_row_of_spaces(text: &str, width: usize) -> bool {
+    let mut inner = text.trim_matches(is_blank).split('\n');
+    inner.any(|line| line.len() >= width && line.chars().all(is_blank))
+}
+
+/// The layout, width and height of one floor.
+fn measure(text: &str) -> Result<(Layout, usize, usize)> {
+    let layout = Layout::of(filled_lines(text).map(|(_, line)| line));
+    let drawn = filled_lines(text).map(|(_, line)| layout.width(line));
+    let (height, width) =
+        drawn.clone().fold((0, 0), |(rows, most), width| (rows + 1, width.max(most)));
+    if height == 0 {
+        return Err(Error::input("the map is empty"));
+    }
+    // Blanks at the end of a line are cells as far as another line is drawn.
+    let lines = (1..).zip(text.split('\n')).filter(|(_, line)| !line.chars().all(is_blank));
+    let mut rows = lines.map(|(number, line)| (number, layout.width(line).min(width)));
+    if rows.clone().all(|(_, found)| found == width) {
+        return Ok((layout, width, height));
+    }
+    let usual = most_common(rows.clone().map(|(_, found)| found));
+    let (number, found) = rows.find(|&(_, found)| found != usual).unwrap_or_default();
+    let mend =
+        "make all rows equally long: a text map has no title or comments, and a space is floor";
+    Err(uneven_row(found, usual).with_mend(mend).at_line(number))
+}

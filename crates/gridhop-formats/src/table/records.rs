@@ -1,0 +1,216 @@
+//! Tables of positions, whose columns are named by a header or else known by their order.
+
+use gridhop::Pos;
+
+use super::{Row, Table, is_number};
+use crate::error::quoted;
+use crate::{Error, Map, Result};
+
+/// The columns of one kind of file.
+pub(crate) struct Schema {
+    /// Without a header, the columns come in this order.
+    pub(crate) names: &'static [&'static str],
+    /// How many of the first names a file must have.
+    pub(crate) required: usize,
+    /// How many of the first names a file without a header may have.
+    pub(crate) most_unnamed: usize,
+    pub(crate) mend: &'static str,
+}
+
+/// A row, whose fields are asked for by their place in the schema.
+pub(crate) struct Record<'a> {
+    table: &'a Table<'a>,
+    schema: &'a Schema,
+    columns: &'a [Option<usize>],
+    row: &'a Row<'a>,
+}
+
+impl Record<'_> {
+    /// `None` where the file has no such column.
+    pub(crate) fn text(&self, name: usize) -> Option<&str> {
+        self.columns[name].map(|column| self.row.fields.get(column).map_or("", AsRef::as_ref))
+    }
+
+    /// The position in the columns for x, y and floor. An empty floor is floor 0.
+    pub(crate) fn position(&self, map: &Map, names: [usize; 3]) -> Result<Pos> {
+        let floor = self.text(names[2]).is_some_and(|text| !text.is_empty());
+        let names = &names[..2 + usize::from(floor)];
+        let mut numbers = [0.0; 3];
+        for (number, &name) in numbers.iter_mut().zip(names) {
+            let text = self.text(name).unwrap_or("");
+            let parsed = self.table.number(text).and_then(|number| {
+                let found = if text.is_empty() { "empty".into() } else { quoted(text) };
+                let fault = || format!("{} is {found}, not a number", self.schema.names[name]);
+                number.ok_or_else(|| Error::input(fault()).with_mend(self.schema.mend))
+            });
+            *number = parsed
+                .map_err(|error| error.at(self.row.line, self.columns[name].unwrap_or(0) + 1))?;
+        }
+        map.locate(&numbers[..names.len()]).map_err(|error| error.at_line(self.row.line))
+    }
+}
+
+/// A column's name without its case, its spacing, a unit in brackets, or `NumPy`'s comment mark.
+fn simplified(name: &str) -> String {
+    let name = name.split(['(', '[']).next().unwrap_or(name);
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+impl Schema {
+    /// Calls `each` for every record, and returns notes on what was assumed.
+    pub(crate) fn read(
+        &self,
+        text: &str,
+        map: &Map,
+        mut each: impl FnMut(&Record) -> Result<()>,
+    ) -> Result<Vec<String>> {
+        let table = Table::new(text);
+        let mut notes = Vec::new();
+        let Some(head) = self.head(&table, &mut notes)? else { return Ok(notes) };
+        let floor = self.names.iter().position(|name| name.ends_with("floor"));
+        if head.named
+            && map.grid.size().floors > 1
+            && floor.is_some_and(|name| head.columns[name].is_none())
+        {
+            notes.push("the header names no floor, so the positions are on floor 0".into());
+        }
+        for row in table.rows() {
+            let row = row?;
+            let record = Record { table: &table, schema: self, columns: &head.columns, row: &row };
+            let has_numbers =
+                (0..self.required).all(|name| record.text(name).is_some_and(is_number));
+            let first = row.filled().next();
+            // Joined files repeat their header.
+            let skipped = || {
+                first.is_none_or(is_comment)
+                    || matches!(self.header(&row, table.separator), Ok(Some(c)) if c == head.columns)
+            };
+            if row.line < head.first_line || !has_numbers && skipped() {
+                continue;
+            }
+            let width =
+                row.fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1);
+            if width > head.width {
+                let fault =
+                    format!("this row has {width} fields, and at most {} are expected", head.width);
+                return Err(Error::input(fault).with_mend(self.mend).at_line(row.line));
+            }
+            each(&record)?;
+        }
+        Ok(notes)
+    }
+
+    /// `None` for a file with no rows.
+    fn head(&self, table: &Table, notes: &mut Vec<String>) -> Result<Option<Head>> {
+        let mut above: Option<Row> = None;
+        for row in table.rows() {
+            let row = row?;
+            let filled = row.filled().count();
+            if let Some(columns) = self.header(&row, table.separator)? {
+                let width = if table.separator == ' ' {
+                    row.fields.len()
+                } else {
+                    row.fields.len().max(self.required)
+                };
+                return Ok(Some(Head { columns, first_line: row.line + 1, width, named: true }));
+            }
+            if filled >= self.required && row.filled().all(is_number) {
+                // Names that are not known here may well mean another order, such as row,col.
+                if let Some(above) = above.as_ref().filter(|above| {
+                    above.filled().count() >= filled && table.separator != ' '
+                        || above.filled().count() == filled
+                }) {
+                    return Err(self.unknown_header(above));
+                }
+                notes
+                    .extend(above.map(|_| format!("the text above line {} is left out", row.line)));
+                return Ok(Some(self.unnamed(table, &row)));
+            }
+            if row.filled().next().is_some_and(|first| !is_comment(first)) {
+                let is_record = row.filled().filter(|field| is_number(field)).count() * 2 >= filled;
+                let mut later = table
+                    .rows()
+                    .map_while(Result::ok)
+                    .take(100)
+                    .filter(|later| later.line > row.line);
+                if is_record
+                    && !later.any(|later| !matches!(self.header(&later, table.separator), Ok(None)))
+                {
+                    return Err(self.unknown_header(above.as_ref().unwrap_or(&row)));
+                }
+                above = Some(row);
+            }
+        }
+        above.map_or(Ok(None), |above| Err(self.unknown_header(&above)))
+    }
+
+    fn unknown_header(&self, row: &Row) -> Error {
+        let required = self.names[..self.required].join(", ");
+        let fault = format!(
+            "this line is neither {} numbers nor a header that names {required}",
+            self.required
+        );
+        Error::input(fault).with_mend(self.mend).at_line(row.line)
+    }
+
+    /// The columns of a file that starts with numbers.
+    fn unnamed(&self, table: &Table, first: &Row) -> Head {
+        let margin = first.fields.iter().take_while(|field| field.is_empty()).count();
+        // pandas numbers unnamed columns, above an index.
+        let counts = first.filled().zip(0_u32..).all(|(field, n)| field.parse() == Ok(n));
+        let mut later = table.rows().map_while(Result::ok).filter(|row| row.line > first.line);
+        let is_header =
+            margin == 1 && counts && later.next().is_some_and(|row| !row.fields[0].is_empty());
+        let columns =
+            (0..self.names.len()).map(|name| (name < self.most_unnamed).then_some(margin + name));
+        let first_line = first.line + usize::from(is_header);
+        Head {
+            columns: columns.collect(),
+            first_line,
+            width: margin + self.most_unnamed,
+            named: false,
+        }
+    }
+
+    /// Where each name is, if this row is a header.
+    fn header(&self, row: &Row, separator: char) -> Result<Option<Vec<Option<usize>>>> {
+        let comment_mark = usize::from(separator == ' ' && row.fields[0] == "#");
+        let found: Vec<String> = row
+            .fields
+            .iter()
+            .skip(comment_mark)
+            .take(4096)
+            .map(|field| simplified(field))
+            .collect();
+        let places = |name: &str| {
+            let name = simplified(name);
+            found
+                .iter()
+                .enumerate()
+                .filter(move |(_, found)| **found == name)
+                .map(|(column, _)| column)
+        };
+        if self.names[..self.required].iter().any(|name| places(name).next().is_none()) {
+            return Ok(None);
+        }
+        match self.names.iter().find(|name| places(name).count() > 1) {
+            Some(twice) => Err(Error::input(format!("two columns are named {twice}"))
+                .with_mend("rename one")
+                .at_line(row.line)),
+            None => Ok(Some(self.names.iter().map(|name| places(name).next()).collect())),
+        }
+    }
+}
+
+struct Head {
+    /// For each name of the schema.
+    columns: Vec<Option<usize>>,
+    first_line: usize,
+    /// More fields than this mean that the columns have slipped.
+    width: usize,
+    named: bool,
+}
+
+fn is_comment(first_field: &str) -> bool {
+    first_field.starts_with('#') || first_field.starts_with("//")
+}

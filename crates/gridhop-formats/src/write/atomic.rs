@@ -1,0 +1,104 @@
+//! Output that appears whole or not at all, and never in place of an input.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use crate::input::is_same_file;
+use crate::{Error, Result};
+
+/// Buffered, and able to seek.
+pub(crate) type Output = BufWriter<File>;
+
+/// Runs `fill` on a temporary file, which takes the name `file` only if all goes well.
+pub(crate) fn write(
+    file: &Path,
+    inputs: &[PathBuf],
+    fill: impl FnOnce(&mut Output) -> Result<()>,
+) -> Result<()> {
+    stage(file, inputs, fill)?.commit()
+}
+
+/// A file that is on disk but does not have its name yet. Dropping it removes it.
+pub(super) struct Staged<'a> {
+    file: &'a Path,
+    /// From where to where it moves.
+    renaming: Option<(TempPath, PathBuf)>,
+}
+
+impl Staged<'_> {
+    pub(super) fn commit(self) -> Result<()> {
+        let Some((temporary, target)) = self.renaming else { return Ok(()) };
+        temporary.persist(target).map_err(|failure| unwritten(failure.error.into(), self.file))
+    }
+}
+
+pub(super) fn stage<'a>(
+    file: &'a Path,
+    inputs: &[PathBuf],
+    fill: impl FnOnce(&mut Output) -> Result<()>,
+) -> Result<Staged<'a>> {
+    if inputs.iter().any(|input| is_same_file(input, file)) {
+        let error = Error::input("this file is an input, and an output never replaces one");
+        return Err(error.with_mend("choose another name").in_file(file));
+    }
+    Ok(Staged { file, renaming: fill_beside(file, fill).map_err(|error| unwritten(error, file))? })
+}
+
+fn unwritten(error: Error, file: &Path) -> Error {
+    error.about("cannot be written").in_file(file)
+}
+
+fn fill_beside(
+    file: &Path,
+    fill: impl FnOnce(&mut Output) -> Result<()>,
+) -> Result<Option<(TempPath, PathBuf)>> {
+    let filled = |file: File| -> Result<Output> {
+        let mut output = BufWriter::with_capacity(1 << 16, file);
+        fill(&mut output)?;
+        output.flush()?;
+        Ok(output)
+    };
+    let old = file.metadata().ok();
+    match &old {
+        // A pipe or a device is written to, not replaced.
+        Some(old) if !old.is_file() => return filled(File::create(file)?).map(|_| None),
+        Some(old) if old.permissions().readonly() => {
+            return Err(io::Error::from(io::ErrorKind::PermissionDenied).into());
+        }
+        _ => {}
+    }
+    // Through a symbolic link, its target is replaced and the link stays.
+    let target = fs::canonicalize(file).or_else(|_| std::path::absolute(file))?;
+    let create = |path: &Path| File::options().write(true).create_new(true).open(path);
+    let folder = target.parent().unwrap_or(Path::new("."));
+    let (temporary, name) =
+        tempfile::Builder::new().prefix(".gridhop-").make_in(folder, create)?.into_parts();
+    if let Some(old) = old {
+        temporary.set_permissions(old.permissions())?;
+    }
+    // Some file systems report a full disk only when the data is synced.
+    filled(temporary)?.get_ref().sync_data()?;
+    Ok(Some((name, target)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_keeps_the_old_file_and_leaves_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("out.csv");
+        fs::write(&file, "old").unwrap();
+        let error = write(&file, &[], |out| {
+            out.write_all(&vec![b'x'; 1 << 17])?;
+            Err(io::Error::from(io::ErrorKind::StorageFull).into())
+        });
+        assert_eq!(error.unwrap_err().kind(), crate::ErrorKind::Io(io::ErrorKind::StorageFull));
+        assert_eq!(fs::read_to_string(&file).unwrap(), "old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

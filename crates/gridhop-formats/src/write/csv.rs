@@ -1,0 +1,75 @@
+//! Paths, fields and matrices as CSV.
+
+use std::io::{self, Write};
+
+use gridhop::{Field, Matrix, Outcome};
+
+use super::{for_each_row, matrix_rows, steps, write_joined};
+use crate::value::Number;
+use crate::{Points, Result};
+
+/// A row for each cell. It reads back as a points file.
+pub(super) fn write_path(out: &mut impl Write, outcome: &Outcome) -> Result<()> {
+    writeln!(out, "x,y,floor,jump,portal")?;
+    for (cell, jump) in outcome.path().into_iter().flat_map(steps) {
+        let name = text_field(jump.and_then(|jump| jump.name()).unwrap_or(""));
+        writeln!(out, "{},{},{},{},{name}", cell.x, cell.y, cell.floor, jump.is_some())?;
+    }
+    Ok(())
+}
+
+/// A row for each row of the map, floor after floor.
+pub(super) fn write_field(out: &mut impl Write, field: &Field) -> Result<()> {
+    for_each_row(field, |row| Ok(write_costs(out, row)?))
+}
+
+/// Writes the matrix between these points as CSV: a row for each start, and `inf` where there is no
+/// route. If either list has names, a header and a first column label the points.
+///
+/// # Errors
+/// Those of `out`.
+pub fn write_matrix_csv(
+    mut out: impl Write,
+    matrix: &Matrix,
+    from: &Points,
+    to: &Points,
+) -> io::Result<()> {
+    let labelled = !from.names.is_empty() || !to.names.is_empty();
+    let label = |points: &Points, index: usize| {
+        let position = || points.cells().get(index).map(ToString::to_string).unwrap_or_default();
+        text_field(&points.name(index).map_or_else(position, str::to_owned))
+    };
+    if labelled {
+        (0..matrix.columns()).try_for_each(|column| write!(out, ",{}", label(to, column)))?;
+        writeln!(out)?;
+    }
+    for (row, costs) in matrix_rows(matrix).enumerate() {
+        if labelled {
+            write!(out, "{},", label(from, row))?;
+        }
+        write_costs(&mut out, costs)?;
+    }
+    Ok(())
+}
+
+fn write_costs(out: &mut impl Write, costs: &[f64]) -> io::Result<()> {
+    write_joined(out, ",", costs, |out, &cost| write!(out, "{}", Number(cost)))?;
+    writeln!(out)
+}
+
+/// Text from a user as a field that no spreadsheet runs as a formula and no terminal obeys.
+fn text_field(text: &str) -> String {
+    let mut field = String::new();
+    if text.trim_start().starts_with(['=', '+', '-', '@']) {
+        field.push('\'');
+    }
+    for c in text.chars() {
+        if c.is_control() { field.extend(c.escape_default()) } else { field.push(c) }
+    }
+    // Where the list separator is a semicolon, one would start a new cell.
+    if field.contains([',', ';', '"']) {
+        format!("\"{}\"", field.replace('"', "\"\""))
+    } else {
+        field
+    }
+}

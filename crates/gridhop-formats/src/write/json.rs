@@ -1,0 +1,61 @@
+//! The JSON forms of answers.
+
+use std::io::{self, Write};
+
+use gridhop::{Matrix, Outcome};
+
+use super::{matrix_rows, steps, write_joined};
+
+/// Writes the answer to a path question as one line of JSON, in many small writes.
+///
+/// ```
+/// let grid = gridhop::Grid::filled((2, 1), 1.0)?;
+/// let mut json = Vec::new();
+/// gridhop_formats::write_outcome_json(&mut json, &grid.query().path([(0, 0)], [(0, 0)])?)?;
+/// let expected = r#"{"status": "found", "cost": 0.0, "path": [{"x": 0, "y": 0, "floor": 0}]}"#;
+/// assert_eq!(String::from_utf8(json)?.trim_end(), expected);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// Those of `out`.
+pub fn write_outcome_json(mut out: impl Write, outcome: &Outcome) -> io::Result<()> {
+    let (status, path) = match outcome {
+        Outcome::Found(path) => ("found", path),
+        Outcome::Closest(path) => ("closest", path),
+        Outcome::None(reason) => {
+            let rest = r#""cost": null, "path": []"#;
+            return writeln!(out, r#"{{"status": "none", "reason": "{reason}", {rest}}}"#);
+        }
+    };
+    write!(out, r#"{{"status": "{status}", "cost": "#)?;
+    serde_json::to_writer(&mut out, &path.cost())?;
+    out.write_all(br#", "path": ["#)?;
+    write_joined(&mut out, ", ", steps(path), |out, (cell, jump)| {
+        write!(out, r#"{{"x": {}, "y": {}, "floor": {}"#, cell.x, cell.y, cell.floor)?;
+        if let Some(jump) = jump {
+            out.write_all(br#", "jump": true"#)?;
+            if let Some(name) = jump.name() {
+                out.write_all(br#", "portal": "#)?;
+                serde_json::to_writer(&mut *out, name)?;
+            }
+        }
+        out.write_all(b"}")
+    })?;
+    out.write_all(b"]}\n")
+}
+
+/// Writes a matrix as one line of JSON, `{"costs": [[0.0, null], ...]}`: a row for each start, and
+/// `null` where there is no route.
+///
+/// # Errors
+/// Those of `out`.
+pub fn write_matrix_json(mut out: impl Write, matrix: &Matrix) -> io::Result<()> {
+    out.write_all(br#"{"costs": ["#)?;
+    write_joined(&mut out, ", ", matrix_rows(matrix), |out, row| {
+        out.write_all(b"[")?;
+        write_joined(out, ", ", row, |out, cost| Ok(serde_json::to_writer(out, cost)?))?;
+        out.write_all(b"]")
+    })?;
+    out.write_all(b"]}\n")
+}

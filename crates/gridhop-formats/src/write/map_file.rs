@@ -1,0 +1,161 @@
+//! Maps as TOML map files.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+use std::path::Path;
+
+use gridhop::{Grid, Portal, PortalKind, Pos, WALL};
+use toml_writer::{ToTomlValue, TomlStringBuilder};
+
+use super::{atomic, npy, write_joined, writer_for};
+use crate::{Error, Map, Result};
+
+/// For costs that text maps have no character for. None needs an escape or has a meaning of its own.
+const SPARE_CHARS: &str = "~^%&+:;,!?$<>()/|_-=ABCDFHIJKLMNOPQRTUVWXYZ";
+
+impl Map {
+    /// Writes a `.toml` map file that loads as this map: costs, rules, portals, closed sides,
+    /// starts and goals, all exactly.
+    ///
+    /// The cells are drawn in the file. A map with too many different costs for that keeps them
+    /// beside it: `level.toml` then has `level.costs.npy` as its source.
+    ///
+    /// ```
+    /// let map = gridhop_formats::Map::from(gridhop::Grid::filled((3, 2), 2.5)?);
+    /// # let folder = tempfile::tempdir()?;
+    /// # let file = folder.path().join("level.toml");
+    /// map.save(&file)?;
+    /// assert_eq!(gridhop_formats::load(&file)?.grid().cost((2, 1))?, 2.5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The name does not end in `.toml`, the file is one of the map's inputs or cannot be written,
+    /// or a start or goal is outside the grid.
+    pub fn save(&self, file: impl AsRef<Path>) -> Result<()> {
+        let file = file.as_ref();
+        writer_for(file, "map", &[("toml", ())])?;
+        for &end in self.starts.iter().chain(&self.goals) {
+            self.grid.size().index(end)?;
+        }
+        if let Some(alphabet) = Alphabet::of(&self.grid) {
+            return atomic::write(file, &self.inputs, |out| {
+                Ok(self.write_toml(out, &Costs::Drawn(alphabet))?)
+            });
+        }
+        let source = file.with_extension("costs.npy");
+        let name = source.file_name().and_then(|name| name.to_str());
+        let name = name.ok_or_else(|| Error::input("the name is not Unicode").in_file(file))?;
+        // Both are written out before either takes its name.
+        let toml =
+            atomic::stage(file, &self.inputs, |out| Ok(self.write_toml(out, &Costs::In(name))?))?;
+        atomic::write(&source, &self.inputs, |out| npy::write_costs(out, &self.grid))?;
+        toml.commit()
+    }
+
+    fn write_toml(&self, out: &mut impl Write, costs: &Costs) -> io::Result<()> {
+        let rules = self.grid.rules();
+        writeln!(out, "version = 1\nmoves = \"{}\"\ndiagonal = {:?}", rules.moves, rules.diagonal)?;
+        writeln!(
+            out,
+            "step = \"{}\"\ncorners = \"{}\"\nwrap = \"{}\"",
+            rules.step, rules.corners, rules.wrap
+        )?;
+        for (key, cells) in [("from", &self.starts), ("to", &self.goals)] {
+            if !cells.is_empty() {
+                write_cells(out, key, cells)?;
+            }
+        }
+        match costs {
+            Costs::Drawn(alphabet) => alphabet.write(out, &self.grid)?,
+            Costs::In(name) => writeln!(out, "source = {}\n\n[cells]\n\"0\" = 0", string(name))?,
+        }
+        self.grid.portals().try_for_each(|(_, portal)| write_portal(out, &portal))?;
+        self.grid.closed_sides().try_for_each(|(at, side)| {
+            writeln!(out, "\n[[closed]]\nat = [{at}]\nside = \"{side}\"")
+        })
+    }
+}
+
+enum Costs<'a> {
+    Drawn(Alphabet),
+    In(&'a str),
+}
+
+/// The costs that have no usual character, each with the one that stands for it.
+struct Alphabet(HashMap<u64, u8>);
+
+impl Alphabet {
+    fn of(grid: &Grid) -> Option<Self> {
+        let (mut chars, mut spare) = (HashMap::new(), SPARE_CHARS.bytes());
+        for cost in grid.costs().filter(|&cost| usual_char(cost).is_none()) {
+            if let std::collections::hash_map::Entry::Vacant(entry) = chars.entry(cost.to_bits()) {
+                entry.insert(if cost == 0.0 { b'0' } else { spare.next()? });
+            }
+        }
+        Some(Self(chars))
+    }
+
+    fn write(&self, out: &mut impl Write, grid: &Grid) -> io::Result<()> {
+        let (size, mut costs) = (grid.size(), grid.costs());
+        out.write_all(b"floors = [")?;
+        write_joined(out, ", ", 0..size.floors, |out, _| {
+            out.write_all(b"\"\"\"\n")?;
+            for _ in 0..size.height {
+                for cost in costs.by_ref().take(size.width as usize) {
+                    out.write_all(&[usual_char(cost).unwrap_or_else(|| self.0[&cost.to_bits()])])?;
+                }
+                out.write_all(b"\n")?;
+            }
+            out.write_all(b"\"\"\"")
+        })?;
+        writeln!(out, "]{}", if self.0.is_empty() { "" } else { "\n\n[cells]" })?;
+        let mut legend: Vec<_> = self.0.iter().collect();
+        legend.sort_unstable();
+        legend.iter().try_for_each(|&(&bits, &c)| {
+            writeln!(out, "\"{}\" = {:?}", char::from(c), f64::from_bits(bits))
+        })
+    }
+}
+
+fn usual_char(cost: f64) -> Option<u8> {
+    match cost {
+        WALL => Some(b'#'),
+        1.0 => Some(b'.'),
+        2.0..=9.0 if f64::from(cost as u8) == cost => Some(b'0' + cost as u8),
+        _ => None,
+    }
+}
+
+fn write_portal(out: &mut impl Write, portal: &Portal) -> io::Result<()> {
+    let kind = portal.kind();
+    writeln!(out, "\n[[{}]]", if kind == PortalKind::Group { "groups" } else { "links" })?;
+    if let Some(name) = portal.name() {
+        writeln!(out, "name = {}", string(name))?;
+    }
+    if portal.cost() != 0.0 {
+        writeln!(out, "cost = {:?}", portal.cost())?;
+    }
+    match portal.cells() {
+        [from, to] if kind != PortalKind::Group => writeln!(out, "from = [{from}]\nto = [{to}]")?,
+        cells => write_cells(out, "cells", cells)?,
+    }
+    match kind {
+        PortalKind::TwoWay => writeln!(out, "two_way = true"),
+        PortalKind::Forced => writeln!(out, "forced = true"),
+        _ => Ok(()),
+    }
+}
+
+fn write_cells(out: &mut impl Write, key: &str, cells: &[Pos]) -> io::Result<()> {
+    write!(out, "{key} = [")?;
+    write_joined(out, ",\n  ", cells.chunks(8), |out, line| {
+        write_joined(out, ", ", line, |out, cell| write!(out, "[{cell}]"))
+    })?;
+    writeln!(out, "]")
+}
+
+/// On one line, so that no change of line ends can alter it.
+fn string(text: &str) -> String {
+    TomlStringBuilder::new(text).as_basic().to_toml_value()
+}

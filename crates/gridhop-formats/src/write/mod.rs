@@ -1,0 +1,126 @@
+//! Answers and maps as files. The extension of a file's name chooses its format.
+
+mod atomic;
+mod csv;
+mod json;
+mod map_file;
+mod npy;
+
+use std::io::Write;
+use std::path::Path;
+
+use gridhop::{Field, Outcome};
+
+use crate::error::quoted;
+use crate::format::extension;
+use crate::{Error, Map, Result};
+use atomic::Output;
+pub use csv::write_matrix_csv;
+pub use json::{write_matrix_json, write_outcome_json};
+
+type Writer<T> = fn(&mut Output, &Map, &T) -> Result<()>;
+
+const PATH_WRITERS: &[(&str, Writer<Outcome>)] = &[
+    ("csv", |out, _, outcome| csv::write_path(out, outcome)),
+    ("json", |out, _, outcome| Ok(write_outcome_json(out, outcome)?)),
+];
+
+const FIELD_WRITERS: &[(&str, Writer<Field>)] = &[
+    ("npy", |out, _, field| npy::write_field(out, field)),
+    ("csv", |out, _, field| csv::write_field(out, field)),
+];
+
+impl Map {
+    /// Writes a path on this map in the format that the file's extension names.
+    /// The file appears whole or not at all.
+    ///
+    /// ```
+    /// let map = gridhop_formats::Loader::new().read("S.E".as_bytes())?;
+    /// let outcome = map.grid().query().path([(0, 0)], [(2, 0)])?;
+    /// # let folder = tempfile::tempdir()?;
+    /// # let file = folder.path().join("route.csv");
+    /// map.save_path(&file, &outcome)?;
+    /// assert_eq!(std::fs::read_to_string(file)?.lines().count(), 4);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The extension names no format for paths, the file is one of the map's inputs, or it cannot
+    /// be written.
+    pub fn save_path(&self, file: impl AsRef<Path>, outcome: &Outcome) -> Result<()> {
+        let writer = writer_for(file.as_ref(), "path", PATH_WRITERS)?;
+        atomic::write(file.as_ref(), &self.inputs, |out| writer(out, self, outcome))
+    }
+
+    /// Writes a field of this map in the format that the file's extension names.
+    /// The file appears whole or not at all.
+    ///
+    /// # Errors
+    /// As [`save_path`](Self::save_path), or the field is of another size than the map.
+    pub fn save_field(&self, file: impl AsRef<Path>, field: &Field) -> Result<()> {
+        let writer = writer_for(file.as_ref(), "field", FIELD_WRITERS)?;
+        let (size, own) = (field.size(), self.grid.size());
+        if size != own {
+            return Err(Error::input(format!("the field is {size}, but the map is {own}")));
+        }
+        atomic::write(file.as_ref(), &self.inputs, |out| writer(out, self, field))
+    }
+}
+
+fn writer_for<W: Copy>(file: &Path, what: &str, writers: &[(&str, W)]) -> Result<W> {
+    let extension = extension(file);
+    let found = writers.iter().find(|(name, _)| *name == extension);
+    found.map(|&(_, writer)| writer).ok_or_else(|| {
+        let names: Vec<_> = writers.iter().map(|(name, _)| format!(".{name}")).collect();
+        Error::input(format!("the extension {} names no format for a {what}", quoted(&extension)))
+            .with_mend(format!("end the name with one of {}", names.join(", ")))
+            .in_file(file)
+    })
+}
+
+/// Hands over a field's costs a row at a time, floor after floor, without copying all of them.
+pub(crate) fn for_each_row(
+    field: &Field,
+    mut take: impl FnMut(&[f64]) -> Result<()>,
+) -> Result<()> {
+    let size = field.size();
+    let (width, rows) = (size.width as usize, size.height as usize * size.floors as usize);
+    let band_rows = ((1 << 20) / width).clamp(1, 64);
+    let mut band = Vec::new();
+    band.try_reserve_exact(band_rows * width)?;
+    for first in (0..rows).step_by(band_rows) {
+        band.resize(band_rows.min(rows - first) * width, 0.0);
+        field.write_costs(first, &mut band)?;
+        band.chunks_exact(width).try_for_each(&mut take)?;
+    }
+    Ok(())
+}
+
+/// Writes the items with `separator` between them.
+pub(crate) fn write_joined<W: Write, T>(
+    out: &mut W,
+    separator: &str,
+    items: impl IntoIterator<Item = T>,
+    mut write: impl FnMut(&mut W, T) -> std::io::Result<()>,
+) -> std::io::Result<()> {
+    for (index, item) in items.into_iter().enumerate() {
+        if index > 0 {
+            out.write_all(separator.as_bytes())?;
+        }
+        write(out, item)?;
+    }
+    Ok(())
+}
+
+/// Each cell of a path, with the jump that lands on it.
+pub(crate) fn steps(
+    path: &gridhop::Path,
+) -> impl Iterator<Item = (gridhop::Pos, Option<&gridhop::Jump>)> {
+    let mut jumps = path.jumps().iter().peekable();
+    let cells = path.cells().iter().enumerate();
+    cells.map(move |(index, &cell)| (cell, jumps.next_if(|jump| jump.index() == index)))
+}
+
+fn matrix_rows(matrix: &gridhop::Matrix) -> impl Iterator<Item = &[f64]> {
+    (0..matrix.rows()).map(|row| &matrix.costs()[row * matrix.columns()..][..matrix.columns()])
+}

@@ -1,0 +1,31 @@
+//! Fields and costs as `NumPy` arrays of float64.
+
+use std::io::{self, Write};
+
+use gridhop::{Field, Grid, Size};
+
+use super::for_each_row;
+use crate::Result;
+
+pub(super) fn write_field(out: &mut impl Write, field: &Field) -> Result<()> {
+    write_header(out, field.size())?;
+    for_each_row(field, |row| Ok(write_numbers(out, row.iter().copied())?))
+}
+
+pub(super) fn write_costs(out: &mut impl Write, grid: &Grid) -> Result<()> {
+    write_header(out, grid.size())?;
+    Ok(write_numbers(out, grid.costs())?)
+}
+
+fn write_header(out: &mut impl Write, Size { width, height, floors }: Size) -> io::Result<()> {
+    let floors = if floors == 1 { String::new() } else { format!("{floors}, ") };
+    let shape = format!("({floors}{height}, {width})");
+    let header = format!("{{'descr': '<f8', 'fortran_order': False, 'shape': {shape}, }}");
+    // Ten bytes come before the header, which is padded so that the data starts at byte 128.
+    out.write_all(b"\x93NUMPY\x01\x00\x76\x00")?;
+    writeln!(out, "{header:117}")
+}
+
+fn write_numbers(out: &mut impl Write, mut numbers: impl Iterator<Item = f64>) -> io::Result<()> {
+    numbers.try_for_each(|number| out.write_all(&number.to_le_bytes()))
+}
