@@ -35,6 +35,7 @@ impl LazyAreas {
         these: impl Iterator<Item = Pos>,
         mut those: impl Iterator<Item = Pos>,
     ) -> bool {
+        self.label_if_worthwhile(grid);
         let Some(borders) = self.borders.get() else { return false };
         let area = |pos| {
             let index = grid.size.index_of(pos) as u32;
@@ -45,9 +46,19 @@ impl LazyAreas {
         those.all(|pos| areas.binary_search(&area(pos)).is_err())
     }
 
-    pub(crate) fn note_failed_search(&self, grid: &Grid, cells: u64) {
-        let wasted = self.cells_searched_in_vain.fetch_add(cells, Relaxed) + cells;
-        if wasted >= grid.size.cells() / SHARE_WORTH_LABELLING && self.borders.get().is_none() {
+    pub(crate) fn count_failed_search(&self, cells: u64) {
+        self.cells_searched_in_vain.fetch_add(cells, Relaxed);
+    }
+
+    #[inline]
+    pub(crate) fn label_if_worthwhile(&self, grid: &Grid) {
+        let (wasted, enough) =
+            (&self.cells_searched_in_vain, grid.size.cells() / SHARE_WORTH_LABELLING);
+        // Of several threads, only the one that takes the count does the work.
+        if wasted.load(Relaxed) > enough
+            && self.borders.get().is_none()
+            && wasted.swap(0, Relaxed) > enough
+        {
             // Without the memory for areas, searches are only slower.
             if let Ok(runs) = Runs::connected(grid) {
                 self.borders.get_or_init(|| runs.into_borders());

@@ -115,13 +115,26 @@ pub(crate) struct View<'a> {
 impl<'a> View<'a> {
     /// The grid with nothing taken away.
     pub(crate) fn whole(grid: &'a Grid) -> Result<Self> {
-        let pads = (grid.portals.pad_count() > 0).then(|| grid.portals.pads(grid.size));
-        Ok(Self { grid, avoided: None, without: &[], pads: pads.transpose()? })
+        Self { grid, avoided: None, without: &[], pads: None }.with_pads()
     }
 
     pub(crate) fn restricted(grid: &'a Grid, restrictions: &'a Restrictions) -> Result<Self> {
+        Self::without_pads(grid, restrictions).with_pads()
+    }
+
+    /// A view that cannot find portals by cell until [`with_pads`](Self::with_pads). A grid's table
+    /// of pads can take longer to derive than a small map takes to search.
+    pub(crate) fn without_pads(grid: &'a Grid, restrictions: &'a Restrictions) -> Self {
         let avoided = Some(&restrictions.avoided).filter(|cells| !cells.is_empty());
-        Ok(Self { avoided, without: &restrictions.without, ..Self::whole(grid)? })
+        Self { grid, avoided, without: &restrictions.without, pads: None }
+    }
+
+    pub(crate) fn with_pads(self) -> Result<Self> {
+        let Grid { portals, size, .. } = self.grid;
+        Ok(Self {
+            pads: (portals.pad_count() > 0).then(|| portals.pads(*size)).transpose()?,
+            ..self
+        })
     }
 
     #[inline(always)]
@@ -224,6 +237,7 @@ impl<'a> View<'a> {
 
     #[inline(always)]
     pub(crate) fn pads_in(&self, tile: u32) -> Option<&'a TilePads> {
+        debug_assert!(self.pads.is_some() || self.grid.portals.pad_count() == 0);
         self.pads?.get(tile)
     }
 

@@ -166,7 +166,8 @@ impl Query<'_> {
     fn one_path(mut self, starts: &[Source], goals: &[Pos], detail: Detail) -> Result<Outcome> {
         self.check(goals)?;
         let (restrictions, options) = (self.restrictions(starts)?, self.path_options(detail));
-        let view = View::restricted(self.grid, &restrictions)?;
+        let view = View::without_pads(self.grid, &restrictions);
+        let view = if detail == Detail::Cost { view } else { view.with_pads()? };
         self.run(1, |workers, watch| {
             planner::path(view, starts, goals, options, &mut workers[0], watch)
         })

@@ -13,6 +13,7 @@ mod queue;
 mod route;
 mod trace;
 pub(crate) mod tree;
+mod wavefront;
 
 use fearless_simd::Level;
 
@@ -63,15 +64,18 @@ pub(crate) struct FieldQuestion {
 pub(crate) enum Engine {
     /// Best-first search over single cells, which answers everything.
     Cells,
+    /// Bit planes, for the cost alone of a four-way path over small whole costs.
+    Wavefront,
 }
 
 impl Engine {
     #[cfg(test)]
-    pub(crate) const ALL: &[Self] = &[Self::Cells];
+    pub(crate) const ALL: &[Self] = &[Self::Cells, Self::Wavefront];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Cells => "cell search",
+            Self::Wavefront => "bit wavefront",
         }
     }
 }
@@ -81,6 +85,7 @@ pub(crate) struct Scratch {
     whole: Labels<u32>,
     real: Labels<f64>,
     queue: Queue,
+    wavefront: Option<Box<wavefront::Memory>>,
     pub(crate) stats: Stats,
     /// The instruction set for vector kernels. Tests lower it.
     pub(crate) level: Level,
@@ -94,6 +99,7 @@ impl Default for Scratch {
             whole: Labels::default(),
             real: Labels::default(),
             queue: Queue::default(),
+            wavefront: None,
             stats: Stats::default(),
             level: Level::new(),
             insist: None,
@@ -103,6 +109,7 @@ impl Default for Scratch {
 
 impl Scratch {
     pub(crate) fn memory(&self) -> usize {
-        self.whole.memory() + self.real.memory() + self.queue.memory()
+        let wavefront = self.wavefront.as_ref().map_or(0, |memory| memory.bytes());
+        wavefront + self.whole.memory() + self.real.memory() + self.queue.memory()
     }
 }

@@ -10,12 +10,15 @@ use super::frontier::Setting;
 use super::lane::Scale;
 use super::route::{self, Attempt};
 use super::tree::{AnyTree, Tree, on_tree};
-use super::{Detail, Engine, FieldQuestion, PathOptions, PathQuestion, Scratch, closest, line};
+use super::{
+    Detail, Engine, FieldQuestion, PathOptions, PathQuestion, Scratch, closest, line, wavefront,
+};
 use crate::grid::view::{Direction, Restrictions, View};
 use crate::parallel::Watch;
 use crate::{Field, Grid, Outcome, Path, Pos, Reason, Result, Source, WALL};
 
-/// Answers a path question. The `starts` are sorted.
+/// Answers a path question. The `starts` are sorted. Only a question of cost alone may come
+/// with a view that lacks its pads.
 pub(crate) fn path(
     view: View<'_>,
     starts: &[Source],
@@ -42,7 +45,11 @@ pub(crate) fn path(
         match search(&PathQuestion { view, starts, goals, limit, detail }, scratch, watch)? {
             Some(path) if path.cost <= limit => return Ok(Outcome::Found(finish(path))),
             None if limit == WALL => {
-                grid.areas.note_failed_search(grid, scratch.stats.cells() - work_before);
+                grid.areas.count_failed_search(scratch.stats.cells() - work_before);
+                // A cost is often all that is ever asked of a grid, so that waits for a next question.
+                if detail == Detail::Route {
+                    grid.areas.label_if_worthwhile(grid);
+                }
             }
             _ => {}
         }
@@ -75,6 +82,13 @@ fn search(
     scratch: &mut Scratch,
     watch: Watch<'_>,
 ) -> Result<Option<Path>> {
+    if scratch.insist.is_none_or(|engine| engine == Engine::Wavefront)
+        && wavefront::applies(question)
+        && let Attempt::Answered(path) = wavefront::cost(question, scratch, watch)?
+    {
+        return Ok(path);
+    }
+    let question = &PathQuestion { view: question.view.with_pads()?, ..*question };
     let bound = Bound::close(&question.view, question.goals);
     if question.starts.iter().all(|start| bound.at(start.pos) == WALL) {
         return Ok(None);
@@ -113,7 +127,7 @@ pub(super) fn costs(
         }
     })?;
     if limit == WALL && costs.iter().filter(|&&cost| cost < WALL).count() < awaited.len() {
-        grid.areas.note_failed_search(grid, scratch.stats.cells() - work_before);
+        grid.areas.count_failed_search(scratch.stats.cells() - work_before);
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ mod many;
 pub(crate) mod oracle;
 mod paths;
 pub(crate) mod random;
+mod wavefront;
 
 use fearless_simd::{Level, Simd};
 
