@@ -144,6 +144,10 @@ impl Grid {
         if opens {
             self.areas = LazyAreas::default();
         }
+        match &change {
+            Change::Cell(pos) => self.planes.forget(self.size, [*pos]),
+            Change::Portal(portal) => self.planes.forget(self.size, portal.positions(self.size)),
+        }
         self.journal.record(change);
     }
 

@@ -23,6 +23,7 @@ use self::cells::Cells;
 use self::journal::Journal;
 use self::portals::Portals;
 use self::tiling::Tiling;
+use crate::search::jump::LazyPlanes;
 use crate::{Pos, Result, Size};
 
 /// Floors of cells, each a wall or ground with a cost, with the rules and portals that join them.
@@ -51,6 +52,7 @@ pub struct Grid {
     pub(crate) portals: Portals,
     pub(crate) journal: Journal,
     pub(crate) areas: LazyAreas,
+    pub(crate) planes: LazyPlanes,
 }
 
 impl Grid {
@@ -105,6 +107,7 @@ impl Grid {
             portals: Portals::default(),
             journal: Journal::new(),
             areas: LazyAreas::default(),
+            planes: LazyPlanes::default(),
         }
     }
 
@@ -184,6 +187,7 @@ impl Grid {
             + self.portals.memory()
             + self.journal.memory()
             + self.areas.memory()
+            + self.planes.memory()
     }
 }
 

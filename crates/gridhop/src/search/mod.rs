@@ -4,6 +4,7 @@ mod bound;
 mod cells;
 mod closest;
 mod frontier;
+pub(crate) mod jump;
 mod labels;
 mod lane;
 pub(crate) mod line;
@@ -66,16 +67,19 @@ pub(crate) enum Engine {
     Cells,
     /// Bit planes, for the cost alone of a four-way path over small whole costs.
     Wavefront,
+    /// Jump point search, for paths where all ground costs the same.
+    Jump,
 }
 
 impl Engine {
     #[cfg(test)]
-    pub(crate) const ALL: &[Self] = &[Self::Cells, Self::Wavefront];
+    pub(crate) const ALL: &[Self] = &[Self::Cells, Self::Wavefront, Self::Jump];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Cells => "cell search",
             Self::Wavefront => "bit wavefront",
+            Self::Jump => "jump point search",
         }
     }
 }
@@ -86,6 +90,7 @@ pub(crate) struct Scratch {
     real: Labels<f64>,
     queue: Queue,
     wavefront: Option<Box<wavefront::Memory>>,
+    jump: jump::Memory,
     pub(crate) stats: Stats,
     /// The instruction set for vector kernels. Tests lower it.
     pub(crate) level: Level,
@@ -100,6 +105,7 @@ impl Default for Scratch {
             real: Labels::default(),
             queue: Queue::default(),
             wavefront: None,
+            jump: jump::Memory::default(),
             stats: Stats::default(),
             level: Level::new(),
             insist: None,
@@ -110,6 +116,10 @@ impl Default for Scratch {
 impl Scratch {
     pub(crate) fn memory(&self) -> usize {
         let wavefront = self.wavefront.as_ref().map_or(0, |memory| memory.bytes());
-        wavefront + self.whole.memory() + self.real.memory() + self.queue.memory()
+        wavefront
+            + self.whole.memory()
+            + self.real.memory()
+            + self.queue.memory()
+            + self.jump.memory()
     }
 }

@@ -11,7 +11,8 @@ use super::lane::Scale;
 use super::route::{self, Attempt};
 use super::tree::{AnyTree, Tree, on_tree};
 use super::{
-    Detail, Engine, FieldQuestion, PathOptions, PathQuestion, Scratch, closest, line, wavefront,
+    Detail, Engine, FieldQuestion, PathOptions, PathQuestion, Scratch, closest, jump, line,
+    wavefront,
 };
 use crate::grid::view::{Direction, Restrictions, View};
 use crate::parallel::Watch;
@@ -89,6 +90,9 @@ fn search(
         return Ok(path);
     }
     let question = &PathQuestion { view: question.view.with_pads()?, ..*question };
+    if let Attempt::Answered(path) = jump::path(question, scratch, watch)? {
+        return Ok(path);
+    }
     let bound = Bound::close(&question.view, question.goals);
     if question.starts.iter().all(|start| bound.at(start.pos) == WALL) {
         return Ok(None);

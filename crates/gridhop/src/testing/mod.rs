@@ -1,6 +1,7 @@
 //! Seeded property tests that hold every engine to a naive oracle.
 
 mod fields;
+mod jump;
 mod many;
 pub(crate) mod oracle;
 mod paths;

@@ -17,7 +17,7 @@ fn every_engine_finds_the_cheapest_path_between_edits() {
     }
 }
 
-fn check_question(random: &mut Random, grid: &Grid, searchers: &mut [Vec<Searcher>]) {
+pub(super) fn check_question(random: &mut Random, grid: &Grid, searchers: &mut [Vec<Searcher>]) {
     let (starts, mut goals) = (random.sources(grid), random.positions(grid, &[1, 1, 1, 3, 20]));
     if random.chance(0.3) {
         goals = vec![Pos { x: goals[0].x, ..starts[0].pos }];
