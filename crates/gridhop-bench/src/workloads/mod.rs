@@ -1,0 +1,47 @@
+//! The workloads, a file for each family.
+
+mod cliffs;
+mod fields;
+mod memory;
+pub mod paths;
+mod scaling;
+mod threads;
+mod world;
+
+use anyhow::Result;
+
+use crate::Settings;
+use crate::report::Row;
+
+/// Something to measure, chosen by name on the command line.
+pub struct Workload {
+    /// Its name on the command line.
+    pub name: &'static str,
+    /// Its line of help.
+    pub about: &'static str,
+    /// Measures it.
+    pub run: fn(&Settings) -> Result<Vec<Row>>,
+}
+
+const fn workload(
+    name: &'static str,
+    about: &'static str,
+    run: fn(&Settings) -> Result<Vec<Row>>,
+) -> Workload {
+    Workload { name, about, run }
+}
+
+/// Every workload, in the order of the report.
+pub const ALL: &[Workload] = &[
+    workload("terrain-4", "Four-way paths over costs, with teleports", paths::terrain_four),
+    workload("terrain-8", "Eight-way paths over costs", paths::terrain_eight),
+    workload("uniform", "Paths on six Moving AI maps", paths::uniform),
+    workload("teleports", "Those maps with teleport groups added", paths::teleports),
+    workload("fields", "Whole 1024×1024 fields", fields::whole),
+    workload("updates", "Updating a field after one cell changes", fields::updates),
+    workload("threads", "Two threads against one", threads::run),
+    workload("cliffs", "Paths on maps and queries that are hard on some engine", cliffs::run),
+    workload("memory", "Bytes a cell after many paths", memory::run),
+    workload("world", "Peak memory for the world of a large online game", world::run),
+    workload("scaling", "Short questions on large maps, and very many portals", scaling::run),
+];
