@@ -21,6 +21,8 @@ mod input;
 mod legend;
 mod loader;
 mod map;
+#[cfg(feature = "pictures")]
+mod picture;
 mod points;
 mod position;
 mod queries;
@@ -35,6 +37,8 @@ pub use info::Info;
 pub use legend::Meaning;
 pub use loader::{Loader, load};
 pub use map::Map;
+#[cfg(feature = "pictures")]
+pub use picture::Picture;
 pub use points::Points;
 pub use queries::{Expected, Queries};
 pub use write::{write_matrix_csv, write_matrix_json, write_outcome_json};

@@ -15,7 +15,7 @@ const SPARE_CHARS: &str = "~^%&+:;,!?$<>()/|_-=ABCDFHIJKLMNOPQRTUVWXYZ";
 
 impl Map {
     /// Writes a `.toml` map file that loads as this map: costs, rules, portals, closed sides,
-    /// starts and goals, all exactly.
+    /// starts and goals, all exactly. A `.png` or `.svg` file gets a picture of the map instead.
     ///
     /// The cells are drawn in the file. A map with too many different costs for that keeps them
     /// beside it: `level.toml` then has `level.costs.npy` as its source.
@@ -30,11 +30,13 @@ impl Map {
     /// ```
     ///
     /// # Errors
-    /// The name does not end in `.toml`, the file is one of the map's inputs or cannot be written,
+    /// The name has another extension, the file is one of the map's inputs or cannot be written,
     /// or a start or goal is outside the grid.
     pub fn save(&self, file: impl AsRef<Path>) -> Result<()> {
         let file = file.as_ref();
-        writer_for(file, "map", &[("toml", ())])?;
+        if let Some(picture) = writer_for(file, "map", super::MAP_WRITERS)? {
+            return atomic::write(file, &self.inputs, |out| picture(out, self, &()));
+        }
         for &end in self.starts.iter().chain(&self.goals) {
             self.grid.size().index(end)?;
         }

@@ -11,6 +11,8 @@ use std::path::Path;
 
 use gridhop::{Field, Outcome};
 
+#[cfg(feature = "pictures")]
+use crate::Picture;
 use crate::error::quoted;
 use crate::format::extension;
 use crate::{Error, Map, Result};
@@ -21,13 +23,30 @@ pub use json::{write_matrix_json, write_outcome_json};
 type Writer<T> = fn(&mut Output, &Map, &T) -> Result<()>;
 
 const PATH_WRITERS: &[(&str, Writer<Outcome>)] = &[
+    #[cfg(feature = "pictures")]
+    ("png", |out, map, outcome| Picture::from(map).with_outcome(outcome).write_png(out)),
+    #[cfg(feature = "pictures")]
+    ("svg", |out, map, outcome| Picture::from(map).with_outcome(outcome).write_svg(out)),
     ("csv", |out, _, outcome| csv::write_path(out, outcome)),
     ("json", |out, _, outcome| Ok(write_outcome_json(out, outcome)?)),
 ];
 
 const FIELD_WRITERS: &[(&str, Writer<Field>)] = &[
+    #[cfg(feature = "pictures")]
+    ("png", |out, map, field| Picture::from(map).with_field(field).write_png(out)),
+    #[cfg(feature = "pictures")]
+    ("svg", |out, map, field| Picture::from(map).with_field(field).write_svg(out)),
     ("npy", |out, _, field| npy::write_field(out, field)),
     ("csv", |out, _, field| csv::write_field(out, field)),
+];
+
+/// A map file may come with a second file, so it has no plain writer.
+const MAP_WRITERS: &[(&str, Option<Writer<()>>)] = &[
+    ("toml", None),
+    #[cfg(feature = "pictures")]
+    ("png", Some(|out, map, ()| Picture::from(map).write_png(out))),
+    #[cfg(feature = "pictures")]
+    ("svg", Some(|out, map, ()| Picture::from(map).write_svg(out))),
 ];
 
 impl Map {
