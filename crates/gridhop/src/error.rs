@@ -73,6 +73,14 @@ pub enum Error {
     #[error("out of memory: use a smaller map, or bound the search with a greatest cost")]
     OutOfMemory,
 
+    /// An index would need more memory than can be had.
+    #[error(
+        "an index of this map needs at least {} MiB, which cannot be had: \
+         do without one, or use a smaller map or fewer portals that lead far",
+        bytes >> 20
+    )]
+    IndexTooLarge { bytes: u64 },
+
     /// The progress callback asked to stop.
     #[error("cancelled")]
     Cancelled,

@@ -21,11 +21,13 @@
 //! | [`Grid::batch`] | many paths at once, on all cores |
 //!
 //! [`Grid::query`] asks the same questions with options. You never name an algorithm: the grid
-//! chooses among its engines, and all of them are exact.
+//! chooses among its engines, and all of them are exact. For many questions of one map,
+//! [`Grid::build_index`] makes the same calls much quicker.
 
 mod answer;
 mod error;
 mod grid;
+mod index;
 mod parallel;
 mod position;
 mod query;
@@ -37,6 +39,7 @@ mod testing;
 pub use answer::{Field, Jump, Matrix, Outcome, Path, Reason, Stats};
 pub use error::{Error, Result};
 pub use grid::{Corners, Grid, Moves, Portal, PortalId, PortalKind, Rules, Side, Step, Wrap};
+pub use index::{IndexState, IndexUse};
 pub use position::{Pos, Size};
 pub use query::{Query, Searcher, Source};
 

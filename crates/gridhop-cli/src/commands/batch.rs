@@ -7,7 +7,7 @@ use gridhop::{Outcome, Path};
 use gridhop_formats::{Queries, write_outcome_json};
 
 use crate::failure::{Failure, Result, Status};
-use crate::flags::{MapFlags, QuestionFlags, check_one_stdin, is_stdin};
+use crate::flags::{IndexFlag, MapFlags, QuestionFlags, check_one_stdin, is_stdin};
 use crate::terminal;
 
 const DIFFERENCES_SHOWN: usize = 20;
@@ -35,9 +35,8 @@ pub(super) struct Args {
     #[arg(long)]
     check: bool,
 
-    /// Whether to build an index first
-    #[arg(long, value_parser = ["auto", "always", "never"], default_value = "auto")]
-    index: String,
+    #[command(flatten)]
+    index: IndexFlag,
 
     #[command(flatten)]
     question: QuestionFlags,
@@ -57,6 +56,7 @@ impl Args {
             return Err(Failure::new("--check needs a Moving AI scenario: CSV gives no lengths"));
         }
         let (outcomes, costs) = self.question.ask(&map, |query| {
+            let query = self.index.apply(query);
             if !self.json {
                 return Ok((None, query.batch_costs(queries.pairs())?));
             }

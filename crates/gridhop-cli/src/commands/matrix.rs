@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use gridhop_formats::{Map, Points, write_matrix_csv, write_matrix_json};
 
 use crate::failure::{Result, Status};
-use crate::flags::{MapFlags, QuestionFlags, check_one_stdin, is_stdin};
+use crate::flags::{IndexFlag, MapFlags, QuestionFlags, check_one_stdin, is_stdin};
 use crate::terminal;
 
 /// Find the cost from each point to each, and print a row for each start
@@ -27,9 +27,8 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
 
-    /// Whether to build an index first
-    #[arg(long, value_parser = ["auto", "always", "never"], default_value = "auto")]
-    index: String,
+    #[command(flatten)]
+    index: IndexFlag,
 
     #[command(flatten)]
     map: MapFlags,
@@ -45,7 +44,9 @@ impl Args {
         let from = load_points(&self.points, &map)?;
         let to = self.to_points.as_deref().map(|file| load_points(file, &map)).transpose()?;
         let to = to.as_ref().unwrap_or(&from);
-        let matrix = self.question.ask(&map, |query| query.matrix(from.cells(), to.cells()))?;
+        let matrix = self
+            .question
+            .ask(&map, |query| self.index.apply(query).matrix(from.cells(), to.cells()))?;
         terminal::print(|out| {
             if self.json {
                 write_matrix_json(out, &matrix)?;

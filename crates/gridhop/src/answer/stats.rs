@@ -6,6 +6,7 @@ use std::fmt;
 #[derive(Debug, Clone, Default)]
 pub struct Stats {
     engines: Vec<Tally>,
+    notes: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -25,6 +26,11 @@ impl Stats {
         self.add(Tally { engine, runs: 1, cells });
     }
 
+    /// Tells of work that was no search.
+    pub(crate) fn note(&mut self, note: String) {
+        self.notes.push(note);
+    }
+
     fn add(&mut self, more: Tally) {
         match self.engines.iter_mut().find(|tally| tally.engine == more.engine) {
             Some(tally) => {
@@ -37,15 +43,18 @@ impl Stats {
     /// Moves all of `other` into this.
     pub(crate) fn take_from(&mut self, other: &mut Self) {
         other.engines.drain(..).for_each(|tally| self.add(tally));
+        self.notes.append(&mut other.notes);
     }
 
     pub(crate) fn clear(&mut self) {
         self.engines.clear();
+        self.notes.clear();
     }
 }
 
 impl fmt::Display for Stats {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.notes.iter().try_for_each(|note| write!(f, "{note}; "))?;
         if self.engines.is_empty() {
             return f.write_str("no search");
         }

@@ -8,11 +8,12 @@ pub(crate) mod journal;
 pub(crate) mod open_ground;
 mod portal;
 pub(crate) mod portals;
-mod rules;
+pub(crate) mod rules;
 pub(crate) mod tiling;
 pub(crate) mod view;
 
 use std::fmt;
+use std::sync::Arc;
 
 pub use portal::{Portal, PortalId, PortalKind};
 pub use rules::{Corners, Moves, Rules, Side, Step, Wrap};
@@ -23,6 +24,7 @@ use self::cells::Cells;
 use self::journal::Journal;
 use self::portals::Portals;
 use self::tiling::Tiling;
+use crate::index::Index;
 use crate::search::jump::LazyPlanes;
 use crate::{Pos, Result, Size};
 
@@ -53,6 +55,7 @@ pub struct Grid {
     pub(crate) journal: Journal,
     pub(crate) areas: LazyAreas,
     pub(crate) planes: LazyPlanes,
+    pub(crate) index: Option<Arc<Index>>,
 }
 
 impl Grid {
@@ -108,6 +111,7 @@ impl Grid {
             journal: Journal::new(),
             areas: LazyAreas::default(),
             planes: LazyPlanes::default(),
+            index: None,
         }
     }
 
@@ -188,6 +192,7 @@ impl Grid {
             + self.journal.memory()
             + self.areas.memory()
             + self.planes.memory()
+            + self.index_memory()
     }
 }
 

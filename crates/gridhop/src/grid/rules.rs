@@ -44,6 +44,7 @@ macro_rules! worded {
         }
     };
 }
+pub(crate) use worded;
 
 worded! {
     /// Which cells are neighbours.

@@ -44,7 +44,7 @@ impl Heading {
 }
 
 /// Whether a search follows moves or traces them back.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Direction {
     Forward,
     Backward,
@@ -140,6 +140,11 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub(crate) fn avoids_cells(&self) -> bool {
         self.avoided.is_some()
+    }
+
+    /// Whether anything is taken away.
+    pub(crate) fn is_restricted(&self) -> bool {
+        self.avoids_cells() || !self.without.is_empty()
     }
 
     /// The avoided cells of a tile.

@@ -12,9 +12,10 @@ pub(crate) use searcher::with_pooled_searcher;
 pub use source::Source;
 
 use crate::grid::view::{Direction, Restrictions, View};
+use crate::index::{Demand, Guide};
 use crate::parallel::{Progress, Watch, report, thread_count};
 use crate::search::{Detail, FieldQuestion, PathOptions, Scratch, many, planner};
-use crate::{Error, Field, Grid, Matrix, Outcome, Pos, Result, WALL};
+use crate::{Error, Field, Grid, IndexUse, Matrix, Outcome, Pos, Result, WALL};
 
 /// A question with options: set any of them, then ask.
 ///
@@ -35,6 +36,7 @@ pub struct Query<'a> {
     without: Vec<String>,
     closest: bool,
     threads: usize,
+    index: IndexUse,
     searcher: Option<&'a mut Searcher>,
     progress: Option<Progress<'a>>,
 }
@@ -49,6 +51,7 @@ impl<'a> Query<'a> {
             without: Vec::new(),
             closest: false,
             threads: 0,
+            index: IndexUse::Auto,
             searcher: None,
             progress: None,
         }
@@ -87,6 +90,16 @@ impl<'a> Query<'a> {
     /// The answer is the same for any number.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
+    }
+
+    /// Whether to answer through an index. Costs are the same either way; equal routes may differ.
+    ///
+    /// Under [`IndexUse::Auto`], the default, the grid's own index serves wherever it is quicker. If
+    /// the grid has none that is fresh, a large matrix or batch builds one for itself, of at most
+    /// 2 GiB. Under [`IndexUse::Always`] any path, matrix or batch does so, or fails with
+    /// [`Error::IndexTooLarge`]. To keep an index between questions, call [`Grid::build_index`].
+    pub fn index(self, index: IndexUse) -> Self {
+        Self { index, ..self }
     }
 
     /// Uses this scratch memory, and leaves the question's stats in it.
@@ -148,7 +161,17 @@ impl Query<'_> {
         let (restrictions, limit) = (self.restrictions(&[])?, self.max_cost);
         let view = View::restricted(self.grid, &restrictions)?;
         let threads = thread_count(self.threads).min(from.len().min(to.len()));
-        self.run(threads, |workers, watch| many::matrix(view, from, to, limit, workers, watch))
+        let wish = (self.index, self.threads);
+        self.run(threads, |workers, watch| {
+            let stats = &mut workers[0].stats;
+            if let Some(guide) =
+                Guide::find(view, wish, Demand::Matrix { from, to, limit }, stats, watch)?
+                && let Some(matrix) = guide.matrix(from, to, limit, wish.1, stats, watch)?
+            {
+                return Ok(matrix);
+            }
+            many::matrix(view, from, to, limit, workers, watch)
+        })
     }
 
     /// The path for each pair of a start and a goal, in order.
@@ -168,7 +191,10 @@ impl Query<'_> {
         let (restrictions, options) = (self.restrictions(starts)?, self.path_options(detail));
         let view = View::without_pads(self.grid, &restrictions);
         let view = if detail == Detail::Cost { view } else { view.with_pads()? };
+        let wish = (self.index, self.threads);
         self.run(1, |workers, watch| {
+            let guide = Guide::find(view, wish, Demand::Path, &mut workers[0].stats, watch)?;
+            let options = PathOptions { guide: guide.as_ref(), ..options };
             planner::path(view, starts, goals, options, &mut workers[0], watch)
         })
     }
@@ -183,7 +209,13 @@ impl Query<'_> {
         let (restrictions, options) = (self.restrictions(&[])?, self.path_options(detail));
         let view = View::restricted(self.grid, &restrictions)?;
         let threads = thread_count(self.threads).min(pairs.len());
-        self.run(threads, |workers, watch| many::batch(view, pairs, options, keep, workers, watch))
+        let (wish, demand) =
+            ((self.index, self.threads), Demand::Batch { pairs, limit: options.limit, detail });
+        self.run(threads, |workers, watch| {
+            let guide = Guide::find(view, wish, demand, &mut workers[0].stats, watch)?;
+            let options = PathOptions { guide: guide.as_ref(), ..options };
+            many::batch(view, pairs, options, keep, workers, watch)
+        })
     }
 
     fn field(mut self, seeds: Vec<Source>, direction: Direction) -> Result<Field> {
@@ -195,8 +227,9 @@ impl Query<'_> {
         self.run(threads, |workers, watch| planner::field(grid, question, workers, watch))
     }
 
-    fn path_options(&self, detail: Detail) -> PathOptions {
+    fn path_options(&self, detail: Detail) -> PathOptions<'static> {
         PathOptions {
+            guide: None,
             limit: self.max_cost,
             closest: self.closest && detail == Detail::Route,
             detail,
@@ -239,6 +272,7 @@ impl fmt::Debug for Query<'_> {
             .field("without", &self.without)
             .field("closest", &self.closest)
             .field("threads", &self.threads)
+            .field("index", &self.index)
             .finish_non_exhaustive()
     }
 }

@@ -10,7 +10,7 @@ use crate::{Error, Matrix, Outcome, Pos, Reason, Result, WALL};
 pub(crate) fn batch<T: Clone + Send>(
     view: View<'_>,
     pairs: &[(Pos, Pos)],
-    options: PathOptions,
+    options: PathOptions<'_>,
     keep: fn(Outcome) -> T,
     workers: &mut [Scratch],
     watch: Watch<'_>,

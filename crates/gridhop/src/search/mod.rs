@@ -21,6 +21,7 @@ use fearless_simd::Level;
 use self::labels::Labels;
 use self::queue::Queue;
 use crate::grid::view::{Direction, Restrictions, View};
+use crate::index::{Guide, IndexScratch};
 use crate::{Pos, Source, Stats};
 
 /// How much of a path is wanted.
@@ -31,8 +32,9 @@ pub(crate) enum Detail {
     Route,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct PathOptions {
+#[derive(Clone, Copy)]
+pub(crate) struct PathOptions<'a> {
+    pub(crate) guide: Option<&'a Guide<'a>>,
     pub(crate) limit: f64,
     pub(crate) closest: bool,
     pub(crate) detail: Detail,
@@ -91,6 +93,7 @@ pub(crate) struct Scratch {
     queue: Queue,
     wavefront: Option<Box<wavefront::Memory>>,
     jump: jump::Memory,
+    pub(crate) index: Option<Box<IndexScratch>>,
     pub(crate) stats: Stats,
     /// The instruction set for vector kernels. Tests lower it.
     pub(crate) level: Level,
@@ -106,6 +109,7 @@ impl Default for Scratch {
             queue: Queue::default(),
             wavefront: None,
             jump: jump::Memory::default(),
+            index: None,
             stats: Stats::default(),
             level: Level::new(),
             insist: None,
@@ -121,5 +125,6 @@ impl Scratch {
             + self.real.memory()
             + self.queue.memory()
             + self.jump.memory()
+            + self.index.as_deref().map_or(0, IndexScratch::memory)
     }
 }

@@ -24,7 +24,7 @@ pub(crate) fn path(
     view: View<'_>,
     starts: &[Source],
     all_goals: &[Pos],
-    PathOptions { limit, closest, detail }: PathOptions,
+    PathOptions { guide, limit, closest, detail }: PathOptions<'_>,
     scratch: &mut Scratch,
     watch: Watch<'_>,
 ) -> Result<Outcome> {
@@ -43,7 +43,9 @@ pub(crate) fn path(
     let (grid, points) = (view.grid, starts.iter().map(|start| start.pos));
     if !goals.is_empty() && !grid.areas.apart(grid, points, goals.iter().copied()) {
         let work_before = scratch.stats.cells();
-        match search(&PathQuestion { view, starts, goals, limit, detail }, scratch, watch)? {
+        let question = PathQuestion { view, starts, goals, limit, detail };
+        let indexed = guide.and_then(|guide| guide.path(&question, scratch));
+        match indexed.map_or_else(|| search(&question, scratch, watch), Ok)? {
             Some(path) if path.cost <= limit => return Ok(Outcome::Found(finish(path))),
             None if limit == WALL => {
                 grid.areas.count_failed_search(scratch.stats.cells() - work_before);

@@ -1,0 +1,267 @@
+//! Works out one node's tables from its children's: the distances among its members and its border
+//! by routes that stay inside its region.
+
+use super::crew::Pulse;
+use super::graph::{DIRECTIONS, Graph};
+use super::kernel::{self, Edge};
+use super::lane::Lane;
+use super::scale::Scale;
+use super::tree::{Node, Place, Tree};
+use crate::Result;
+use crate::error::try_filled;
+use crate::grid::view::Direction;
+
+/// How a node's rows are laid out: a column for each member, then one for each border vertex.
+/// A leaf has the border's columns alone.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Columns {
+    pub(super) members: usize,
+    pub(super) border: usize,
+}
+
+impl Columns {
+    pub(super) fn of<T: Lane>(tree: &Tree, id: u32) -> Self {
+        let node = tree.node(id);
+        Self {
+            members: if tree.is_leaf(id) { 0 } else { T::padded(node.members.len()) },
+            border: T::padded(node.border.len()),
+        }
+    }
+
+    pub(super) fn stride(self) -> usize {
+        self.members + self.border
+    }
+}
+
+/// The distances between a node's members and its members and border.
+#[derive(Clone, Default)]
+pub(super) struct Reach<T> {
+    pub(super) columns: Columns,
+    /// For each way, a row for each member and then a row of links.
+    values: Box<[T]>,
+}
+
+impl<T: Lane> Reach<T> {
+    pub(super) fn len(columns: Columns, members: usize) -> usize {
+        2 * (members * columns.stride() + columns.members)
+    }
+
+    fn new(columns: Columns, members: usize) -> Result<Self> {
+        Ok(Self { columns, values: try_filled(T::NONE, Self::len(columns, members))?.into() })
+    }
+
+    #[inline]
+    fn half(&self, way: Direction) -> &[T] {
+        let len = self.values.len() / 2;
+        &self.values[way as usize * len..][..len]
+    }
+
+    fn halves_mut(&mut self) -> [&mut [T]; 2] {
+        self.values.split_at_mut(self.values.len() / 2).into()
+    }
+
+    #[inline]
+    pub(super) fn row(&self, way: Direction, slot: u32) -> &[T] {
+        let stride = self.columns.stride();
+        &self.half(way)[slot as usize * stride..][..stride]
+    }
+
+    /// For each member, the distance to it from the member before, going `way`.
+    #[inline]
+    pub(super) fn links(&self, way: Direction) -> &[T] {
+        let half = self.half(way);
+        &half[half.len() - self.columns.members..]
+    }
+
+    pub(super) fn memory(&self) -> usize {
+        size_of_val(&*self.values)
+    }
+}
+
+/// All that elimination learns of a node.
+pub(super) struct Eliminated<T> {
+    pub(super) reach: Reach<T>,
+    /// From each border vertex to each other, through the region: all that the parent needs.
+    pub(super) crossings: Vec<T>,
+    /// No route that the node knows of is longer.
+    pub(super) peak: f64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Eliminator<'a> {
+    pub(super) graph: Graph<'a>,
+    pub(super) tree: &'a Tree,
+    pub(super) scale: Scale,
+}
+
+/// The position of `place` in a border that has it.
+fn position(node: &Node, place: Place) -> usize {
+    node.border.partition_point(|&other| other < place)
+}
+
+impl Eliminator<'_> {
+    /// A leaf is small and sparse, so it searches from all its border vertices at once.
+    pub(super) fn leaf<T: Lane>(self, id: u32) -> Result<Eliminated<T>> {
+        let node = self.tree.node(id);
+        let columns = Columns::of::<T>(self.tree, id);
+        let stride = columns.stride();
+        let mut reach = Reach::<T>::new(columns, node.members.len())?;
+        let [outward, inward] = reach.halves_mut();
+
+        let mut edges = Vec::with_capacity(8 * node.members.len());
+        let mut entries = Vec::with_capacity(4 * node.border.len());
+        let mut dearest = 0.0;
+        self.tree.edges(self.graph, id, Direction::Forward, |own, other, cost| {
+            let cost: T = self.scale.encode(cost);
+            if other.node == id {
+                edges.push(Edge { from: own.slot, to: other.slot, cost });
+            } else {
+                let exit = &mut outward[own.slot as usize * stride + position(node, other)];
+                *exit = exit.least(cost);
+            }
+        });
+        self.tree.edges(self.graph, id, Direction::Backward, |own, other, cost| {
+            let cost: T = self.scale.encode(cost);
+            if other.node != id {
+                entries.push((position(node, other), own.slot as usize, cost));
+            } else if !self.tree.vertex(other).is_cell() {
+                edges.push(Edge { from: other.slot, to: own.slot, cost });
+            }
+        });
+
+        kernel::settle(outward, stride, &edges);
+        let mut crossings = try_filled(T::NONE, node.border.len() * stride)?;
+        for (from, slot, cost) in entries {
+            let entry = &mut inward[slot * stride + from];
+            *entry = entry.least(cost);
+            let onward = &outward[slot * stride..][..stride];
+            kernel::lower(
+                &mut crossings[from * stride..][..stride],
+                std::iter::once((cost, onward)),
+            );
+        }
+        for edge in &mut edges {
+            (edge.from, edge.to) = (edge.to, edge.from);
+            dearest = edge.cost.widen().max(dearest);
+        }
+        kernel::settle(inward, stride, &edges);
+
+        // Routes between members are in no table, but questions search for them in the same
+        // lanes. Nothing is added to them, so they may take the whole range.
+        let within = dearest * node.members.len() as f64 / 2.0;
+        let peak = kernel::peak(&reach.values).max(kernel::peak(&crossings)).max(within);
+        Ok(Eliminated { reach, crossings, peak })
+    }
+
+    /// Any other node joins its children's crossings and its own edges in one dense matrix, and closes that over its members.
+    pub(super) fn branch<T: Lane>(
+        self,
+        id: u32,
+        children: &[(u32, &[T])],
+        pulse: &mut Pulse,
+    ) -> Result<Eliminated<T>> {
+        let node = self.tree.node(id);
+        let columns = Columns::of::<T>(self.tree, id);
+        let (count, stride) = (node.members.len(), columns.stride());
+        let mut matrix = self.assemble(id, columns, children)?;
+        let (members, border) = matrix.split_at_mut(count * stride);
+        for pivot in 0..count {
+            pulse.beat(count * stride)?;
+            kernel::pass_through(members, stride, pivot);
+        }
+
+        let mut reach = Reach::<T>::new(columns, count)?;
+        let [outward, inward] = reach.halves_mut();
+        let (outward, ahead) = outward.split_at_mut(count * stride);
+        let (inward, back) = inward.split_at_mut(count * stride);
+        outward.copy_from_slice(members);
+        for slot in 1..count {
+            ahead[slot] = members[(slot - 1) * stride + slot];
+            back[slot] = members[slot * stride + slot - 1];
+        }
+
+        let mut crossings = Vec::new();
+        crossings.try_reserve_exact(node.border.len() * columns.border)?;
+        let mut kept = Vec::new();
+        for from in 0..node.border.len() {
+            pulse.beat(count * stride)?;
+            let row = &mut border[from * stride..][..stride];
+            kernel::thin(&row[..count], ahead, back, &mut kept);
+            kernel::lower(
+                row,
+                kept.iter()
+                    .map(|&(slot, cost)| (cost, &members[slot as usize * stride..][..stride])),
+            );
+            crossings.extend_from_slice(&row[columns.members..]);
+        }
+        transpose(members, count, inward, 0, stride, count);
+        transpose(border, node.border.len(), inward, columns.members, stride, count);
+        let peak = kernel::peak(&matrix);
+        Ok(Eliminated { reach, crossings, peak })
+    }
+
+    /// The matrix of a node's members and then its border, with what is known before any route passes a member.
+    fn assemble<T: Lane>(
+        self,
+        id: u32,
+        columns: Columns,
+        children: &[(u32, &[T])],
+    ) -> Result<Vec<T>> {
+        let node = self.tree.node(id);
+        let (count, stride) = (node.members.len(), columns.stride());
+        let locate = |place: Place| {
+            if place.node == id {
+                (place.slot as usize, place.slot as usize)
+            } else {
+                let at = position(node, place);
+                (count + at, columns.members + at)
+            }
+        };
+        let mut matrix = try_filled(T::NONE, (count + node.border.len()) * stride)?;
+        for &(child, crossings) in children {
+            let spots: Vec<_> =
+                self.tree.node(child).border.iter().map(|&place| locate(place)).collect();
+            let width = T::padded(spots.len());
+            for (from, &(row, _)) in spots.iter().enumerate() {
+                let row = &mut matrix[row * stride..][..stride];
+                for (&(_, column), &cost) in spots.iter().zip(&crossings[from * width..]) {
+                    row[column] = row[column].least(cost);
+                }
+            }
+        }
+        for way in DIRECTIONS {
+            self.tree.edges(self.graph, id, way, |own, other, cost| {
+                let (from, to) =
+                    if way == Direction::Forward { (own, other) } else { (other, own) };
+                let entry = &mut matrix[locate(from).0 * stride + locate(to).1];
+                *entry = entry.least(self.scale.encode(cost));
+            });
+        }
+        for slot in 0..count {
+            matrix[slot * stride + slot] = T::ZERO;
+        }
+        Ok(matrix)
+    }
+}
+
+/// Copies the first `count` columns of `height` rows of `from` to the rows of `to`, from its column `first` on.
+fn transpose<T: Lane>(
+    from: &[T],
+    height: usize,
+    to: &mut [T],
+    first: usize,
+    stride: usize,
+    count: usize,
+) {
+    // A band of rows at a time stays in the cache.
+    for top in (0..height).step_by(32) {
+        let band = &from[top * stride..height.min(top + 32) * stride];
+        for slot in 0..count {
+            for (to, row) in
+                to[slot * stride + first + top..].iter_mut().zip(band.chunks_exact(stride))
+            {
+                *to = row[slot];
+            }
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Costs: each end climbs to a label of its own, and the two labels meet.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::graph::{DIRECTIONS, Graph};
+use super::kernel;
+use super::label::{BAND, bounds_len, stretches};
+use super::lane::Lane;
+use super::tables::Tables;
+use super::tree::{Place, Tree};
+use crate::Pos;
+use crate::grid::view::Direction;
+
+/// An index that is up to date, with its grid.
+#[derive(Clone, Copy)]
+pub(super) struct Reader<'a, T> {
+    pub(super) graph: Graph<'a>,
+    pub(super) tree: &'a Tree,
+    pub(super) tables: &'a Tables<T>,
+}
+
+/// One end of a question, after it has climbed through the nodes that have no labels.
+#[derive(Default)]
+pub(super) struct End<T> {
+    /// Its distances to the members of those nodes and to their border, laid out as a label.
+    costs: Vec<T>,
+    /// The labelled vertices through which it reaches all that lies higher, each with its cost.
+    exits: Vec<(T, Place)>,
+    /// The first column that belongs to a node without labels.
+    labelled_len: usize,
+    bounds: Vec<T>,
+    row: Vec<T>,
+    kept: Vec<(u32, T)>,
+}
+
+/// Memory for one question after another.
+#[derive(Default)]
+pub(super) struct Meeter<T> {
+    ends: [End<T>; 2],
+    /// The bands in which the ends may meet, each after the least that a route through it can cost.
+    bands: Vec<(T, usize)>,
+    /// The distance to the goal from each member of its leaf, if the start is there too.
+    pub(super) within: Vec<T>,
+}
+
+/// What is known of a cheapest route before it is walked.
+#[derive(Clone, Copy)]
+pub(super) struct Meeting<T> {
+    pub(super) length: T,
+    /// The column of its highest vertex, unless it stays in one leaf.
+    column: Option<usize>,
+}
+
+impl<T: Lane> Meeting<T> {
+    /// Looks for a cheaper route among the columns from `first` on, of which `labels` has each end's.
+    fn consider(&mut self, first: usize, [outward, inward]: [&[T]; 2]) {
+        let length = kernel::least_sum(outward, inward);
+        if length < self.length {
+            // Portals come last in a node, and a walk that ends at one need not try its cells.
+            let column = outward.iter().zip(inward).rposition(|(&a, &b)| a.plus(b) == length);
+            *self = Self { length, column: column.map(|column| first + column) };
+        }
+    }
+}
+
+fn reset<T: Lane>(values: &mut Vec<T>, len: usize) {
+    values.clear();
+    values.resize(len, T::NONE);
+}
+
+impl<T: Lane> Reader<'_, T> {
+    /// The place of a cell, unless it is a wall.
+    pub(super) fn place(self, pos: Pos) -> Option<Place> {
+        self.graph.view.is_ground(pos).then(|| self.tree.place(self.graph.vertex(pos)))
+    }
+
+    fn climb(self, way: Direction, from: Place, end: &mut End<T>) {
+        let Self { tree, tables, .. } = self;
+        let End { costs, row, kept, exits, labelled_len, .. } = end;
+        *labelled_len = tables.label_len(tree, from.node);
+        reset(costs, *labelled_len);
+        if tables.node(from.node).labelled {
+            exits.clear();
+            return exits.push((T::ZERO, from));
+        }
+        let mut top = from.node;
+        for id in tree.upwards(from.node).take_while(|&id| !tables.node(id).labelled) {
+            let (node, table) = (tree.node(id), tables.node(id));
+            let reach = &table.reach;
+            let reached = if id == from.node {
+                reach.row(way, from.slot)
+            } else {
+                let entries = &costs[table.offset..][..node.members.len()];
+                kernel::thin(entries, reach.links(way), reach.links(way.reversed()), kept);
+                reset(row, reach.columns.stride());
+                kernel::lower(row, kept.iter().map(|&(slot, cost)| (cost, reach.row(way, slot))));
+                &row[..]
+            };
+            let (own, border) = reached.split_at(reach.columns.members);
+            costs[table.offset..][..own.len()].copy_from_slice(own);
+            for (&place, &cost) in node.border.iter().zip(border) {
+                let known = &mut costs[tables.column(place)];
+                *known = known.least(cost);
+            }
+            top = id;
+        }
+        *labelled_len = tables.node(top).offset;
+        tables.exits(way, stretches(&tree.node(top).border), costs, kept, exits);
+    }
+
+    /// The whole label of any vertex.
+    pub(super) fn label(self, way: Direction, from: Place, end: &mut End<T>) -> &[T] {
+        self.climb(way, from, end);
+        self.tables.leave_by(way, &end.exits, 0, &mut end.costs);
+        &end.costs
+    }
+
+    /// The distances between `from` and the other members of its leaf, by routes that stay in the leaf.
+    pub(super) fn search_leaf(self, way: Direction, from: Place, costs: &mut Vec<T>) {
+        reset(costs, self.tree.node(from.node).members.len());
+        costs[from.slot as usize] = T::ZERO;
+        // The bits of a float that is not negative are in the order of its value.
+        let mut queue = BinaryHeap::from([Reverse((0, from.slot))]);
+        while let Some(Reverse((key, slot))) = queue.pop() {
+            let cost = costs[slot as usize];
+            if key != cost.widen().to_bits() {
+                continue;
+            }
+            self.graph.edges(self.tree.vertex(Place { slot, ..from }), way, |other, step| {
+                let (other, cost) =
+                    (self.tree.place(other), cost.plus(self.tables.scale.encode(step)));
+                if other.node == from.node && cost < costs[other.slot as usize] {
+                    costs[other.slot as usize] = cost;
+                    queue.push(Reverse((cost.widen().to_bits(), other.slot)));
+                }
+            });
+        }
+    }
+
+    /// Finds the distance between two vertices.
+    pub(super) fn meet(self, from: Place, to: Place, meeter: &mut Meeter<T>) -> Meeting<T> {
+        let Self { tree, tables, .. } = self;
+        let Meeter { ends, bands, within } = meeter;
+        let mut best = Meeting { length: T::NONE, column: None };
+        if from.node == to.node && tree.is_leaf(from.node) {
+            self.search_leaf(Direction::Backward, to, within);
+            best.length = within[from.slot as usize];
+        }
+        self.climb(Direction::Forward, from, &mut ends[0]);
+        self.climb(Direction::Backward, to, &mut ends[1]);
+
+        // Any other route has a highest vertex, in the lowest node that has both ends or above it.
+        let shared = tables.label_len(tree, tree.common(from.node, to.node));
+        let labelled = shared.min(ends[0].labelled_len);
+        best.consider(labelled, ends.each_ref().map(|end| &end.costs[labelled..shared]));
+
+        for (way, end) in DIRECTIONS.into_iter().zip(&mut *ends) {
+            reset(&mut end.bounds, bounds_len::<T>(labelled));
+            kernel::lower(
+                &mut end.bounds,
+                end.exits.iter().map(|&(cost, place)| (cost, tables.bounds(way, place))),
+            );
+        }
+        bands.clear();
+        bands.extend(
+            (0..labelled.div_ceil(BAND))
+                .map(|band| (ends[0].bounds[band].plus(ends[1].bounds[band]), band)),
+        );
+        loop {
+            bands.retain(|&(bound, _)| bound < best.length);
+            let Some(next) =
+                (0..bands.len()).reduce(|a, b| if bands[b].0 < bands[a].0 { b } else { a })
+            else {
+                return best;
+            };
+            let first = bands.swap_remove(next).1 * BAND;
+            let columns = first..labelled.min(first + BAND);
+            for (way, end) in DIRECTIONS.into_iter().zip(&mut *ends) {
+                tables.leave_by(way, &end.exits, first, &mut end.costs[columns.clone()]);
+            }
+            best.consider(first, ends.each_ref().map(|end| &end.costs[columns.clone()]));
+        }
+    }
+
+    /// The highest vertex of a cheapest route to `to`. For a route that stays in one leaf it is `to`.
+    pub(super) fn summit(self, to: Place, meeting: Meeting<T>) -> Place {
+        let Some(column) = meeting.column else { return to };
+        let node = self
+            .tree
+            .upwards(to.node)
+            .find(|&id| self.tables.node(id).offset <= column)
+            .unwrap_or(0);
+        Place { node, slot: (column - self.tables.node(node).offset) as u32 }
+    }
+}
