@@ -7,7 +7,7 @@ use std::time::Instant;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gridhop::{Corners, IndexUse, Moves, Pos, Query, Searcher, Step, Wrap};
-use gridhop_formats::{Format, Loader, Map};
+use gridhop_formats::{Format, Loader, Map, TiledNames};
 
 use crate::failure::{Failure, Result};
 use crate::terminal;
@@ -67,6 +67,10 @@ pub(crate) struct MapFlags {
     #[arg(long, value_parser = ["none", "row", "column", "both"], value_name = "WHICH", help_heading = READING)]
     csv_labels: Option<String>,
 
+    /// Take x and y in flags, points files and query files as a raster's map coordinates
+    #[arg(long, help_heading = READING)]
+    world: bool,
+
     /// Refuse a map of more cells; at most 2147483648 [default: 268435456]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=gridhop::MAX_CELLS), help_heading = READING)]
     max_cells: Option<u64>,
@@ -90,9 +94,48 @@ pub(crate) struct MapFlags {
     /// Which opposite edges join
     #[arg(long, value_parser = one_of(Wrap::ALL), help_heading = RULES)]
     wrap: Option<Wrap>,
+
+    #[command(flatten)]
+    tiled: TiledFlags,
+}
+
+#[derive(Args)]
+struct TiledFlags {
+    /// A layer whose tiles and objects are walls [default: collision, collisions, blocking, walls]
+    #[arg(long, value_name = "NAME", help_heading = TILED)]
+    wall_layer: Vec<String>,
+
+    /// A property that makes a wall when true [default: collides, ge-collide, solid]
+    #[arg(long, value_name = "NAME", help_heading = TILED)]
+    wall_property: Vec<String>,
+
+    /// A property that holds a cost [default: cost, move-cost, movement-cost, ge-cost]
+    #[arg(long, value_name = "NAME", help_heading = TILED)]
+    cost_property: Vec<String>,
+
+    /// A property that, ending in up, down, left or right, bars entry there [default: ge-collide]
+    #[arg(long, value_name = "NAME", help_heading = TILED)]
+    side_property: Vec<String>,
+
+    /// The class of the objects that are warps [default: warp, teleport, teleporter, portal]
+    #[arg(long, value_name = "NAME", help_heading = TILED)]
+    warp_class: Vec<String>,
+}
+
+impl TiledFlags {
+    fn names(&self) -> TiledNames {
+        let mut names = TiledNames::default();
+        names.wall_layers.clone_from(&self.wall_layer);
+        names.wall_properties.clone_from(&self.wall_property);
+        names.cost_properties.clone_from(&self.cost_property);
+        names.side_properties.clone_from(&self.side_property);
+        names.warp_classes.clone_from(&self.warp_class);
+        names
+    }
 }
 
 const READING: &str = "Reading the map";
+const TILED: &str = "Tiled maps (each repeatable; case, _ and - do not matter)";
 const RULES: &str = "Rules (the defaults are the format's or the map file's)";
 
 impl MapFlags {
@@ -126,6 +169,7 @@ impl MapFlags {
             let added = meaning.parse().and_then(|meaning| loader.cell(key, meaning));
             added.map_err(|error| fail(error.to_string()))
         })?;
+        loader = loader.world(self.world).tiled_names(self.tiled.names());
         loader = set(loader, self.format, Loader::format);
         loader = set(loader, self.jump_cost, Loader::jump_cost);
         loader = set(loader, self.csv_labels.as_deref(), |loader, which| {

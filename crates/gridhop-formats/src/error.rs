@@ -138,6 +138,14 @@ impl Error {
     }
 }
 
+/// [`Error::input`] with the arguments of `format!`.
+macro_rules! bad_input {
+    ($($message:tt)+) => {
+        $crate::Error::input(format_args!($($message)+))
+    };
+}
+pub(crate) use bad_input;
+
 /// Text from a user as it stands in a message: in quotes, control characters escaped, cut if long.
 pub(crate) fn quoted(text: &str) -> String {
     match text.char_indices().nth(60) {

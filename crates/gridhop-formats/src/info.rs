@@ -75,6 +75,7 @@ impl Info<'_> {
             "closed_sides": map.grid.closed_sides().count(),
             "areas": {"count": areas.len(), "largest": &areas[..areas.len().min(AREAS_LISTED)]},
             "details": map.details.iter().map(|(heading, fact)| format!("{heading}: {fact}")).collect::<Value>(),
+            "georeference": map.georeference().map(|it| json!({"transform": it.transform(), "epsg": it.epsg()})),
             "notes": map.notes,
         })
         .to_string();

@@ -66,6 +66,14 @@ impl Input {
         Ok(head)
     }
 
+    /// All of it, unchanged.
+    pub(crate) fn bytes(&mut self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(self.len.try_into().unwrap_or(usize::MAX))?;
+        self.reader.read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
     /// All of it as UTF-8 whose lines end in `\n`.
     pub(crate) fn text(&mut self) -> Result<String> {
         let text = decode::read_text(&mut self.reader, self.len.try_into().unwrap_or(usize::MAX))?;

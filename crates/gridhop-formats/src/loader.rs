@@ -10,7 +10,7 @@ use crate::error::quoted;
 use crate::input::Input;
 use crate::legend::Legend;
 use crate::value::Value;
-use crate::{Error, Format, Map, Meaning, Result, read};
+use crate::{Error, Format, Map, Meaning, Result, TiledNames, read};
 
 const DEFAULT_MAX_CELLS: u64 = 1 << 28;
 
@@ -46,6 +46,8 @@ pub struct Loader {
     pub(crate) wrap: Option<Wrap>,
     pub(crate) max_cells: Option<u64>,
     pub(crate) csv_labels: Option<(bool, bool)>,
+    pub(crate) tiled_names: TiledNames,
+    pub(crate) world: bool,
     /// The map files whose `source` led here, outermost first.
     pub(crate) referrers: Vec<PathBuf>,
 }
@@ -113,13 +115,24 @@ impl Loader {
         Self { csv_labels: Some((row, column)), ..self }
     }
 
+    /// Names the layers, properties and classes that have a meaning in a Tiled map.
+    pub fn tiled_names(self, tiled_names: TiledNames) -> Self {
+        Self { tiled_names, ..self }
+    }
+
+    /// Makes [`Map::position`], points files and query files take x and y as map coordinates.
+    /// A map without a [`Georeference`](crate::Georeference) is then an error.
+    pub fn world(self, world: bool) -> Self {
+        Self { world, ..self }
+    }
+
     /// Reads a file.
     ///
     /// # Errors
     /// It, or a file that it names, cannot be read, is malformed or too large, or holds a value with
     /// no meaning; or an option is out of range.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Map> {
-        self.read_input(Input::open(path.as_ref())?).map(|map| self.reviewed(map))
+        self.read_input(Input::open(path.as_ref())?).and_then(|map| self.reviewed(map))
     }
 
     /// Reads a stream or bytes. Files that it names are looked for in the working folder.
@@ -127,7 +140,7 @@ impl Loader {
     /// # Errors
     /// As [`load`](Self::load).
     pub fn read(&self, reader: impl Read) -> Result<Map> {
-        self.read_input(Input::from_reader(reader)?).map(|map| self.reviewed(map))
+        self.read_input(Input::from_reader(reader)?).and_then(|map| self.reviewed(map))
     }
 
     /// Reads numbers as it would a `.npy` file: x fastest, then y, then floor.
@@ -149,7 +162,7 @@ impl Loader {
     ) -> Result<Map> {
         let mut cells = Cells::new(self, size.into())?;
         numbers.into_iter().try_for_each(|number| cells.push(Value::Number(number)))?;
-        cells.finish(Rules::default()).map(|map| self.reviewed(map))
+        cells.finish(Rules::default()).and_then(|map| self.reviewed(map))
     }
 
     pub(crate) fn read_input(&self, input: Input) -> Result<Map> {
@@ -178,6 +191,8 @@ impl Loader {
             wrap: self.wrap.or(weaker.wrap),
             max_cells: self.max_cells,
             csv_labels: self.csv_labels,
+            tiled_names: self.tiled_names.over(&weaker.tiled_names),
+            world: self.world,
             referrers: self.referrers.clone(),
         }
     }
@@ -189,6 +204,12 @@ impl Loader {
             .with_step(self.step.unwrap_or(defaults.step))
             .with_corners(self.corners.unwrap_or(defaults.corners))
             .with_wrap(self.wrap.unwrap_or(defaults.wrap))
+    }
+
+    /// A bound on what a file unpacks to, which rises with the limit on cells but never falls.
+    #[cfg(any(feature = "geotiff", feature = "tiled"))]
+    pub(crate) fn work_limit(&self) -> u64 {
+        self.max_cells.unwrap_or(0).clamp(DEFAULT_MAX_CELLS, MAX_CELLS)
     }
 
     /// Checks a size that a file claims, before any memory is taken for it.
@@ -214,7 +235,12 @@ impl Loader {
     }
 
     /// Notes what a finished map has, or was given, to no effect.
-    fn reviewed(&self, mut map: Map) -> Map {
+    fn reviewed(&self, mut map: Map) -> Result<Map> {
+        if self.world && map.georeference.is_none() {
+            let error = Error::input("the map has no georeference, so it has no map coordinates");
+            return Err(error.with_mend("leave out --world, and give columns and rows"));
+        }
+        map.is_world = self.world;
         let grid = &map.grid;
         let mut walled = grid.portals().filter_map(|(_, portal)| {
             let is_wall = |cell: &&_| grid.cost(**cell).is_ok_and(f64::is_infinite);
@@ -239,6 +265,6 @@ impl Loader {
         {
             map.note("the jump cost is for portal cells, and there are none: each portal here keeps its own cost");
         }
-        map
+        Ok(map)
     }
 }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use gridhop::{Grid, Pos};
 
-use crate::Format;
 use crate::cells::ValueCount;
+use crate::{Format, Georeference};
 
 /// A grid, with the starts, goals and notes of its file. `Map::from(grid)` makes one to save.
 ///
@@ -21,6 +21,9 @@ pub struct Map {
     pub(crate) starts: Vec<Pos>,
     pub(crate) goals: Vec<Pos>,
     pub(crate) format: Option<Format>,
+    pub(crate) georeference: Option<Georeference>,
+    /// Whether typed positions are map coordinates.
+    pub(crate) is_world: bool,
     pub(crate) notes: Vec<String>,
     /// Facts for `info` alone, too ordinary for a note, each under a short heading.
     pub(crate) details: Vec<(&'static str, String)>,
@@ -70,6 +73,11 @@ impl Map {
         self.format
     }
 
+    /// Where the map lies in the world, if it is a raster that says so.
+    pub fn georeference(&self) -> Option<&Georeference> {
+        self.georeference.as_ref()
+    }
+
     /// What the reader assumed or left out, one line each, for people.
     pub fn notes(&self) -> &[String] {
         &self.notes
@@ -95,6 +103,8 @@ impl From<Grid> for Map {
             starts: Vec::new(),
             goals: Vec::new(),
             format: None,
+            georeference: None,
+            is_world: false,
             notes: Vec::new(),
             details: Vec::new(),
             values: Vec::new(),

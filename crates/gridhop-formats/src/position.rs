@@ -31,9 +31,25 @@ impl Map {
 
     /// The cell at x, y and perhaps a floor. Every position that a user types passes through here.
     pub(crate) fn locate(&self, numbers: &[f64]) -> Result<Pos> {
+        self.cell_at(numbers).map_err(|error| match (self.georeference(), numbers) {
+            (Some(place), &[x, y]) if !self.is_world && place.cell(x, y).is_some() => {
+                error.with_mend("if these are map coordinates, add --world")
+            }
+            _ => error,
+        })
+    }
+
+    fn cell_at(&self, numbers: &[f64]) -> Result<Pos> {
         let size = self.grid.size();
         let mut parts = [0; 3];
-        for (part, &number) in parts.iter_mut().zip(numbers) {
+        let mut placed = 0;
+        if let (Some(georeference), true, &[x, y, ..]) =
+            (self.georeference(), self.is_world, numbers)
+        {
+            let cell = georeference.locate(x, y)?;
+            (parts, placed) = ([cell.x, cell.y, 0], 2);
+        }
+        for (part, &number) in parts.iter_mut().zip(numbers).skip(placed) {
             *part = whole(number).ok_or_else(|| {
                 let fault = if number.fract() == 0.0 {
                     "is outside"

@@ -1,10 +1,22 @@
 //! One reader a format.
 
+mod asc;
+#[cfg(any(feature = "geotiff", feature = "tiled"))]
+mod compression;
 mod csv;
+#[cfg(feature = "geotiff")]
+mod geotiff;
+mod image;
 mod map_file;
 mod movingai;
 mod npy;
+mod pgm;
+#[cfg(feature = "png")]
+mod png;
+mod raster;
 mod text;
+#[cfg(feature = "tiled")]
+mod tiled;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -20,7 +32,17 @@ pub(crate) fn read(format: Format, mut input: Input, loader: &Loader) -> Result<
         Format::Npy => npy::read(input, loader),
         Format::MovingAi => movingai::read(&input.text()?, loader),
         Format::Toml => map_file::read(input, loader),
-        other => Err(Error::input(format!("this build cannot read the {other} format"))),
+        Format::Pgm => pgm::read(input, loader),
+        Format::Asc => asc::read(input, loader),
+        #[cfg(feature = "png")]
+        Format::Png => png::read(input, loader),
+        #[cfg(feature = "geotiff")]
+        Format::GeoTiff => geotiff::read(input, loader),
+        #[cfg(feature = "tiled")]
+        Format::Tiled => tiled::read(input, loader),
+        #[cfg(not(all(feature = "geotiff", feature = "png", feature = "tiled")))]
+        other => Err(Error::input(format!("this build cannot read the {other} format"))
+            .with_mend(format!("turn on the feature {other} of gridhop-formats"))),
     }
 }
 

@@ -1,7 +1,11 @@
 //! Answers and maps as files. The extension of a file's name chooses its format.
 
+mod asc;
 mod atomic;
 mod csv;
+mod geojson;
+#[cfg(feature = "geotiff")]
+mod geotiff;
 mod json;
 mod map_file;
 mod npy;
@@ -29,6 +33,7 @@ const PATH_WRITERS: &[(&str, Writer<Outcome>)] = &[
     ("svg", |out, map, outcome| Picture::from(map).with_outcome(outcome).write_svg(out)),
     ("csv", |out, _, outcome| csv::write_path(out, outcome)),
     ("json", |out, _, outcome| Ok(write_outcome_json(out, outcome)?)),
+    ("geojson", geojson::write_path),
 ];
 
 const FIELD_WRITERS: &[(&str, Writer<Field>)] = &[
@@ -38,6 +43,11 @@ const FIELD_WRITERS: &[(&str, Writer<Field>)] = &[
     ("svg", |out, map, field| Picture::from(map).with_field(field).write_svg(out)),
     ("npy", |out, _, field| npy::write_field(out, field)),
     ("csv", |out, _, field| csv::write_field(out, field)),
+    ("asc", asc::write_field),
+    #[cfg(feature = "geotiff")]
+    ("tif", geotiff::write_field),
+    #[cfg(feature = "geotiff")]
+    ("tiff", geotiff::write_field),
 ];
 
 /// A map file may come with a second file, so it has no plain writer.

@@ -10,13 +10,15 @@ use super::text;
 use crate::error::try_push;
 use crate::input::{Input, is_same_file};
 use crate::legend::check_cost;
-use crate::{Error, Loader, Map, Result};
+use crate::{Error, Loader, Map, Result, TiledNames};
 use node::Node;
 
 /// The newest version that this reader knows.
 const VERSION: f64 = 1.0;
 /// How many map files may lead one to the next through `source`.
 const MAX_DEPTH: usize = 16;
+/// Every property of a Tiled map is compared with every name.
+const MAX_TILED_NAMES: usize = 100;
 const KEYS: &[&str] = &[
     "version",
     "source",
@@ -33,6 +35,7 @@ const KEYS: &[&str] = &[
     "groups",
     "links",
     "closed",
+    "tiled",
 ];
 
 pub(super) fn read(mut input: Input, flags: &Loader) -> Result<Map> {
@@ -93,6 +96,20 @@ fn diagonal(node: Node) -> Result<f64> {
     Ok(length)
 }
 
+fn tiled_names(table: Node) -> Result<TiledNames> {
+    let mut names = TiledNames::default();
+    table.allow_keys(&names.lists().map(|(key, _)| key))?;
+    for (key, list) in names.lists() {
+        let Some(node) = table.get(key) else { continue };
+        if node.items()?.len() > MAX_TILED_NAMES {
+            let fault = format!("{key} has more than {MAX_TILED_NAMES} names");
+            return Err(node.fail(fault, "list only those in use"));
+        }
+        *list = node.items()?.map(|name| Ok(name.string()?.into())).collect::<Result<_>>()?;
+    }
+    Ok(names)
+}
+
 fn options(root: Node) -> Result<Loader> {
     let mut loader = Loader {
         moves: root.read("moves", Node::word)?,
@@ -101,6 +118,7 @@ fn options(root: Node) -> Result<Loader> {
         corners: root.read("corners", Node::word)?,
         wrap: root.read("wrap", Node::word)?,
         jump_cost: root.read("jump_cost", cost)?,
+        tiled_names: root.read("tiled", tiled_names)?.unwrap_or_default(),
         ..Loader::new()
     };
     for (key, node) in root.read("cells", Node::entries)?.into_iter().flatten() {

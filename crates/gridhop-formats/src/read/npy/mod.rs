@@ -1,6 +1,6 @@
 //! `NumPy` arrays of any real type, byte order and memory order.
 
-mod dtype;
+pub(super) mod dtype;
 mod header;
 
 use std::io::{Read, Seek};

@@ -1,0 +1,196 @@
+//! Where a raster lies in the world.
+
+#[cfg(feature = "geotiff")]
+pub(crate) mod keys;
+#[cfg(feature = "geotiff")]
+pub(crate) mod tag;
+
+use std::fmt;
+
+use crate::Result;
+use crate::error::bad_input;
+use crate::value::Number;
+use gridhop::{Pos, Size};
+
+/// Cells whose sides differ by less than this share count as square.
+const SQUARE_TOLERANCE: f64 = 1e-6;
+
+/// The map coordinates of a raster's cells, and their coordinate system.
+///
+/// ```
+/// use gridhop_formats::Loader;
+///
+/// let raster = "ncols 2\nnrows 1\nxllcorner 600\nyllcorner 400\ncellsize 30\n1 5";
+/// let map = Loader::new().read(raster.as_bytes())?;
+/// let place = map.georeference().expect("an ASCII grid has one");
+/// assert_eq!(place.centre((1, 0).into()), (645.0, 415.0));
+/// assert_eq!(place.cell(631.0, 402.0), Some((1, 0).into()));
+/// # Ok::<(), gridhop_formats::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Georeference {
+    transform: [f64; 6],
+    size: Size,
+    pub(crate) system: System,
+}
+
+/// A coordinate system, kept as the file gave it so that output can carry it unchanged.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct System {
+    pub(crate) epsg: Option<u16>,
+    pub(crate) unit: Option<Unit>,
+    /// The text of a `.prj` file.
+    pub(crate) wkt: Option<String>,
+    #[cfg(feature = "geotiff")]
+    pub(crate) keys: keys::GeoKeys,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unit {
+    Degrees,
+    Metres,
+    Feet,
+}
+
+impl Georeference {
+    pub(crate) fn new(transform: [f64; 6], size: Size, system: System) -> Result<Self> {
+        let place = Self { transform, size, system };
+        let (x, y) = place.point(size.width.into(), size.height.into());
+        if x.is_finite() && y.is_finite() && place.cell_area().is_normal() {
+            Ok(place)
+        } else {
+            Err(bad_input!("the raster's position or cell size is zero or not a finite number"))
+        }
+    }
+
+    /// The affine transform `t` in GDAL's order. The top left corner of the cell in `column` and
+    /// `row` is at `x = t[0] + column * t[1] + row * t[2]`, `y = t[3] + column * t[4] + row * t[5]`.
+    pub fn transform(&self) -> [f64; 6] {
+        self.transform
+    }
+
+    /// The EPSG code of the coordinate system, where the file gives one.
+    pub fn epsg(&self) -> Option<u32> {
+        self.system.epsg.map(u32::from)
+    }
+
+    /// The map coordinates of a cell's centre.
+    pub fn centre(&self, cell: Pos) -> (f64, f64) {
+        self.point(f64::from(cell.x) + 0.5, f64::from(cell.y) + 0.5)
+    }
+
+    /// The cell that holds a point, or `None` outside the raster. A point on the line between
+    /// two cells is in the later one; the raster's own edges are inside.
+    pub fn cell(&self, x: f64, y: f64) -> Option<Pos> {
+        let [left, xx, xy, top, yx, yy] = self.transform;
+        let (x, y) = (x - left, y - top);
+        let along = |cells: f64, count: u32| {
+            // Decimal coordinates of an edge seldom divide to a whole number exactly.
+            let cells = if (cells - cells.round()).abs() < 1e-7 { cells.round() } else { cells };
+            (0.0..=f64::from(count)).contains(&cells).then(|| (cells as u32).min(count - 1))
+        };
+        let column = along((x * yy - y * xy) / self.cell_area(), self.size.width)?;
+        let row = along((y * xx - x * yx) / self.cell_area(), self.size.height)?;
+        Some((column, row).into())
+    }
+
+    /// As [`cell`](Self::cell), with a message that gives the raster's extent.
+    pub(crate) fn locate(&self, x: f64, y: f64) -> Result<Pos> {
+        self.cell(x, y).ok_or_else(|| {
+            let hint = match self.cell(y, x) {
+                Some(_) => "give x (easting or longitude) first",
+                None => "use the raster's own coordinate system",
+            };
+            bad_input!(
+                "{},{} is outside the raster, which spans {}",
+                Number(x),
+                Number(y),
+                self.extent()
+            )
+            .with_mend(hint)
+        })
+    }
+
+    pub(crate) fn point(&self, column: f64, row: f64) -> (f64, f64) {
+        let [left, xx, xy, top, yx, yy] = self.transform;
+        (left + column * xx + row * xy, top + column * yx + row * yy)
+    }
+
+    pub(crate) fn is_rotated(&self) -> bool {
+        self.transform[2] != 0.0 || self.transform[4] != 0.0
+    }
+
+    fn cell_area(&self) -> f64 {
+        let [_, xx, xy, _, yx, yy] = self.transform;
+        xx * yy - xy * yx
+    }
+
+    fn cell_sides(&self) -> (f64, f64) {
+        let [_, xx, xy, _, yx, yy] = self.transform;
+        (xx.hypot(yx), xy.hypot(yy))
+    }
+
+    fn extent(&self) -> String {
+        let (width, height) = (self.size.width.into(), self.size.height.into());
+        let corners = [(0.0, 0.0), (width, 0.0), (0.0, height), (width, height)]
+            .map(|(x, y)| self.point(x, y));
+        let span = |mut values: [f64; 4]| {
+            values.sort_by(f64::total_cmp);
+            format!("{} to {}", brief(values[0]), brief(values[3]))
+        };
+        format!("x {}, y {}", span(corners.map(|it| it.0)), span(corners.map(|it| it.1)))
+    }
+
+    fn unit_name(&self) -> &'static str {
+        match self.system.unit {
+            Some(Unit::Degrees) => "degrees",
+            Some(Unit::Metres) => "metres",
+            Some(Unit::Feet) => "feet",
+            None => "map units",
+        }
+    }
+
+    /// Says what unit a cost is in, and when lengths in cells are not lengths on the ground.
+    pub(crate) fn cost_note(&self) -> String {
+        let (width, height) = self.cell_sides();
+        let is_square = (width - height).abs() <= SQUARE_TOLERANCE * width
+            && self.cell_area().abs() >= (1.0 - SQUARE_TOLERANCE) * width * height;
+        let (width, height, unit) = (brief(width), brief(height), self.unit_name());
+        let warning = if self.system.unit == Some(Unit::Degrees) {
+            "in degrees"
+        } else if is_square {
+            return format!(
+                "a cost is value × length in cells; multiply by {width} for value × {unit}"
+            );
+        } else {
+            "not square"
+        };
+        format!(
+            "a cost is value × length in cells, but the cells are {warning} ({width} by {height} \
+             {unit}), so lengths are distorted; `gdalwarp` can make square cells in metres"
+        )
+    }
+}
+
+impl fmt::Display for Georeference {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (width, height) = self.cell_sides();
+        write!(
+            formatter,
+            "{}; cells of {} by {} {}",
+            self.extent(),
+            brief(width),
+            brief(height),
+            self.unit_name()
+        )?;
+        if self.is_rotated() {
+            formatter.write_str(", rotated")?;
+        }
+        self.epsg().map_or(Ok(()), |code| write!(formatter, "; EPSG:{code}"))
+    }
+}
+
+/// A number for people, without the noise in its last digits.
+fn brief(number: f64) -> Number {
+    Number(format!("{number:.11e}").parse().unwrap_or(number))
+}

@@ -1,0 +1,132 @@
+//! The one tree that both of Tiled's syntaxes are parsed into, in the vocabulary of its XML.
+
+use std::str::FromStr;
+
+use super::{json, xml};
+use crate::Result;
+use crate::error::{bad_input, quoted};
+
+/// How deep elements may nest. Each group of layers takes one level.
+const MAX_DEPTH: usize = 60;
+/// The most elements in a map and the files that it names. Tiles of a layer do not count.
+const MAX_ELEMENTS: usize = 1_000_000;
+/// The most attributes in a map and the files that it names.
+const MAX_ATTRIBUTES: usize = 4_000_000;
+
+/// An XML element or a JSON object.
+#[derive(Debug, Default)]
+pub(super) struct Node {
+    pub(super) tag: String,
+    pub(super) attributes: Vec<(Box<str>, Box<str>)>,
+    pub(super) children: Vec<Node>,
+    pub(super) text: String,
+    /// Tiles given as `<tile>` children or as a JSON array, which are too many to be nodes.
+    pub(super) gids: Vec<u32>,
+}
+
+impl Node {
+    /// Parses a document of either syntax. The root of a JSON document has no tag.
+    pub(super) fn parse(text: &str, budget: &mut Budget) -> Result<Self> {
+        match text.trim_start().as_bytes().first() {
+            Some(b'<') => xml::parse(text, budget),
+            Some(b'{') => json::parse(text, budget),
+            _ => Err(bad_input!("this is neither XML nor JSON, so Tiled did not save it")),
+        }
+    }
+
+    /// Checks that a document is a map, a tileset or a template. Old JSON does not say which.
+    pub(super) fn expect_kind(&self, kind: &str) -> Result<()> {
+        let found = match &*self.tag {
+            "" if self.child("layer").is_some() => "map",
+            "" => self.get("type").unwrap_or(kind),
+            tag => tag,
+        };
+        if found == kind {
+            Ok(())
+        } else {
+            Err(bad_input!("it holds a {}, not a Tiled {kind}", quoted(found)))
+        }
+    }
+
+    /// An attribute that is present and not empty.
+    pub(super) fn get(&self, key: &str) -> Option<&str> {
+        let (_, value) = self.attributes.iter().find(|(name, _)| **name == *key)?;
+        Some(value.trim()).filter(|value| !value.is_empty())
+    }
+
+    pub(super) fn name(&self) -> &str {
+        self.get("name").unwrap_or_default()
+    }
+
+    /// Tiled 1.9 writes `class` where all other versions write `type`.
+    pub(super) fn class(&self) -> Option<&str> {
+        self.get("class").or_else(|| self.get("type"))
+    }
+
+    pub(super) fn whole<T: FromStr>(&self, key: &str) -> Result<Option<T>> {
+        let parse = |text: &str| {
+            let digits = text.strip_suffix(".0").unwrap_or(text);
+            digits
+                .parse()
+                .map_err(|_| bad_input!("{key} is {}, not a whole number in range", quoted(text)))
+        };
+        self.get(key).map(parse).transpose()
+    }
+
+    pub(super) fn required<T: FromStr>(&self, key: &str) -> Result<T> {
+        self.whole(key)?.ok_or_else(|| bad_input!("{key} is missing"))
+    }
+
+    pub(super) fn real(&self, key: &str) -> Result<Option<f64>> {
+        self.get(key).map(|text| real(key, text)).transpose()
+    }
+
+    pub(super) fn children<'a>(&'a self, tag: &'a str) -> impl Iterator<Item = &'a Self> {
+        self.children.iter().filter(move |child| child.tag == tag)
+    }
+
+    pub(super) fn child(&self, tag: &str) -> Option<&Self> {
+        self.children.iter().find(|child| child.tag == tag)
+    }
+
+    /// Gives back spare capacity, on which the memory bound of [`Budget`] depends.
+    pub(super) fn finished(mut self) -> Self {
+        self.attributes.shrink_to_fit();
+        self.children.shrink_to_fit();
+        self
+    }
+}
+
+/// Parses a finite number.
+pub(super) fn real(key: &str, text: &str) -> Result<f64> {
+    let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    number.ok_or_else(|| bad_input!("{key} is {}, not a number", quoted(text)))
+}
+
+/// Counts what has been parsed, since a node takes far more memory than its text.
+#[derive(Default)]
+pub(super) struct Budget {
+    elements: usize,
+    attributes: usize,
+}
+
+impl Budget {
+    pub(super) fn add_element(&mut self, depth: usize) -> Result<()> {
+        self.elements += 1;
+        if depth > MAX_DEPTH {
+            Err(bad_input!("elements nest more than {MAX_DEPTH} deep"))
+        } else if self.elements > MAX_ELEMENTS {
+            Err(bad_input!("the map has more than {MAX_ELEMENTS} elements"))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(super) fn add_attribute(&mut self) -> Result<()> {
+        self.attributes += 1;
+        if self.attributes > MAX_ATTRIBUTES {
+            return Err(bad_input!("the map has more than {MAX_ATTRIBUTES} attributes"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,127 @@
+//! ESRI ASCII grids, map coordinates, and the text formats that answers are saved in.
+
+use std::fs;
+
+use gridhop::{Corners, Moves, Pos, Step};
+use gridhop_formats::{Loader, Map};
+use serde_json::{Value, json};
+
+use crate::{assert_noted, assert_refused, drawn, legend, read};
+
+const CLEAN: &str =
+    "ncols 3\nnrows 2\nxllcorner 100\nyllcorner 500\ncellsize 10\n1 -9999 2.5\n1 3 1\n";
+
+#[test]
+fn the_rules_and_the_unit_are_those_of_gis_tools() {
+    let map = read(CLEAN);
+    let rules = map.grid().rules();
+    assert_eq!(
+        (rules.moves, rules.step, rules.corners),
+        (Moves::Eight, Step::Mean, Corners::Always)
+    );
+    assert_noted(&map, "multiply by 10");
+    assert_noted(&read(CLEAN.replace("cellsize 10", "dx 10\ndy 20")), "not square");
+}
+
+#[test]
+fn every_spelling_gives_the_same_grid_in_the_same_place() {
+    for text in [
+        CLEAN.into(),
+        format!(
+            "\u{feff}\n{}",
+            CLEAN.to_uppercase().replace('\n', "\t\r\n\r\n").replace(' ', " \u{a0}")
+        ),
+        CLEAN.replace("2.5\n1 3 ", "2,5 1\n3\n"),
+        CLEAN.replace("xllcorner 100\nyllcorner 500", "yllcenter 505\nxllcenter 1.05e2"),
+        CLEAN.replace("cellsize 10", "dy 10\ndx 10"),
+        format!("NODATA_value 0\n{}", CLEAN.replace("-9999", "0.0")),
+        format!("nodata_value nan\n{}", CLEAN.replace("-9999", "-nan")),
+        format!("nodata_value -3.40282e+38\n{}", CLEAN.replace("-9999", "-3.4028234663852886e+38")),
+    ] {
+        let map = read(&text);
+        assert_eq!(drawn(&map), ".#2.5/.3.", "{text}");
+        assert_eq!(map.georeference().unwrap().transform(), [100.0, 10.0, 0.0, 520.0, 0.0, -10.0]);
+    }
+}
+
+#[test]
+fn faults_are_named() {
+    for (from, to, cause) in [
+        ("1 3 1", "1 3", "cut short: it has 5 values of a 3×2 grid"),
+        ("1 3 1", "1 3 1 1", "line 7, column 7: the grid has more values"),
+        ("1 3 1", "1 x 1", r#"line 7, column 3: "x" is not a number"#),
+        ("1 3 1", "1 0 1", "--cell 0=wall"),
+        ("cellsize 10", "cellsize 10\nnodata_value -1", "--cell=-9999=wall"),
+        ("cellsize 10", "cellsize 0", "no cellsize"),
+        ("cellsize 10", "cellsize 1e308", "not a finite number"),
+        ("cellsize 10", "cellsize 10\nnrows 2", "nrows is given twice"),
+        ("xllcorner", "west", r#""west" is not a key"#),
+        ("ncols 3", "ncols 2.5", "not a whole number"),
+    ] {
+        assert_refused(CLEAN.replace(from, to), cause);
+    }
+}
+
+#[test]
+fn map_coordinates_find_their_cell() {
+    let map = Loader::new().world(true).read(CLEAN.as_bytes()).unwrap();
+    for (text, cell) in
+        [("100,520", (0, 0)), ("110,510", (1, 1)), ("129.9, 519", (2, 0)), ("130,500", (2, 1))]
+    {
+        assert_eq!(map.position(text).unwrap(), Pos::from(cell), "{text}");
+    }
+    let fault = |text| map.position(text).unwrap_err().to_string();
+    assert!(fault("99.9,510").contains("spans x 100 to 130, y 500 to 520"));
+    assert!(fault("510,110").contains("x (easting or longitude) first"));
+    assert!(
+        Loader::new()
+            .world(true)
+            .read(&b"S.E"[..])
+            .unwrap_err()
+            .to_string()
+            .contains("no georeference")
+    );
+}
+
+#[test]
+fn a_field_keeps_its_place_and_every_digit() {
+    let folder = tempfile::tempdir().unwrap();
+    let map = read(CLEAN.replace("cellsize 10", "dx 0.1\ndy 0.25"));
+    let field = map.grid().field_from([(0, 0)]).unwrap();
+    for name in ["field.asc", "field.tif", "field.tiff"] {
+        map.save_field(folder.path().join(name), &field).unwrap();
+        let back = legend(&["0=value"]).load(folder.path().join(name)).unwrap();
+        assert_eq!(crate::costs(&back), field.costs().unwrap());
+        assert_eq!(back.georeference(), map.georeference());
+    }
+}
+
+fn geojson(map: &Map, from: (u32, u32), to: (u32, u32)) -> Value {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("route.geojson");
+    map.save_path(&file, &map.grid().query().path([from], [to]).unwrap()).unwrap();
+    serde_json::from_slice::<Value>(&fs::read(file).unwrap()).unwrap()["features"].take()
+}
+
+#[test]
+fn geojson_runs_through_the_centres_of_cells() {
+    let map = read(CLEAN);
+    let features = geojson(&map, (0, 0), (0, 1));
+    assert_eq!(features[0]["geometry"]["coordinates"], json!([[105, 515], [105, 505]]));
+    assert_eq!(features[0]["properties"], json!({"status": "found", "cost": 1.0}));
+    assert_eq!(
+        geojson(&map, (0, 0), (0, 0))[0]["geometry"]["coordinates"],
+        json!([[105, 515], [105, 515]])
+    );
+    assert_eq!(geojson(&map, (0, 0), (1, 0)), json!([]));
+}
+
+#[test]
+fn geojson_lists_jumps_with_their_names_as_text() {
+    let mut map = read(".#.");
+    let name = "\"}, \\ \u{1b}[2J";
+    map.grid_mut().add_portal(gridhop::Portal::link((0, 0), (2, 0)).with_name(name)).unwrap();
+    let jump = &geojson(&map, (0, 0), (2, 0))[1];
+    assert_eq!(jump["properties"], json!({"jump": true, "portal": name}));
+    assert_eq!(jump["geometry"]["coordinates"], json!([[0, 0], [2, 0]]));
+}

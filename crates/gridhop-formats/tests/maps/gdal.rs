@@ -1,0 +1,295 @@
+//! gridhop reads what GDAL writes, and GDAL what gridhop writes.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use gridhop::{Pos, WALL};
+use gridhop_formats::{Format, Loader, Map};
+use serde_json::Value;
+
+use crate::{assert_noted, cost, costs, legend};
+
+/// Neither side is a multiple of a tile's or a strip's.
+const WIDTH: usize = 45;
+const HEIGHT: usize = 37;
+
+/// A folder with `source.asc`: seeded costs, among which 99 is nodata.
+struct Bench(tempfile::TempDir);
+
+impl Bench {
+    fn new(cost: impl Fn(&mut fastrand::Rng) -> f64) -> Self {
+        let mut random = fastrand::Rng::with_seed(4);
+        let mut text = format!(
+            "ncols {WIDTH}\nnrows {HEIGHT}\nxllcorner 500000\nyllcorner 4100000\ncellsize 30\nNODATA_value 99\n"
+        );
+        for cell in 0..WIDTH * HEIGHT {
+            let is_nodata = cell % 11 == 5 || (cell % WIDTH >= 32 && cell / WIDTH < 16);
+            text += &if is_nodata { 99.0 } else { cost(&mut random) }.to_string();
+            text.push(' ');
+        }
+        let bench = Self(tempfile::tempdir().unwrap());
+        fs::write(bench.file("source.asc"), text).unwrap();
+        bench
+    }
+
+    fn whole() -> Self {
+        Self::new(|random| random.u8(1..99).into())
+    }
+
+    fn file(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn run(&self, command: &str) -> String {
+        let mut words = command.split_whitespace();
+        let mut tool = Command::new(words.next().unwrap());
+        let output =
+            tool.args(words).current_dir(self.0.path()).output().expect("GDAL is installed");
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success() && complaint.is_empty(), "{command}: {complaint}");
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    fn load(&self, name: &str) -> Map {
+        Loader::new().load(self.file(name)).unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    /// `source.asc` as `in.tif`. An option with `=` is a creation option.
+    fn translate(&self, options: &str) -> Map {
+        let spell = |word: &str| {
+            let is_creation = word.contains('=') && !word.starts_with("AREA_OR_POINT");
+            if is_creation { format!("-co {word}") } else { word.into() }
+        };
+        let options: Vec<_> = options.split_whitespace().map(spell).collect();
+        self.run(&format!("gdal_translate -q {} source.asc in.tif", options.join(" ")));
+        self.load("in.tif")
+    }
+
+    fn assert_same_as_source(&self, options: &str) {
+        let (source, copy) = (self.load("source.asc"), self.translate(options));
+        assert_eq!(costs(&copy), costs(&source), "{options}");
+        assert_eq!(
+            copy.georeference().unwrap().transform(),
+            source.georeference().unwrap().transform()
+        );
+        let route = |map| cost(map, (0, 0), (44, 36)).unwrap();
+        assert_eq!(route(&copy), route(&source), "{options}");
+    }
+
+    fn info(&self, name: &str) -> Value {
+        serde_json::from_str(&self.run(&format!("gdalinfo -json {name}"))).unwrap()
+    }
+
+    /// All bands as GDAL reads them, with infinity for nodata.
+    fn values(&self, name: &str) -> Vec<f64> {
+        let doubles = "--config AAIGRID_DATATYPE Float64 -ot Float64";
+        self.run(&format!(
+            "gdal_translate -q {doubles} -of ENVI -co INTERLEAVE=BSQ {name} raw.bin"
+        ));
+        let nodata = self.info(name)["bands"][0]["noDataValue"].as_f64().unwrap();
+        let bytes = fs::read(self.file("raw.bin")).unwrap();
+        let values = bytes.as_chunks().0.iter().map(|&value| f64::from_ne_bytes(value));
+        values.map(|value| if value == nodata { WALL } else { value }).collect()
+    }
+
+    /// Saves the field from the top left cell, and gives its costs.
+    fn save_field(&self, map: &Map, name: &str) -> Vec<f64> {
+        let field = map.grid().field_from([(0, 0)]).unwrap();
+        map.save_field(self.file(name), &field).unwrap();
+        field.costs().unwrap()
+    }
+}
+
+const TILES: &str = "TILED=YES BLOCKXSIZE=16 BLOCKYSIZE=16";
+
+#[test]
+#[ignore = "needs GDAL"]
+fn every_compression_predictor_and_layout_gives_one_answer() {
+    let bench = Bench::new(|random| f64::from(random.f32() * 9.0 + 1.0));
+    let layouts =
+        ["BLOCKYSIZE=5", TILES, "BIGTIFF=YES ENDIANNESS=BIG", "BIGTIFF=YES TILED=YES -ot Float64"];
+    for layout in layouts {
+        bench.assert_same_as_source(layout);
+        for compression in ["LZW", "DEFLATE", "ZSTD"] {
+            // Some versions of libtiff write the third predictor wrongly in big-endian files.
+            for predictor in 1..=if layout.contains("=BIG") { 2 } else { 3 } {
+                bench.assert_same_as_source(&format!(
+                    "{layout} COMPRESS={compression} PREDICTOR={predictor}"
+                ));
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs GDAL"]
+fn every_sample_type_and_arrangement_gives_one_answer() {
+    let bench = Bench::whole();
+    for kind in ["Byte", "Int16", "UInt16", "Int32", "UInt32", "Int64", "UInt64"] {
+        bench.assert_same_as_source(&format!(
+            "-ot {kind} -a_nodata 99 COMPRESS=LZW PREDICTOR=2 ENDIANNESS=BIG"
+        ));
+    }
+    for options in [
+        "-ot Byte COMPRESS=PACKBITS",
+        "-ot Byte NBITS=7",
+        "-ot UInt16 NBITS=12",
+        "-ot Float32 NBITS=16",
+        "-ot Byte PHOTOMETRIC=MINISWHITE",
+        "-ot Byte PHOTOMETRIC=PALETTE",
+        "-of COG",
+        "-mo AREA_OR_POINT=Point -a_srs EPSG:32611",
+        "-ot Byte -b 1 -b mask INTERLEAVE=BAND",
+        "-ot Int16 -b 1 -b mask INTERLEAVE=PIXEL COMPRESS=DEFLATE PREDICTOR=2",
+        "-b 1 -b mask INTERLEAVE=PIXEL COMPRESS=DEFLATE PREDICTOR=3 -ot Float32",
+        &format!("{TILES} SPARSE_OK=TRUE"),
+    ] {
+        bench.assert_same_as_source(options);
+    }
+}
+
+#[test]
+#[ignore = "needs GDAL"]
+fn nodata_is_compared_as_the_sample_type_holds_it() {
+    let bench = Bench::whole();
+    for nodata in ["-0.1", "-3.4028234663852886e+38", "nan"] {
+        bench.run(&format!(
+            "gdalwarp -q -overwrite -ot Float32 -dstnodata {nodata} source.asc in.tif"
+        ));
+        assert_eq!(costs(&bench.load("in.tif")), costs(&bench.load("source.asc")), "{nodata}");
+    }
+}
+
+#[test]
+#[ignore = "needs GDAL"]
+fn what_is_left_out_or_refused_is_said() {
+    let bench = Bench::whole();
+    assert_noted(&bench.translate("-b 1 -b 1"), "first of 2 bands");
+    assert_noted(&bench.translate("-a_scale 0.5"), "scale and offset");
+    assert_noted(&bench.translate("--config GDAL_TIFF_INTERNAL_MASK YES -mask 1"), "mask");
+    assert_noted(&bench.translate("-a_srs EPSG:4326 -a_ullr 10 51 11 50"), "in degrees");
+    assert_noted(&bench.translate("-a_srs EPSG:32611"), "multiply by 30 for value × metres");
+    for (options, cause) in [("-co COMPRESS=LERC", "LERC"), ("-ot Byte -b 1 -b 1 -b 1", "colours")]
+    {
+        bench.run(&format!("gdal_translate -q {options} source.asc in.tif"));
+        assert!(Loader::new().load(bench.file("in.tif")).unwrap_err().message().contains(cause));
+    }
+}
+
+#[test]
+#[ignore = "needs GDAL"]
+fn a_file_cut_short_or_damaged_is_refused() {
+    let bench = Bench::whole();
+    bench.translate(&format!("{TILES} COMPRESS=DEFLATE"));
+    let mut bytes = fs::read(bench.file("in.tif")).unwrap();
+    let loader = legend(&["..0=wall"]).format(Format::GeoTiff);
+    for length in 0..bytes.len() {
+        assert!(loader.read(&bytes[..length]).is_err(), "{length}");
+    }
+    *bytes.last_mut().unwrap() ^= 1;
+    assert!(loader.read(&bytes[..]).unwrap_err().message().contains("damaged"));
+}
+
+#[test]
+#[ignore = "needs GDAL"]
+fn gdal_reads_fields_with_the_inputs_position_and_system() {
+    let bench = Bench::whole();
+    for options in [
+        "-a_srs EPSG:32611",
+        "-a_srs EPSG:4326 -a_ullr 10 51 11 50 -mo AREA_OR_POINT=Point",
+        "-a_srs ESRI:102003",
+    ] {
+        let (map, input) = (bench.translate(options), bench.info("in.tif"));
+        for name in ["out.tif", "out.asc"] {
+            assert_eq!(bench.save_field(&map, name), bench.values(name), "{options}");
+            assert_eq!(
+                bench.info(name)["cornerCoordinates"],
+                input["cornerCoordinates"],
+                "{options}"
+            );
+        }
+        assert_eq!(bench.info("out.tif")["coordinateSystem"], input["coordinateSystem"]);
+    }
+}
+
+#[test]
+#[ignore = "needs GDAL"]
+fn south_up_and_rotated_rasters_stay_where_they_are() {
+    let bench = Bench::whole();
+    let map = bench.translate("-a_ullr 0 0 45 37");
+    let field = bench.save_field(&map, "out.asc");
+    assert_eq!(
+        bench.values("out.asc"),
+        field.rchunks(WIDTH).flatten().copied().collect::<Vec<_>>()
+    );
+    bench.save_field(&map, "out.tif");
+    assert_eq!(bench.info("out.tif")["geoTransform"], bench.info("in.tif")["geoTransform"]);
+
+    let band = "<VRTRasterBand dataType='Byte' band='1'><SimpleSource><SourceFilename>source.asc</SourceFilename></SimpleSource></VRTRasterBand>";
+    let turned = format!(
+        "<VRTDataset rasterXSize='45' rasterYSize='37'><GeoTransform>100,8,6,200,6,-8</GeoTransform>{band}</VRTDataset>"
+    );
+    fs::write(bench.file("turned.vrt"), turned).unwrap();
+    bench.run("gdal_translate -q turned.vrt turned.tif");
+    let map = bench.load("turned.tif");
+    let field = bench.save_field(&map, "out.tif");
+    let cell = map.georeference().unwrap().cell(300.0, 190.0).unwrap();
+    assert_eq!(cell, Pos::from((15, 12)));
+    let found: f64 =
+        bench.run("gdallocationinfo -valonly -geoloc out.tif 300 190").trim().parse().unwrap();
+    assert!((found - field[12 * WIDTH + 15]).abs() < 1e-9);
+    assert!(
+        map.save_field(bench.file("turned.asc"), &map.grid().field_from([cell]).unwrap()).is_err()
+    );
+}
+
+#[test]
+#[ignore = "needs GDAL"]
+fn floors_become_bands() {
+    let (bench, mut map) =
+        (Bench::whole(), Loader::new().array((2, 1, 2), [1.0, 2.0, 3.0, WALL]).unwrap());
+    map.grid_mut().add_portal(gridhop::Portal::link((1, 0, 0), (0, 0, 1)).with_cost(5.0)).unwrap();
+    bench.save_field(&map, "out.tif");
+    assert_eq!(bench.values("out.tif"), [0.0, 2.0, 7.0, WALL]);
+}
+
+#[test]
+#[ignore = "needs GDAL"]
+fn gdal_places_routes_and_fields_from_a_geotiff_or_a_prj_file() {
+    let bench = Bench::whole();
+    bench.translate("-a_srs EPSG:32611");
+    bench.run("gdal_translate -q -of AAIGrid in.tif in.asc");
+    for input in ["in.tif", "in.asc"] {
+        let map = bench.load(input);
+        let outcome = map.grid().query().path([(0, 0)], [(44, 36)]).unwrap();
+        map.save_path(bench.file("route.geojson"), &outcome).unwrap();
+        let report = bench.run("ogrinfo -al route.geojson");
+        assert!(
+            report.contains("LINESTRING (500015 4101095,") && report.contains(",501335 4100015)"),
+            "{report}"
+        );
+        assert!(report.contains("UTM zone 11N"), "{report}");
+        let field = bench.save_field(&map, "out.tif");
+        let read_cost: f64 =
+            report.split("cost (Real) = ").nth(1).unwrap().lines().next().unwrap().parse().unwrap();
+        assert!((read_cost - field[WIDTH * HEIGHT - 1]).abs() < 1e-9);
+        assert!(
+            bench.run("gdalsrsinfo -o proj4 out.tif").contains("+proj=utm +zone=11 +datum=WGS84")
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs GDAL"]
+fn images_that_gdal_writes_keep_their_levels() {
+    let bench = Bench::whole();
+    let expected = costs(&bench.load("source.asc"));
+    for options in
+        ["-ot Byte -of PNG", "-ot UInt16 -of PNG", "-ot Byte -of PNM", "-ot UInt16 -of PNM"]
+    {
+        bench.run(&format!("gdal_translate -q -a_nodata none {options} source.asc image.pgm"));
+        let image = legend(&["1..=value", "99=wall"]).load(bench.file("image.pgm")).unwrap();
+        assert_eq!(costs(&image), expected, "{options}");
+    }
+}
