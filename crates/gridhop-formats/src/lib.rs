@@ -13,6 +13,7 @@
 //! ```
 
 mod cells;
+mod contest;
 mod decode;
 mod error;
 mod format;
@@ -33,6 +34,7 @@ mod tiled_names;
 mod value;
 mod write;
 
+pub use contest::{ContestCase, ContestFormat, ContestReader};
 pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
 pub use geo::Georeference;

@@ -12,7 +12,7 @@ use crate::legend::Legend;
 use crate::value::Value;
 use crate::{Error, Format, Map, Meaning, Result, TiledNames, read};
 
-const DEFAULT_MAX_CELLS: u64 = 1 << 28;
+pub(crate) const DEFAULT_MAX_CELLS: u64 = 1 << 28;
 
 /// Reads a map in any format, with that format's own legend and rules.
 ///

@@ -6,6 +6,7 @@ mod info;
 mod manual;
 mod matrix;
 mod path;
+mod solve;
 
 use clap::{Parser, Subcommand};
 
@@ -16,6 +17,7 @@ use crate::failure::{Result, Status};
 #[command(name = "gridhop", bin_name = "gridhop", version, max_term_width = 100)]
 #[command(after_help = "\
 Examples:
+  gridhop solve cases.txt --show
   gridhop path maze.txt
   gridhop field costs.npy --to 40,9 -o field.npy
   gridhop info level.toml
@@ -29,6 +31,7 @@ pub(crate) struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Solve(solve::Args),
     Path(path::Args),
     Field(field::Args),
     Matrix(matrix::Args),
@@ -41,6 +44,7 @@ enum Command {
 impl Cli {
     pub(crate) fn run(self) -> Result<Status> {
         match self.command {
+            Command::Solve(args) => args.run(),
             Command::Path(args) => args.run(),
             Command::Field(args) => args.run(),
             Command::Matrix(args) => args.run(),

@@ -1,0 +1,148 @@
+//! A stream cut into lines, whatever their ends, which is read only on request.
+
+use std::io::{self, Read};
+
+use crate::Result;
+use crate::decode::{Decoder, is_blank};
+
+/// Large enough to make system calls rare, small enough to stay in a core's own cache.
+const BLOCK: usize = 1 << 17;
+
+/// The bytes that vector loads may run over the end of a row.
+pub(super) const SLACK: usize = 64;
+
+pub(super) struct Lines<R> {
+    source: Decoder<R>,
+    /// What lies from `start` to `end` is unread. `SLACK` bytes or more follow it.
+    buffer: Vec<u8>,
+    start: usize,
+    end: usize,
+    /// No line ends in this many of the unread bytes.
+    searched: usize,
+    /// The last line ended in `\r`, so that a `\n` now is part of that end.
+    after_return: bool,
+    ended: bool,
+    /// The number of lines taken.
+    pub(super) taken: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    bytes: &'a [u8],
+    pub(super) number: usize,
+    /// False for the beginning of a line that is too long to hold.
+    pub(super) is_whole: bool,
+}
+
+impl Line<'_> {
+    /// The characters that show, each after its column. Bytes that are not UTF-8 are Latin-1.
+    pub(super) fn visible(&self) -> impl Iterator<Item = (usize, char)> + Clone {
+        let chars = self.bytes.utf8_chunks().flat_map(|chunk| {
+            chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| char::from(byte)))
+        });
+        // DOS tools end a file with Ctrl-Z.
+        (1..).zip(chars).filter(|&(_, c)| !is_blank(c) && c != '\x1a')
+    }
+
+    /// The line for a message.
+    pub(super) fn text(&self) -> String {
+        String::from_utf8_lossy(self.bytes).trim_matches(is_blank).to_owned()
+    }
+}
+
+impl<R: Read> Lines<R> {
+    pub(super) fn new(source: R) -> Self {
+        Self {
+            source: Decoder::new(source),
+            buffer: vec![0; BLOCK + SLACK],
+            start: 0,
+            end: 0,
+            searched: 0,
+            after_return: false,
+            ended: false,
+            taken: 0,
+        }
+    }
+
+    /// Whether every line of the stream has been taken.
+    pub(super) fn is_exhausted(&self) -> bool {
+        self.ended && self.start == self.end
+    }
+
+    /// Reads once, which may wait.
+    pub(super) fn read_more(&mut self) -> Result<()> {
+        if self.start > 0 {
+            self.buffer.copy_within(self.start..self.end, 0);
+            (self.start, self.end) = (0, self.end - self.start);
+        }
+        if self.buffer.len() < self.end + BLOCK / 2 {
+            self.buffer.try_reserve(BLOCK)?;
+            self.buffer.resize(self.buffer.len() + BLOCK, 0);
+        }
+        let room = self.end..self.buffer.len() - SLACK;
+        match self.source.read(&mut self.buffer[room]) {
+            Ok(count) => (self.end, self.ended) = (self.end + count, count == 0),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error.into()),
+        }
+        Ok(())
+    }
+
+    /// The next line, if it has arrived in full or is already longer than `limit` bytes.
+    pub(super) fn take(&mut self, limit: usize) -> Option<Line<'_>> {
+        self.finish_line_end();
+        let (start, unread) = (self.start, &self.buffer[self.start..self.end]);
+        let found = memchr::memchr2(b'\n', b'\r', &unread[self.searched..]);
+        let length = found.map_or(unread.len(), |place| self.searched + place);
+        let is_whole = found.is_some() || self.ended;
+        if unread.is_empty() || !is_whole && length <= limit {
+            self.searched = length;
+            return None;
+        }
+        self.after_return = unread.get(length) == Some(&b'\r');
+        self.start += length + usize::from(found.is_some());
+        (self.searched, self.taken) = (0, self.taken + 1);
+        Some(Line { bytes: &self.buffer[start..start + length], number: self.taken, is_whole })
+    }
+
+    fn finish_line_end(&mut self) {
+        if self.after_return && self.start < self.end {
+            self.start += usize::from(self.buffer[self.start] == b'\n');
+            self.after_return = false;
+        }
+    }
+
+    /// Offers `accept` up to `most` runs of `length` bytes that are followed by a line end, each with
+    /// `SLACK` more bytes, and takes each as a line until it refuses one. Empty lines are passed.
+    #[inline(always)]
+    pub(super) fn take_runs(
+        &mut self,
+        length: usize,
+        mut most: u32,
+        mut accept: impl FnMut(&[u8]) -> bool,
+    ) {
+        self.finish_line_end();
+        let (mut start, mut taken, end) = (self.start, self.taken, self.end);
+        let is_line_end = |byte: u8| byte == b'\n' || byte == b'\r';
+        // One byte beyond the line end tells whether that is `\r\n`.
+        while most > 0 && start + length + 1 < end {
+            let run = &self.buffer[start..start + length + SLACK];
+            let used = if is_line_end(run[0]) {
+                0
+            } else if is_line_end(run[length]) && accept(run) {
+                most -= 1;
+                length
+            } else {
+                break;
+            };
+            start += used + 1;
+            if run[used] == b'\r' && run[used + 1] == b'\n' {
+                start += 1;
+            }
+            taken += 1;
+        }
+        if start != self.start {
+            (self.start, self.taken, self.searched) = (start, taken, 0);
+        }
+    }
+}
