@@ -123,6 +123,7 @@ pub(crate) fn read_text(reader: impl Read, size_hint: usize) -> Result<String> {
     // DOS tools end a file with Ctrl-Z.
     bytes.pop_if(|last| *last == 0x1A);
     unify_line_ends(&mut bytes);
+    drop_code_fence(&mut bytes);
     String::from_utf8(bytes).or_else(|error| from_windows_1252(error.as_bytes()))
 }
 
@@ -141,6 +142,15 @@ fn unify_line_ends(bytes: &mut Vec<u8>) {
     });
 }
 
+/// Text copied from Markdown may bring its fence along. The lines keep their numbers.
+fn drop_code_fence(bytes: &mut Vec<u8>) {
+    let opens = bytes.starts_with(b"```");
+    if opens && let Some(kept) = bytes.trim_ascii_end().strip_suffix(b"\n```") {
+        bytes.truncate(kept.len());
+        bytes.drain(..memchr::memchr(b'\n', bytes).unwrap_or(bytes.len()));
+    }
+}
+
 fn from_windows_1252(bytes: &[u8]) -> Result<String> {
     let unlike_latin_1: Vec<char> =
         "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ".chars().collect();
@@ -155,12 +165,21 @@ fn from_windows_1252(bytes: &[u8]) -> Result<String> {
 
 /// Whether a character takes no room: pasting and joining files leave these behind.
 pub(crate) fn is_invisible(c: char) -> bool {
-    matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}')
+    matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0e}' | '\u{fe0f}')
 }
 
 /// Whether a character shows nothing: a space of any width, or none.
 pub(crate) fn is_blank(c: char) -> bool {
     c.is_whitespace() || is_invisible(c)
+}
+
+/// The ASCII character for a full-width one, or for a typeset minus sign.
+pub(crate) fn narrow(c: char) -> char {
+    match c {
+        '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(c) - 0xFEE0) as u8),
+        '\u{2212}' | '\u{2013}' => '-',
+        _ => c,
+    }
 }
 
 /// The lines that are not blank, without their trailing blanks, each with its number from 1.

@@ -70,10 +70,14 @@ impl Format {
     pub(crate) fn detect(input: &mut Input, loader: &Loader) -> Result<Self> {
         let head = input.head(1 << 16)?;
         let name = input.path.as_deref().map(extension).unwrap_or_default();
-        match Self::by_signature(&head).or_else(|| Self::by_extension(&name)) {
-            Some(format) => Ok(format),
-            None => Ok(Self::by_text(&decode::read_text(&head[..], 0)?, loader)),
+        if let Some(format) = Self::by_signature(&head).or_else(|| Self::by_extension(&name)) {
+            return Ok(format);
         }
+        let text = decode::read_text(&head[..], 0)?;
+        // A row or a number that is cut off would look ragged or malformed.
+        let whole = text.rfind('\n').or_else(|| text.rfind([',', ';', '\t', ' ']));
+        let end = whole.filter(|_| (head.len() as u64) < input.len).unwrap_or(text.len());
+        Ok(Self::by_text(&text[..end], loader))
     }
 
     fn by_signature(head: &[u8]) -> Option<Self> {

@@ -2,7 +2,7 @@
 
 use gridhop::Pos;
 
-use crate::decode::is_blank;
+use crate::decode::{is_blank, narrow};
 use crate::error::quoted;
 use crate::value::Number;
 use crate::{Error, Map, Result};
@@ -20,7 +20,8 @@ impl Map {
     /// # Errors
     /// The text is not a position, or it lies outside the map.
     pub fn position(&self, text: &str) -> Result<Pos> {
-        let inside = text.trim_matches(|c| is_blank(c) || "()[]".contains(c));
+        let narrowed: String = text.chars().map(narrow).collect();
+        let inside = narrowed.trim_matches(|c| is_blank(c) || "()[]".contains(c));
         let numbers = inside.split(',').map(|part| part.trim_matches(is_blank).parse().ok());
         match numbers.collect::<Option<Vec<f64>>>() {
             Some(numbers) if matches!(numbers.len(), 2 | 3) => self.locate(&numbers),

@@ -52,8 +52,10 @@ impl Args {
             Queries::load(&self.queries, &map)?
         };
         queries.notes().iter().for_each(terminal::note);
-        if self.check && queries.expected().len() < queries.pairs().len() {
-            return Err(Failure::new("--check needs a Moving AI scenario: CSV gives no lengths"));
+        if self.check && queries.expected().is_empty() {
+            return Err(Failure::new(
+                "--check needs the lengths of a Moving AI scenario, and there are none",
+            ));
         }
         let (outcomes, costs) = self.question.ask(&map, |query| {
             let query = self.index.apply(query);

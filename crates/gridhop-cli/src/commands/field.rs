@@ -49,7 +49,7 @@ impl Args {
         match &self.output {
             Some(file) => map.save_field(file, &field)?,
             None => {
-                terminal::print(|out| Ok(draw::field(out, Screen::detect(), map.grid(), &field)?))?
+                terminal::print(|out| Ok(draw::field(out, Screen::detect(), map.grid(), &field)?))?;
             }
         }
         Ok(Status::Answered)

@@ -38,11 +38,9 @@ impl Route<'_> {
     /// The drawing and the jumps.
     pub(crate) fn write_map(&self, out: &mut impl Write, screen: Screen) -> io::Result<()> {
         let path = self.outcome.path();
-        let ends = match self.outcome {
-            Outcome::Found(_) => [&[], &[]].map(|none: &[Pos; 0]| &none[..]),
-            _ => [self.starts, self.goals],
-        };
-        let focus = path.map(Path::cells).into_iter().chain(ends).flatten();
+        let ends = self.starts.iter().chain(self.goals);
+        let missed = ends.filter(|_| !matches!(self.outcome, Outcome::Found(_)));
+        let focus = path.into_iter().flat_map(Path::cells).chain(missed);
         let view = View::new(self.grid, screen, 1, focus.copied());
         let marks = self.marks(&view);
         view.write(out, |spot| {

@@ -28,7 +28,7 @@ pub(crate) use csv::is_table;
 pub(crate) fn read(format: Format, mut input: Input, loader: &Loader) -> Result<Map> {
     match format {
         Format::Text => text::read(&[&input.text()?], loader, &|_, error| error),
-        Format::Csv => csv::read(&input.text()?, loader),
+        Format::Csv => csv::read(input, loader),
         Format::Npy => npy::read(input, loader),
         Format::MovingAi => movingai::read(&input.text()?, loader),
         Format::Toml => map_file::read(input, loader),

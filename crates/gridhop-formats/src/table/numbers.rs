@@ -1,6 +1,7 @@
 //! Numbers as they are written around the world: `1.5`, `1,5`, `1.234,5`, `1 234`, `1.0e+00`.
 
 use super::Rows;
+use crate::decode::narrow;
 use crate::error::quoted;
 use crate::{Error, Result};
 
@@ -17,10 +18,10 @@ impl Readings {
     fn of(field: &str) -> Self {
         // Spreadsheets put an apostrophe before a number that they hold as text.
         let field = field.strip_prefix('\'').unwrap_or(field);
-        if field.len() > 400 || !field.bytes().any(|byte| byte.is_ascii_digit()) {
+        if field.len() > 400 || !field.chars().any(char::is_numeric) {
             return Self { point: None, comma: None };
         }
-        let field = field.replace(['\u{2212}', '\u{2013}'], "-");
+        let field: String = field.chars().map(narrow).collect();
         Self { point: read(&field, '.', ','), comma: read(&field, ',', '.') }
     }
 }

@@ -79,11 +79,14 @@ impl Schema {
             let record = Record { table: &table, schema: self, columns: &head.columns, row: &row };
             let has_numbers =
                 (0..self.required).all(|name| record.text(name).is_some_and(is_number));
+            // In a column of names, "#3" is a name.
+            let is_name = head.columns[0] != Some(0) && row.fields.len() == head.width;
             let first = row.filled().next();
             // Joined files repeat their header.
             let skipped = || {
-                first.is_none_or(is_comment)
-                    || matches!(self.header(&row, table.separator), Ok(Some(c)) if c == head.columns)
+                first.is_none_or(|first| {
+                    is_comment(first) && (!is_name || row.filled().count() == 1 || first == "#")
+                }) || matches!(self.header(&row, table.separator), Ok(Some(c)) if c == head.columns)
             };
             if row.line < head.first_line || !has_numbers && skipped() {
                 continue;
@@ -155,12 +158,15 @@ impl Schema {
 
     /// The columns of a file that starts with numbers.
     fn unnamed(&self, table: &Table, first: &Row) -> Head {
-        let margin = first.fields.iter().take_while(|field| field.is_empty()).count();
+        let indent = |row: &Row| row.fields.iter().position(|field| !field.is_empty());
+        let rows = || table.rows().map_while(Result::ok).filter(|row| row.line >= first.line);
         // pandas numbers unnamed columns, above an index.
         let counts = first.filled().zip(0_u32..).all(|(field, n)| field.parse() == Ok(n));
-        let mut later = table.rows().map_while(Result::ok).filter(|row| row.line > first.line);
-        let is_header =
-            margin == 1 && counts && later.next().is_some_and(|row| !row.fields[0].is_empty());
+        let is_header = indent(first) == Some(1)
+            && counts
+            && rows().nth(1).is_some_and(|row| indent(&row) == Some(0));
+        let margin =
+            if is_header { 1 } else { rows().filter_map(|row| indent(&row)).min().unwrap_or(0) };
         let columns =
             (0..self.names.len()).map(|name| (name < self.most_unnamed).then_some(margin + name));
         let first_line = first.line + usize::from(is_header);
@@ -211,6 +217,12 @@ struct Head {
     named: bool,
 }
 
+/// Spreadsheets start their error values with `#` too, and those rows must not vanish.
 fn is_comment(first_field: &str) -> bool {
-    first_field.starts_with('#') || first_field.starts_with("//")
+    let is_error = |rest: &str| {
+        rest.starts_with("###")
+            || rest == "N/A"
+            || rest.ends_with(['!', '?']) && !rest.contains(' ')
+    };
+    first_field.strip_prefix('#').map_or(first_field.starts_with("//"), |rest| !is_error(rest))
 }

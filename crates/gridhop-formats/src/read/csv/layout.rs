@@ -3,15 +3,13 @@
 use std::ops::Range;
 
 use super::is_word;
+use super::labels::Labels;
 use crate::error::try_push;
+use crate::position::whole;
 use crate::read::most_common;
 use crate::table::{Row, Table, is_number};
 use crate::value::Value;
 use crate::{Error, Loader, Result};
-
-/// Fewer numbers than this, counting up from 0, are as likely to be cells as labels.
-const SHORTEST_COUNT: usize = 3;
-const INDEX_NAMES: [&str; 7] = ["index", "unnamed: 0", "row", "id", "y", "y/x", "y\\x"];
 
 pub(super) struct Layout {
     lines: Vec<usize>,
@@ -21,17 +19,16 @@ pub(super) struct Layout {
 }
 
 /// What the layout depends on in one row.
-#[derive(Clone)]
-struct Shape {
-    line: usize,
+pub(super) struct Shape {
+    pub(super) line: usize,
     fields: usize,
     /// From the first field that is not empty to the last.
-    filled: Range<usize>,
+    pub(super) filled: Range<usize>,
     words: usize,
-    numbers: usize,
-    /// The first filled field, if it is a whole number in plain digits.
-    count: Option<u32>,
-    starts_with_word: bool,
+    pub(super) numbers: usize,
+    /// The first filled field, if it is a whole number.
+    pub(super) count: Option<u32>,
+    pub(super) starts_with_word: bool,
     comment: bool,
 }
 
@@ -52,13 +49,13 @@ impl Shape {
             filled: start..end,
             words,
             numbers,
-            count: first.parse().ok(),
+            count: first.parse().ok().and_then(whole),
             starts_with_word: is_word(first),
             comment: hash_then_text || first.starts_with("# ") || first.starts_with("//"),
         }
     }
 
-    fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.filled.is_empty()
     }
 
@@ -156,113 +153,4 @@ fn check_widths(body: &[Shape], start: usize, end: usize) -> Result<()> {
     let (odd, usual) = odd.map_or((short, end), |odd| (odd, usual));
     let (found, usual) = (odd.fields.min(end).saturating_sub(start), usual.saturating_sub(start));
     Err(crate::read::uneven_row(found, usual).at_line(odd.line))
-}
-
-/// Whether the first row and the first column of a table are labels.
-struct Labels {
-    row: bool,
-    column: bool,
-    /// The columns that the labels cover, which count even if they are empty.
-    width: usize,
-}
-
-impl Labels {
-    fn of(
-        table: &Table,
-        loader: &Loader,
-        above: Option<&Shape>,
-        body: &[Shape],
-        margin: usize,
-    ) -> Result<Self> {
-        let row_at =
-            |shape: &Shape| table.rows().map_while(Result::ok).find(|row| row.line == shape.line);
-        let (top, rest) = (&body[0], &body[1..]);
-        let top_row = row_at(top).map_or_else(Vec::new, |row| row.fields);
-        let fields: Vec<&str> =
-            top_row.iter().take(top.filled.end).skip(margin).map(AsRef::as_ref).collect();
-        // A header of words has been set aside as prose already.
-        let worded = above.filter(|a| a.filled.end + 1 >= top.filled.end && a.filled.len() > 1);
-        if let Some((row, column)) = loader.csv_labels {
-            return Ok(Self { row: row && worded.is_none() && !top.is_empty(), column, width: 0 });
-        }
-        let counts_down = |rows: &[Shape], from| {
-            let mut numbered = rows.iter().zip(from..);
-            !rows.is_empty()
-                && numbered.all(|(s, n)| s.filled.start == margin && s.count == Some(n))
-        };
-        let is_index = |rows: &[Shape]| {
-            let named = !rows.is_empty() && rows.iter().all(|shape| shape.starts_with_word);
-            named || counts_down(rows, 0) || counts_down(rows, 1)
-        };
-        let (corner, after) = fields.split_first().map_or(("", &[][..]), |(c, after)| (*c, after));
-        let all_numbers = !rest.is_empty() && rest.iter().all(|s| s.numbers + 1 >= s.filled.len());
-        let is_header = |fields: &[&str]| {
-            counts_across(fields, 0)
-                || counts_across(fields, 1)
-                || all_numbers && is_lettered(fields)
-        };
-        let corner_is_label = corner.is_empty() || is_word(corner) || is_index_name(corner);
-        if corner_is_label && is_header(after) && is_index(rest) {
-            return Ok(Self { row: true, column: true, width: top.filled.end });
-        }
-
-        // What only counts up from 0 may be cells too, unless 0 has no meaning.
-        let zero_is_cell = loader.legend.find(Value::Number(0.0)).is_some();
-        let settle = |what: &str, length: usize| {
-            match length >= SHORTEST_COUNT {
-            true if zero_is_cell => Err(offer_labels(Error::input(format!(
-                "the first {what} counts 0, 1, 2 and so on: it could be cells, or labels from pandas"
-            )))
-            .at_line(top.line)),
-            long_enough => Ok(long_enough),
-        }
-        };
-        let row = if worded.is_some() || rest.is_empty() {
-            false
-        } else if counts_across(&fields, 0) {
-            // Among numbers written as 1.0, plain digits stand out.
-            let unlike = fields.len() > 1
-                && rest.iter().all(|s| s.count.is_none() && s.numbers == s.filled.len());
-            unlike && is_all_decimal(row_at(&rest[0])) || settle("row", fields.len())?
-        } else {
-            all_numbers && fields.len() > 1 && is_lettered(&fields)
-        };
-        let rows = if row { rest } else { body };
-        let labelled = worded.is_some_and(|header| {
-            let corner = row_at(header).and_then(|row| row.fields.into_iter().nth(margin));
-            // R writes no field at all above its row names.
-            header.filled.end < top.filled.end
-                || corner.is_some_and(|c| c.is_empty() || is_index_name(&c))
-        });
-        let column = top.filled.len() > 1
-            && (is_index(rows) && (labelled || rows[0].starts_with_word && rows.len() > 1)
-                || counts_down(rows, 0) && settle("column", rows.len())?);
-        Ok(Self { row, column, width: if row { top.filled.end } else { 0 } })
-    }
-}
-
-fn counts_across(fields: &[&str], from: u32) -> bool {
-    !fields.is_empty() && fields.iter().zip(from..).all(|(field, n)| field.parse() == Ok(n))
-}
-
-/// A, B, C and so on, in either case.
-fn is_lettered(fields: &[&str]) -> bool {
-    let mut letters = fields.iter().zip('a'..='z');
-    !fields.is_empty()
-        && letters.all(|(field, letter)| field.eq_ignore_ascii_case(&letter.to_string()))
-}
-
-fn is_index_name(field: &str) -> bool {
-    INDEX_NAMES.iter().any(|name| name.eq_ignore_ascii_case(field))
-}
-
-fn is_all_decimal(row: Option<Row>) -> bool {
-    row.is_some_and(|row| row.filled().all(|field| field.parse::<i64>().is_err()))
-}
-
-pub(super) fn offer_labels(error: Error) -> Error {
-    let offer =
-        "--csv-labels row, column, both or none says which of the first row and column are labels";
-    let mend = error.mend().map_or(offer.into(), |mend| format!("{mend}\n{offer}"));
-    error.with_mend(mend)
 }

@@ -1,18 +1,22 @@
 //! CSV maps: a table of numbers or characters, perhaps with titles and labels around it.
 
+mod labels;
 mod layout;
 
 use gridhop::Rules;
 
 use crate::cells::Cells;
 use crate::error::quoted;
+use crate::format::extension;
+use crate::input::Input;
 use crate::table::{Row, Table, is_number, is_one_char};
 use crate::value::Value;
 use crate::{Error, Loader, Map, Result};
 use layout::Layout;
 
-pub(super) fn read(text: &str, loader: &Loader) -> Result<Map> {
-    let table = Table::new(text);
+pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
+    let text = input.text()?;
+    let table = Table::new(&text);
     let layout = Layout::of(&table, loader)?;
     let size = loader.check_size(layout.columns.len() as u64, layout.height as u64, 1)?;
     let mut cells = Cells::new(loader, size)?;
@@ -26,7 +30,7 @@ pub(super) fn read(text: &str, loader: &Loader) -> Result<Map> {
             value(&table, field).and_then(|value| cells.push(value)).map_err(|error| {
                 let first = cells.next_pos() == (0, 0).into() && loader.csv_labels.is_none();
                 let could_be_label = first && matches!(field, "" | "0");
-                if could_be_label { layout::offer_labels(error) } else { error }
+                if could_be_label { labels::offer_labels(error) } else { error }
                     .at(row.line, column + 1)
             })?;
         }
@@ -34,6 +38,10 @@ pub(super) fn read(text: &str, loader: &Loader) -> Result<Map> {
     let mut map = cells.finish(Rules::default())?;
     map.details.push(("separator", table.separator_name()));
     map.notes = layout.notes;
+    let named = loader.format.is_some() || input.path.is_some_and(|path| extension(&path) == "csv");
+    if !named && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'\n')) {
+        map.note("read as numbers between spaces; --format text reads one digit a cell");
+    }
     Ok(map)
 }
 
@@ -71,7 +79,7 @@ pub(crate) fn is_table(head: &str, loader: &Loader) -> bool {
     let rows: Vec<Row> = table.rows().take(64).map_while(Result::ok).collect();
     let of_cells = |row: &&Row| row.filled().count() > 1 && !row.filled().any(is_word);
     let body: Vec<&Row> = rows.iter().filter(of_cells).collect();
-    // The last row may be cut off, and a title or a header may come first.
+    // A title or a header may come first.
     if body.is_empty() || 2 * (body.len() + 1) <= rows.len() {
         return false;
     }
@@ -79,12 +87,18 @@ pub(crate) fn is_table(head: &str, loader: &Loader) -> bool {
     match table.separator {
         // Spaced single characters read the same as text, and a drawing's rows differ in their gaps.
         ' ' => {
-            let even = body.windows(2).filter(|pair| pair[0].fields.len() != pair[1].fields.len());
-            let numeric = body.last().is_some_and(|row| row.filled().all(is_number));
-            let last_is_cells = rows.last().is_some_and(|row| of_cells(&row)) || rows.len() > 2;
-            numeric && last_is_cells && even.count() <= 1 && fields.any(|f| !is_one_char(f))
+            let is_written_number =
+                |field: &str| is_number(field) && field.trim_matches('.') == field;
+            let mut numeric =
+                rows.iter().skip_while(|row| !row.filled().all(is_written_number)).peekable();
+            let width = numeric.peek().map_or(0, |row| row.fields.len());
+            let is_footer = |row: &Row| row.fields[0] == "#" && row.filled().any(is_word);
+            width > 1
+                && numeric.all(|row| row.fields.len() == width && of_cells(&row) || is_footer(row))
+                && fields.any(|field| !is_one_char(field))
         }
         '\t' => fields.any(|field| !is_one_char(field)),
+        '|' if !fields.all(is_number) => false,
         separator => loader.legend.find(Value::Char(separator)).is_none(),
     }
 }

@@ -45,13 +45,11 @@ impl Dtype {
     #[inline]
     pub(super) fn number(self, item: &[u8]) -> f64 {
         let join = |bits: u128, byte: &u8| bits << 8 | u128::from(*byte);
-        let bits = match (self.big_endian, item) {
-            (false, &[a, b, c, d]) => u32::from_le_bytes([a, b, c, d]).into(),
-            (false, &[a, b, c, d, e, f, g, h]) => {
-                u64::from_le_bytes([a, b, c, d, e, f, g, h]).into()
-            }
-            (false, _) => item.iter().rev().fold(0, join),
-            (true, _) => item.iter().fold(0, join),
+        let bits = match (self.big_endian, item.try_into(), item.try_into()) {
+            (true, ..) => item.iter().fold(0, join),
+            (_, Ok(four), _) => u32::from_le_bytes(four).into(),
+            (_, _, Ok(eight)) => u64::from_le_bytes(eight).into(),
+            _ => item.iter().rev().fold(0, join),
         };
         match (self.kind, self.size) {
             (Kind::Bool, _) => (bits != 0).into(),
