@@ -211,7 +211,7 @@ impl<'a> View<'a> {
 
     /// Whether the rules allow a step between two neighbouring ground cells.
     #[inline(always)]
-    fn allows(&self, from: Pos, to: Pos, heading: Heading) -> bool {
+    pub(crate) fn allows(&self, from: Pos, to: Pos, heading: Heading) -> bool {
         let Grid { rules, barriers, tiling, .. } = self.grid;
         let flags = |pos| if barriers.is_empty() { 0 } else { barriers.flags(*tiling, pos) };
         let (leaving, (dx, dy)) = (flags(from), heading.offset());

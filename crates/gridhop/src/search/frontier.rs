@@ -9,6 +9,7 @@ use super::bound::Bound;
 use super::labels::{BLANK, Hub, Labels};
 use super::lane::{Lane, Scale};
 use super::queue::{Node, Queue};
+use super::tiles::Kit;
 use crate::grid::portals::StoredPortal;
 use crate::grid::view::{Direction, Hop, View};
 use crate::parallel::Watch;
@@ -16,6 +17,10 @@ use crate::{Pos, Result, Source};
 
 /// The cells of work between two calls of the progress callback.
 const REPORT_EVERY: u64 = 1 << 18;
+
+/// The tile engine gives up once it has visited each tile this often on average, so that no map
+/// makes it much slower than the cell engine.
+const MOST_VISITS: u64 = 24;
 
 /// A tile's `nearest_target` where no target is on its floor.
 pub(super) const NO_TARGET: u16 = u16::MAX;
@@ -83,16 +88,22 @@ impl<'a, L: Lane> Frontier<'a, L> {
     /// Works until the labels that matter are final, or `budget` cells were examined.
     pub(super) fn run(&mut self, budget: u64, watch: Watch<'_>) -> Result<Ending> {
         let mut pause = budget.min(REPORT_EVERY);
+        let mut kit = None;
+        if self.setting.engine == Engine::Tiles {
+            kit = Some(Kit::new(&self.setting));
+        }
         while let Some((rank, node)) = self.queue.pop() {
             if rank >= self.ceiling.rank() || self.has_all_awaited(rank) {
                 break;
             }
-            match node {
-                Node::Hub(slot) => self.leave_hub(slot)?,
-                Node::Cell { slot, place } => self.expand_cell(slot, place)?,
+            match (node, &mut kit) {
+                (Node::Hub(slot), _) => self.leave_hub(slot)?,
+                (Node::Cell { slot, .. }, Some(kit)) => self.visit_tile(kit, slot, rank)?,
+                (Node::Cell { slot, place }, None) => self.expand_cell(slot, place)?,
             }
             if self.work >= pause {
-                if self.work >= budget {
+                let thrashes = kit.is_some() && self.work > MOST_VISITS * self.labels.area();
+                if self.work >= budget || thrashes {
                     return Ok(Ending::GaveUp);
                 }
                 let cells = self.setting.view.grid.size.cells();
@@ -140,7 +151,11 @@ impl<'a, L: Lane> Frontier<'a, L> {
             (self.ceiling, self.best_goal) = (label, Some(pos));
             return Ok(());
         }
-        self.queue_cell(slot, pos.place(), label, ahead)
+        if self.setting.engine == Engine::Tiles {
+            self.wake_tile(slot, label + ahead)
+        } else {
+            self.queue_cell(slot, pos.place(), label, ahead)
+        }
     }
 
     /// `slot`, or if that is blank, the slot of a new tile for `pos`.

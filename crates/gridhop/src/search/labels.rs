@@ -35,6 +35,8 @@ pub(super) struct Tile<L> {
     pub(super) nearest_target: u16,
     /// A label may have changed since a field last read its parents from them.
     pub(super) dirty: bool,
+    /// `columns` may be lower than `rows`.
+    pub(super) entered_sideways: bool,
 }
 
 impl<L: Lane> Tile<L> {
@@ -50,6 +52,7 @@ impl<L: Lane> Tile<L> {
         other_targets: L::ZERO,
         nearest_target: 0,
         dirty: false,
+        entered_sideways: false,
     };
 
     #[inline(always)]
@@ -63,6 +66,17 @@ impl<L: Lane> Tile<L> {
         self.rows[y][x] = label;
         if x % 7 == 0 {
             self.columns[x / 7][y] = self.columns[x / 7][y].least(label);
+        }
+    }
+
+    /// The labels along the side by which a straight heading enters the tile.
+    #[inline(always)]
+    pub(super) fn entrance(&mut self, heading: usize) -> &mut [L; 8] {
+        match heading {
+            0 => &mut self.rows[7],
+            1 => &mut self.columns[0],
+            2 => &mut self.rows[0],
+            _ => &mut self.columns[1],
         }
     }
 

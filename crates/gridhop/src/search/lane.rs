@@ -7,6 +7,7 @@ use std::f64::consts::SQRT_2;
 use std::fmt::Debug;
 use std::ops::Add;
 
+use super::tiles::Vectors;
 use crate::grid::cells::{Storage, is_whole};
 use crate::{Grid, Moves, Source, Step};
 
@@ -17,7 +18,7 @@ const MOST_MOVE: f64 = (1 << 28) as f64;
 const ROOT_TWO_UNIT: f64 = 33461.0;
 
 pub(crate) trait Lane:
-    Copy + PartialOrd + Add<Output = Self> + Debug + Send + Sync + 'static
+    Vectors + PartialOrd + Add<Output = Self> + Debug + Send + Sync
 {
     const ZERO: Self;
     /// The label of a cell that is not reached, and the cost of a move that does not exist. Two

@@ -12,6 +12,7 @@ pub(crate) mod many;
 pub(crate) mod planner;
 mod queue;
 mod route;
+mod tiles;
 mod trace;
 pub(crate) mod tree;
 mod wavefront;
@@ -67,6 +68,8 @@ pub(crate) struct FieldQuestion {
 pub(crate) enum Engine {
     /// Best-first search over single cells, which answers everything.
     Cells,
+    /// Best-first search over tiles of cells, in vectors.
+    Tiles,
     /// Bit planes, for the cost alone of a four-way path over small whole costs.
     Wavefront,
     /// Jump point search, for paths where all ground costs the same.
@@ -75,11 +78,12 @@ pub(crate) enum Engine {
 
 impl Engine {
     #[cfg(test)]
-    pub(crate) const ALL: &[Self] = &[Self::Cells, Self::Wavefront, Self::Jump];
+    pub(crate) const ALL: &[Self] = &[Self::Cells, Self::Tiles, Self::Wavefront, Self::Jump];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Cells => "cell search",
+            Self::Tiles => "tile search",
             Self::Wavefront => "bit wavefront",
             Self::Jump => "jump point search",
         }

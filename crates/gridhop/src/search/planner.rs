@@ -99,9 +99,13 @@ fn search(
     if question.starts.iter().all(|start| bound.at(start.pos) == WALL) {
         return Ok(None);
     }
-    match route::path(question, &bound, (Engine::Cells, u64::MAX), scratch, watch)? {
-        Attempt::Answered(path) => Ok(path),
-        Attempt::GaveUp | Attempt::Overflowed => unreachable!("this engine answers everything"),
+    let mut engine =
+        if scratch.insist == Some(Engine::Cells) { Engine::Cells } else { Engine::Tiles };
+    loop {
+        match route::path(question, &bound, (engine, u64::MAX), scratch, watch)? {
+            Attempt::Answered(path) => return Ok(path),
+            Attempt::GaveUp | Attempt::Overflowed => engine = Engine::Cells,
+        }
     }
 }
 
@@ -201,7 +205,7 @@ fn field_setting<'a>(
     limit: f64,
     scratch: &Scratch,
 ) -> Setting<'a> {
-    let engine = Engine::Cells;
+    let engine = if scratch.insist == Some(Engine::Cells) { Engine::Cells } else { Engine::Tiles };
     Setting {
         view,
         direction,

@@ -9,6 +9,7 @@ use crate::search::frontier::{Ending, Frontier, Setting};
 use crate::search::labels::Labels;
 use crate::search::lane::Lane;
 use crate::search::route::Attempt;
+use crate::search::tiles::{Weights, find_parents, seam_cells};
 use crate::{Pos, Result, Source};
 
 impl<L: Lane> Tree<L> {
@@ -40,16 +41,16 @@ impl<L: Lane> Tree<L> {
         let slots = labels.slots().end as usize;
         self.parents.try_reserve(slots - self.parents.len())?;
         self.parents.resize(slots, [0; 64]);
-        let mut orphans = self.orphans.take_cells();
+        let (mut orphans, mut weights) = (self.orphans.take_cells(), Weights::new());
         orphans.retain(|&pos| !labels.tile(labels.slot_at(pos)).dirty);
         for slot in std::mem::take(&mut labels.dirty) {
             labels.tile_mut(slot).dirty = false;
             let (tile, parents) = (labels.tile(slot), &mut self.parents[slot as usize]);
-            let mut parentless = 0;
-            for (place, parents) in parents.iter_mut().enumerate() {
-                *parents =
+            let mut parentless = find_parents(&setting, labels, slot, &mut weights, parents);
+            for place in places(seam_cells(setting.view.grid, tile.origin)) {
+                parents[place] =
                     parents_at(&setting, labels, tile.origin.at_place(place), tile.at(place));
-                parentless |= u64::from(*parents == 0 && tile.at(place) < L::NEVER) << place;
+                parentless &= !(u64::from(parents[place] != 0) << place);
             }
             for place in places(parentless) {
                 let pos = tile.origin.at_place(place);

@@ -1,0 +1,80 @@
+//! Finds the parents of all cells of a tile at once.
+
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+
+use super::vector::Row;
+use super::weights::Weights;
+use crate::grid::tiling::TILE;
+use crate::grid::view::Heading;
+use crate::search::frontier::Setting;
+use crate::search::labels::{BLANK, Labels, Tile};
+use crate::search::lane::Lane;
+use crate::{Moves, Pos};
+
+/// Does what `parents_at` does, for every step that does not wrap. Returns the reached cells that
+/// have no parent.
+pub(in crate::search) fn find_parents<L: Lane>(
+    setting: &Setting<'_>,
+    labels: &Labels<L>,
+    slot: u32,
+    weights: &mut Weights<L>,
+    parents: &mut [u8; 64],
+) -> u64 {
+    let (origin, grid) = (labels.tile(slot).origin, setting.view.grid);
+    weights.load(setting, setting.direction.reversed(), origin);
+    let around = [0, 1, 2].map(|y| {
+        [0, 1, 2].map(|x| {
+            let moved = |at: u32, by: u32| (at + by * TILE).wrapping_sub(TILE);
+            let pos = Pos::new(moved(origin.x, x), moved(origin.y, y), origin.floor);
+            labels.tile(if grid.size.contains(pos) { labels.slot_at(pos) } else { BLANK })
+        })
+    });
+    if grid.rules.moves == Moves::Four {
+        dispatch!(setting.level, simd => compare::<_, L, 4>(simd, &around, weights, parents))
+    } else {
+        dispatch!(setting.level, simd => compare::<_, L, 8>(simd, &around, weights, parents))
+    }
+}
+
+#[inline(always)]
+fn compare<S: Simd, L: Lane, const HEADINGS: usize>(
+    simd: S,
+    around: &[[&Tile<L>; 3]; 3],
+    weights: &Weights<L>,
+    parents: &mut [u8; 64],
+) -> u64 {
+    let (zero, never) = (Row::<L, S>::splat(simd, L::ZERO), Row::<L, S>::splat(simd, L::NEVER));
+    let (mut above, mut level) = (line(simd, &around[0], 7), line(simd, &around[1], 0));
+    let mut parentless = 0;
+    for (y, parents) in parents.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+        let below = line(simd, &around[1 + y / 7], (y + 1) % 8);
+        let (own, mut bits) = (level[1], zero);
+        for heading in 0..HEADINGS {
+            let (dx, dy) = Heading::ALL[heading].offset();
+            let other = [above, level, below][(dy + 1) as usize][(dx + 1) as usize];
+            let through = other + Row::<L, S>::load_array(simd, weights.0[heading][y]);
+            let is_parent = other.simd_lt(own) & through.simd_eq(own);
+            bits += is_parent.select(Row::<L, S>::splat(simd, L::from_byte(1 << heading)), zero);
+        }
+        let unreached = own.simd_eq(never);
+        let bits = unreached.select(zero, bits);
+        parentless |= (bits.simd_eq(zero) & !unreached).to_bitmask() << (8 * y);
+        for (parent, bits) in parents.iter_mut().zip(bits.to_array()) {
+            *parent = bits.to_byte();
+        }
+        (above, level) = (level, below);
+    }
+    parentless
+}
+
+/// A row of the middle tile, between the same moved one to the left and one to the right.
+#[inline(always)]
+fn line<S: Simd, L: Lane>(simd: S, tiles: &[&Tile<L>; 3], y: usize) -> [Row<L, S>; 3] {
+    let middle = Row::<L, S>::load_array(simd, tiles[1].rows[y]);
+    let (left, right) = (
+        Row::<L, S>::splat(simd, tiles[0].columns[1][y]),
+        Row::<L, S>::splat(simd, tiles[2].columns[0][y]),
+    );
+    [left.slide::<7>(middle), middle, middle.slide::<1>(right)]
+}
