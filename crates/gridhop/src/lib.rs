@@ -32,6 +32,7 @@ mod parallel;
 mod position;
 mod query;
 mod search;
+mod simd;
 mod sparse;
 #[cfg(test)]
 mod testing;

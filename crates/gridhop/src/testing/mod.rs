@@ -8,22 +8,17 @@ mod paths;
 pub(crate) mod random;
 mod wavefront;
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Level;
 
 use crate::Searcher;
 use crate::search::Engine;
 
-/// Every instruction-set level that this machine can run.
+/// Every instruction-set level for which there are kernels, and that this machine can run.
 pub(crate) fn levels() -> Vec<Level> {
     let best = Level::new();
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    let levels = [
-        best.as_sse2().map(Simd::level),
-        best.as_sse4_2().map(Simd::level),
-        best.as_avx2().map(Simd::level),
-        best.as_avx512().map(Simd::level),
-    ];
-    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    #[cfg(target_arch = "x86_64")]
+    let levels = [best.as_sse2().map(Level::Sse2), best.as_avx2().map(Level::Avx2)];
+    #[cfg(not(target_arch = "x86_64"))]
     let levels = [Some(best)];
     levels.into_iter().flatten().collect()
 }

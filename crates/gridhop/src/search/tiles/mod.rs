@@ -9,7 +9,6 @@ mod sweep;
 mod vector;
 mod weights;
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use self::ahead::Ahead;
@@ -22,6 +21,7 @@ use super::lane::Lane;
 use super::queue::Node;
 use crate::grid::tiling::{TILE, places};
 use crate::grid::view::Heading;
+use crate::simd::vectorized;
 use crate::{Grid, Moves, Pos, Result};
 
 /// What the engine keeps between visits.
@@ -64,9 +64,9 @@ impl<L: Lane> Frontier<'_, L> {
         kit.weights.load(&self.setting, self.setting.direction, origin);
         let grid = self.setting.view.grid;
         if grid.rules.moves == Moves::Four {
-            dispatch!(self.setting.level, simd => self.settle::<_, false>(simd, kit, slot))?;
+            vectorized!(self.setting.level, simd => self.settle::<_, false>(simd, kit, slot))?;
         } else {
-            dispatch!(self.setting.level, simd => self.settle::<_, true>(simd, kit, slot))?;
+            vectorized!(self.setting.level, simd => self.settle::<_, true>(simd, kit, slot))?;
             self.cross_corners(&kit.weights, slot)?;
         }
         for place in places(goals) {

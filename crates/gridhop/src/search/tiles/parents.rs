@@ -1,6 +1,5 @@
 //! Finds the parents of all cells of a tile at once.
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::vector::Row;
@@ -10,6 +9,7 @@ use crate::grid::view::Heading;
 use crate::search::frontier::Setting;
 use crate::search::labels::{BLANK, Labels, Tile};
 use crate::search::lane::Lane;
+use crate::simd::vectorized;
 use crate::{Moves, Pos};
 
 /// Does what `parents_at` does, for every step that does not wrap. Returns the reached cells that
@@ -31,9 +31,9 @@ pub(in crate::search) fn find_parents<L: Lane>(
         })
     });
     if grid.rules.moves == Moves::Four {
-        dispatch!(setting.level, simd => compare::<_, L, 4>(simd, &around, weights, parents))
+        vectorized!(setting.level, simd => compare::<_, L, 4>(simd, &around, weights, parents))
     } else {
-        dispatch!(setting.level, simd => compare::<_, L, 8>(simd, &around, weights, parents))
+        vectorized!(setting.level, simd => compare::<_, L, 8>(simd, &around, weights, parents))
     }
 }
 

@@ -3,7 +3,6 @@
 //! Walls and the corner rule are applied to whole rows. The rarer closed sides and forced links
 //! are then struck out one step at a time.
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::vector::Row;
@@ -13,6 +12,7 @@ use crate::grid::tiling::{TILE, places};
 use crate::grid::view::{Direction, Heading, View, neighbour};
 use crate::search::frontier::Setting;
 use crate::search::lane::Lane;
+use crate::simd::vectorized;
 use crate::{Corners, Moves, Pos, Step, WALL, Wrap};
 
 /// A tile with a border of one cell.
@@ -69,13 +69,13 @@ impl<L: Lane> Weights<L> {
         let level = setting.level;
         match (rules.step, direction) {
             (Step::Mean, _) => {
-                dispatch!(level, s => self.weigh::<_, PAYS_BOTH>(s, window, factors, corners))
+                vectorized!(level, s => self.weigh::<_, PAYS_BOTH>(s, window, factors, corners));
             }
             (_, Direction::Forward) => {
-                dispatch!(level, s => self.weigh::<_, PAYS_FAR>(s, window, factors, corners))
+                vectorized!(level, s => self.weigh::<_, PAYS_FAR>(s, window, factors, corners));
             }
             (_, Direction::Backward) => {
-                dispatch!(level, s => self.weigh::<_, PAYS_NEAR>(s, window, factors, corners))
+                vectorized!(level, s => self.weigh::<_, PAYS_NEAR>(s, window, factors, corners));
             }
         }
         if rules.moves.is_hex() {

@@ -1,0 +1,59 @@
+//! Runs a kernel that was written once with the best instructions that the processor has.
+
+/// Like `fearless_simd::dispatch`, but on x86-64 it compiles a kernel only for AVX2 and for the
+/// baseline. The kernels are at most 256 bits wide, so further copies would add only build time.
+#[cfg(target_arch = "x86_64")]
+macro_rules! vectorized {
+    ($level:expr, $simd:ident => $kernel:expr) => {{
+        use fearless_simd::Simd as _;
+        let level: fearless_simd::Level = $level;
+        if let Some($simd) = level.as_avx2() {
+            $simd.vectorize(
+                #[inline(always)]
+                || $kernel,
+            )
+        } else {
+            let $simd = level.as_sse2().expect("x86-64 includes SSE2");
+            $crate::simd::out_of_line(
+                #[inline(always)]
+                || $kernel,
+            )
+        }
+    }};
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+macro_rules! vectorized {
+    ($level:expr, $simd:ident => $kernel:expr) => {
+        fearless_simd::dispatch!($level, $simd => $kernel)
+    };
+}
+
+pub(crate) use vectorized;
+
+/// Keeps the baseline's copy of a kernel out of the code that most processors run.
+#[cfg(target_arch = "x86_64")]
+#[inline(never)]
+pub(crate) fn out_of_line<T>(kernel: impl FnOnce() -> T) -> T {
+    kernel()
+}
+
+/// Asks for the cache line of `item` without waiting for it.
+#[inline(always)]
+pub(crate) fn prefetch<T>(item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn hint(sse2: Sse2, address: *const i8) {
+                _mm_prefetch::<_MM_HINT_T0>(address);
+            }
+        );
+        if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
+            hint(sse2, std::ptr::from_ref(item).cast());
+        }
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = item;
+}
