@@ -1,0 +1,46 @@
+//! `gridhop._core`, the private extension module behind the Python package.
+//!
+//! The package in `python/gridhop` has the public classes and their docs, and hands this module
+//! only tuples and plain C-ordered arrays. `_core.pyi` there lists what is here.
+
+// Python hands over its arguments by value, and names its flags.
+#![allow(clippy::needless_pass_by_value, clippy::fn_params_excessive_bools)]
+
+mod ask;
+mod errors;
+mod field;
+mod grid;
+mod load;
+mod path;
+mod questions;
+mod shape;
+mod shared;
+mod world;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _core {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{
+        ask::Options,
+        field::Field,
+        grid::{Grid, PortalId},
+        load::Loader,
+        path::Path,
+        questions::{batch, batch_costs, field, matrix, path, path_cost},
+        world::{cells_at, centres},
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pyfunction]
+    fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| gridhop_cli::run(arguments))
+    }
+}

@@ -1,0 +1,99 @@
+//! Making grids, from files and from arrays.
+
+mod array;
+
+use std::path::PathBuf;
+
+use gridhop_formats::{Map, TiledNames};
+use numpy::PyUntypedArray;
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::errors::{Number, count, file_error, word};
+use crate::grid::Grid;
+use crate::shape::Shape;
+use crate::shared::Shared;
+
+#[pyclass(frozen, module = "gridhop._core")]
+pub(crate) struct Loader {
+    loader: gridhop_formats::Loader,
+    has_legend: bool,
+}
+
+#[pymethods]
+impl Loader {
+    /// `keywords` are those of `gridhop.load`, less the legend and any that are `None`.
+    #[new]
+    fn new(cells: Vec<(String, String)>, keywords: &Bound<'_, PyDict>) -> PyResult<Self> {
+        let (mut loader, mut tiled) = (gridhop_formats::Loader::new(), TiledNames::default());
+        for (key, meaning) in &cells {
+            loader = loader.cell(key, word(meaning)?).map_err(file_error)?;
+        }
+        let mut has_legend = !cells.is_empty();
+        for (keyword, value) in keywords {
+            let (text, number) = (value.str()?, || value.extract::<Number>().map(|n| n.0));
+            let text = text.to_str()?;
+            loader = match keyword.extract()? {
+                "format" => loader.format(word(text)?),
+                "moves" => loader.moves(word(text)?),
+                "diagonal" => loader.diagonal(number()?),
+                "step" => loader.step(word(text)?),
+                "corners" => loader.corners(word(text)?),
+                "wrap" => loader.wrap(word(text)?),
+                "max_cells" => loader.max_cells(count("max_cells", &value)? as u64),
+                "jump_cost" => {
+                    has_legend |= number()? != 0.0;
+                    loader.jump_cost(number()?)
+                }
+                "csv_labels" => {
+                    let (row, column) = csv_labels(text)?;
+                    loader.csv_labels(row, column)
+                }
+                list => {
+                    *tiled_list(&mut tiled, list)? = value.extract()?;
+                    loader
+                }
+            };
+        }
+        Ok(Self { loader: loader.tiled_names(tiled), has_legend })
+    }
+
+    fn load(&self, py: Python<'_>, file: PathBuf) -> PyResult<Grid> {
+        py.detach(|| self.loader.load(file)).map(loaded).map_err(file_error)
+    }
+
+    fn read(&self, py: Python<'_>, data: &[u8]) -> PyResult<Grid> {
+        py.detach(|| self.loader.read(data)).map(loaded).map_err(file_error)
+    }
+
+    /// The GIL stays held, so that no other thread changes the array while it is read.
+    fn array(&self, array: &Bound<'_, PyUntypedArray>) -> PyResult<Grid> {
+        let (map, shape) = self.read_array(array)?;
+        Ok(Grid { map: Shared::new(map), shape })
+    }
+}
+
+fn csv_labels(which: &str) -> PyResult<(bool, bool)> {
+    match which {
+        "none" | "row" | "column" | "both" => {
+            Ok((matches!(which, "row" | "both"), matches!(which, "column" | "both")))
+        }
+        _ => Err(PyValueError::new_err("csv_labels must be none, row, column or both")),
+    }
+}
+
+fn tiled_list<'a>(names: &'a mut TiledNames, keyword: &str) -> PyResult<&'a mut Vec<String>> {
+    Ok(match keyword {
+        "wall_layers" => &mut names.wall_layers,
+        "wall_properties" => &mut names.wall_properties,
+        "cost_properties" => &mut names.cost_properties,
+        "side_properties" => &mut names.side_properties,
+        "warp_classes" => &mut names.warp_classes,
+        _ => return Err(PyTypeError::new_err(format!("unknown keyword {keyword}"))),
+    })
+}
+
+fn loaded(map: Map) -> Grid {
+    Grid { shape: Shape::of(map.grid().size()), map: Shared::new(map) }
+}

@@ -1,0 +1,147 @@
+//! Between NumPy's order, `(floor, row, col)`, and the library's, `x, y, floor`.
+
+use gridhop::{Pos, Size};
+use numpy::{
+    Element, PyArray1, PyArray2, PyArrayDyn, PyArrayMethods, PyReadonlyArray2,
+    PyUntypedArrayMethods,
+};
+use pyo3::exceptions::{PyIndexError, PyMemoryError, PyOverflowError, PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+/// An array with a row for each position.
+pub(crate) type Cells<'py> = Bound<'py, PyArray2<i64>>;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Shape {
+    pub(crate) size: Size,
+    /// 2 or 3. A grid made from a 3-D array has 3, even with one floor.
+    pub(crate) ndim: usize,
+}
+
+impl Shape {
+    pub(crate) fn of(size: Size) -> Self {
+        Self { size, ndim: if size.floors > 1 { 3 } else { 2 } }
+    }
+
+    pub(crate) fn dims(self) -> Vec<usize> {
+        let Size { width, height, floors } = self.size;
+        [floors, height, width][3 - self.ndim..].iter().map(|&n| n as usize).collect()
+    }
+
+    fn coordinates(self, pos: Pos) -> impl ExactSizeIterator<Item = i64> {
+        [pos.floor, pos.y, pos.x].into_iter().skip(3 - self.ndim).map(i64::from)
+    }
+
+    pub(crate) fn tuple(self, py: Python<'_>, pos: Pos) -> PyResult<Bound<'_, PyTuple>> {
+        PyTuple::new(py, self.coordinates(pos))
+    }
+
+    /// A position as Python writes it.
+    pub(crate) fn text(self, pos: Pos) -> String {
+        tuple_text(self.coordinates(pos))
+    }
+
+    /// A row for each cell, and one of -1s for each `None`.
+    pub(crate) fn array(
+        self,
+        py: Python<'_>,
+        cells: impl ExactSizeIterator<Item = Option<Pos>>,
+    ) -> PyResult<Cells<'_>> {
+        let rows = cells.len();
+        let mut numbers = with_capacity(rows * self.ndim)?;
+        for cell in cells {
+            match cell {
+                Some(pos) => numbers.extend(self.coordinates(pos)),
+                None => numbers.extend(std::iter::repeat_n(-1, self.ndim)),
+            }
+        }
+        PyArray1::from_vec(py, numbers).reshape([rows, self.ndim])
+    }
+
+    /// An array of this shape, which `fill` must write whole. NumPy allocates it, as it asks the
+    /// system for huge pages and raises `MemoryError` when it must.
+    pub(crate) fn filled<T: Element>(
+        self,
+        py: Python<'_>,
+        fill: impl FnOnce(&mut [T]) -> gridhop::Result<()> + Send,
+    ) -> PyResult<Bound<'_, PyArrayDyn<T>>> {
+        let array = py.import("numpy")?.call_method1("empty", (self.dims(), T::get_dtype(py)))?;
+        let array = array.cast_into::<PyArrayDyn<T>>()?;
+        let mut writable = array.try_readwrite()?;
+        let values = writable.as_slice_mut()?;
+        py.detach(|| fill(values)).map_err(|error| self.error(error))?;
+        Ok(array)
+    }
+
+    pub(crate) fn position(self, tuple: &Bound<'_, PyTuple>) -> PyResult<Pos> {
+        let mut numbers = [0; 3];
+        if tuple.len() != self.ndim {
+            let message = format!("a position on this grid is {}, not {tuple}", self.axes());
+            return Err(PyValueError::new_err(message));
+        }
+        for (number, item) in numbers.iter_mut().zip(tuple.iter_borrowed()) {
+            *number = item.extract().map_err(|error: PyErr| {
+                if error.is_instance_of::<PyOverflowError>(tuple.py()) {
+                    return self.outside(tuple, "");
+                }
+                let axes = self.axes();
+                PyTypeError::new_err(format!("a position is {axes} in whole numbers, not {tuple}"))
+            })?;
+        }
+        self.checked(&numbers[..self.ndim])
+    }
+
+    /// One position as a tuple, or many as an array.
+    pub(crate) fn positions(self, value: &Bound<'_, PyAny>) -> PyResult<Vec<Pos>> {
+        if let Ok(tuple) = value.cast::<PyTuple>() {
+            return Ok(vec![self.position(tuple)?]);
+        }
+        let array: PyReadonlyArray2<'_, i64> = value.extract()?;
+        let mut cells = with_capacity(array.shape()[0])?;
+        for numbers in array.as_slice()?.chunks_exact(self.ndim) {
+            cells.push(self.checked(numbers)?);
+        }
+        Ok(cells)
+    }
+
+    fn axes(self) -> &'static str {
+        if self.ndim == 2 { "(row, col)" } else { "(floor, row, col)" }
+    }
+
+    fn inside(self, numbers: &[i64]) -> Option<Pos> {
+        let from_end = |back: usize| u32::try_from(numbers[self.ndim - back]).ok();
+        let floor = if self.ndim == 3 { from_end(3)? } else { 0 };
+        Some(Pos::new(from_end(1)?, from_end(2)?, floor)).filter(|&pos| self.size.contains(pos))
+    }
+
+    fn checked(self, numbers: &[i64]) -> PyResult<Pos> {
+        self.inside(numbers).ok_or_else(|| {
+            let reversed: Vec<_> = numbers.iter().rev().copied().collect();
+            let hint = match self.inside(&reversed) {
+                Some(pos) => format!("; if x came first, use {}", self.text(pos)),
+                None => String::new(),
+            };
+            self.outside(tuple_text(numbers), &hint)
+        })
+    }
+
+    fn outside(self, position: impl std::fmt::Display, hint: &str) -> PyErr {
+        let (shape, axes) = (tuple_text(self.dims()), self.axes());
+        PyIndexError::new_err(format!(
+            "{position} is outside the grid of shape {shape}: a position is {axes}, from 0{hint}"
+        ))
+    }
+}
+
+fn tuple_text(numbers: impl IntoIterator<Item = impl ToString>) -> String {
+    let numbers: Vec<_> = numbers.into_iter().map(|number| number.to_string()).collect();
+    format!("({})", numbers.join(", "))
+}
+
+/// `Vec::with_capacity` that raises `MemoryError` rather than abort.
+pub(crate) fn with_capacity<T>(capacity: usize) -> PyResult<Vec<T>> {
+    let mut items = Vec::new();
+    items.try_reserve_exact(capacity).map_err(|error| PyMemoryError::new_err(error.to_string()))?;
+    Ok(items)
+}

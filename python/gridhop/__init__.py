@@ -1,0 +1,46 @@
+"""Exact shortest paths on grids with terrain costs and teleports.
+
+Positions are in NumPy's order: ``(row, col)``, or ``(floor, row, col)`` on a 3-D grid.
+
+>>> grid = gridhop.Grid([[1, 9, 1], [1, 0, 1], [1, 1, 1]], cells={0: "wall"})
+>>> grid.path((0, 0), (0, 2)).cost
+6.0
+>>> portal = grid.add_link((1, 0), (1, 2), cost=0.5)
+>>> list(grid.path((0, 0), (0, 2)))
+[(0, 0), (1, 0), (1, 2), (0, 2)]
+"""
+
+from typing import Final
+
+from . import _core
+from ._field import Field
+from ._grid import Grid
+from ._load import LoadOptions, load, loads
+from ._options import Options
+from ._path import Jump, Outcome, Path
+from ._portal import Portal
+
+__all__ = [
+    "WALL",
+    "Field",
+    "Grid",
+    "Jump",
+    "LoadOptions",
+    "Options",
+    "Outcome",
+    "Path",
+    "Portal",
+    "__version__",
+    "load",
+    "loads",
+]
+
+__version__: Final[str] = _core.VERSION
+
+WALL: Final = float("inf")
+"""The cost of a wall."""
+
+# Pickles and reprs then name only what is public, so the private modules are free to move.
+for _public in (Field, Grid, Jump, LoadOptions, Options, Outcome, Path, Portal):
+    _public.__module__ = __name__
+del _public

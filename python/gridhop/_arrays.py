@@ -1,0 +1,162 @@
+"""From whatever users pass to the few kinds of array that the extension takes."""
+
+import numbers
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._types import Cell, Cells, Costs, Legend, Pairs, Position, Positions, Shape
+
+_READ_AS_THEY_ARE = frozenset(map(np.dtype, ["u1", "i4", "i8", "f4", "f8"]))
+
+
+def _as_array(value: object, what: str) -> NDArray[Any]:
+    try:
+        return np.asarray(value)
+    except ValueError:
+        raise ValueError(f"{what} must all have the same length") from None
+
+
+def _packed(array: NDArray[Any], dtype: Any) -> NDArray[Any]:
+    array = np.asarray(array, dtype, order="C")
+    return array if array.flags.aligned else array.copy()
+
+
+def real_array(value: ArrayLike, what: str) -> NDArray[Any]:
+    """An array of real numbers in C order, with infinity for what was masked."""
+    array = _as_array(value, f"the rows of {what}")
+    if array.dtype.kind == "O" and all(isinstance(item, numbers.Real) for item in array.flat):
+        try:
+            array = array.astype(np.float64)
+        except OverflowError:
+            raise ValueError(f"{what} hold a number that is too large for a float") from None
+    if array.dtype.kind in "US":
+        raise TypeError(
+            f"{what} must be real numbers, not text; "
+            "gridhop.loads reads a map drawn in text, and gridhop.load reads a file"
+        )
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"{what} must be real numbers, not {array.dtype}")
+    if array.dtype.kind == "f" and array.itemsize > 8:
+        # A huge cost must stay an error, and not turn into a wall.
+        largest = np.finfo(np.float64).max
+        array = np.where(np.isfinite(array), array.clip(-largest, largest), array)
+    if type(value) is not np.ndarray and np.ma.is_masked(value):
+        array = np.where(np.ma.asarray(value).mask, np.inf, array)
+    if array.dtype in _READ_AS_THEY_ARE:
+        return _packed(array, array.dtype)
+    if array.dtype.kind == "b":
+        return _packed(array, np.uint8)
+    return _packed(array, np.int32 if np.can_cast(array.dtype, np.int32) else np.float64)
+
+
+def floats(value: ArrayLike, shape: Shape, what: str) -> Costs:
+    """Real numbers spread over `shape`, and then flattened."""
+    array = real_array(value, what)
+    try:
+        return _packed(np.broadcast_to(array, shape), np.float64).reshape(-1)
+    except ValueError:
+        raise ValueError(
+            f"{what} have shape {array.shape}; give one number, or an array of shape {shape}"
+        ) from None
+
+
+def _axes(shape: Shape) -> str:
+    return "(row, col)" if len(shape) == 2 else "(floor, row, col)"
+
+
+def _whole_numbers(value: object, shape: Shape) -> NDArray[Any]:
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        raise TypeError(f"a position is {_axes(shape)}, not {value!r}")
+    if not isinstance(value, list | tuple) and not hasattr(value, "__array__"):
+        value = list(value)
+    array = _as_array(value, "positions")
+    if array.dtype.kind not in "biu" and array.size:
+        if array.dtype.kind == "O" and all(isinstance(item, int) for item in array.flat):
+            raise IndexError(f"a position lies far outside the grid, whose shape is {shape}")
+        raise TypeError(f"positions are {_axes(shape)} in whole numbers, not {array.dtype}")
+    return array
+
+
+def position_array(value: Positions, shape: Shape) -> Cells:
+    """One row for each position, from one position, many, or a mask of the grid's shape."""
+    array = _whole_numbers(value, shape)
+    if array.dtype.kind == "b":
+        if array.shape != shape:
+            raise ValueError(f"a mask must have the grid's shape {shape}, not {array.shape}")
+        array = np.argwhere(array)
+    elif array.shape != (0,) and (array.ndim not in (1, 2) or array.shape[-1] != len(shape)):
+        raise ValueError(
+            f"expected a position {_axes(shape)}, a list of them or a boolean mask, "
+            f"but got an array of shape {array.shape}"
+        )
+    return _packed(array, np.int64).reshape(-1, len(shape))
+
+
+def positions(value: Positions, shape: Shape) -> Cell | Cells:
+    """Like `position_array`, but a plain tuple goes through as it is, which is far quicker."""
+    if type(value) is tuple and value and type(value[0]) is int:
+        return value
+    return position_array(value, shape)
+
+
+def position(value: Position, shape: Shape) -> Cell:
+    """Exactly one position."""
+    if type(value) is tuple and value and type(value[0]) is int:
+        return value
+    array = _whole_numbers(value, shape)
+    if array.ndim != 1 or array.dtype.kind == "b":
+        raise ValueError(f"expected one position {_axes(shape)}, but got {value!r}")
+    return tuple(array.tolist())
+
+
+def pair_array(value: Pairs, shape: Shape) -> Cells:
+    """One ``(start, goal)`` for each row."""
+    array = _whole_numbers(value, shape)
+    if array.shape != (0,) and (array.shape[1:] != (2, len(shape)) or array.dtype.kind == "b"):
+        raise ValueError(
+            f"expected (start, goal) pairs of {_axes(shape)}, of shape (n, 2, {len(shape)}), "
+            f"but got shape {array.shape}; np.stack([starts, goals], axis=1) pairs two arrays"
+        )
+    return _packed(array, np.int64).reshape(-1, 2, len(shape))
+
+
+def selection(key: Any, shape: Shape) -> tuple[Cells, Shape]:
+    """The positions that NumPy's indexing picks, and the shape that it gives them."""
+    if isinstance(key, list):
+        raise TypeError(
+            "a list is ambiguous as an index; for one position use grid[tuple(position)], "
+            "and for many, grid[tuple(np.transpose(positions))]"
+        )
+    axes = [np.broadcast_to(axis, shape)[key] for axis in np.indices(shape, sparse=True)]
+    return np.stack(axes, axis=-1).astype(np.int64).reshape(-1, len(shape)), axes[0].shape
+
+
+def legend(cells: Legend | None) -> list[tuple[str, str]]:
+    """Keys and meanings as they are written on the command line."""
+    if cells is None:
+        return []
+    if not isinstance(cells, Mapping):
+        raise TypeError(f'cells must be a dict such as {{0: "wall"}}, not {cells!r}')
+    return [
+        (_legend_word(key), "wall" if meaning == np.inf else _legend_word(meaning))
+        for key, meaning in cells.items()
+    ]
+
+
+def _legend_word(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, numbers.Integral | np.bool_):
+        return str(int(value))
+    if isinstance(value, numbers.Real):
+        return repr(float(value))
+    raise TypeError(f'cells holds numbers and words, as in {{"2..9": "wall"}}, not {value!r}')
+
+
+def read_only(array: NDArray[Any]) -> NDArray[Any]:
+    """`array`, locked so that a change to it cannot be mistaken for an edit."""
+    array.flags.writeable = False
+    return array

@@ -1,0 +1,151 @@
+"""Reading and changing a grid's cells, closed sides and portals."""
+
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _arrays, _core
+from ._portal import Portal
+from ._types import Cell, Costs, Position, Positions, Shape, Side
+
+
+class Edits:
+    """The part of `Grid` that changes it. An edit that fails changes nothing."""
+
+    _core: _core.Grid
+    _shape: Shape
+
+    @property
+    def costs(self) -> Costs:
+        """A read-only copy of all costs, with infinity for walls. Edit with ``grid[...] = ``."""
+        return _arrays.read_only(self._core.costs())
+
+    def _is_position(self, key: object) -> bool:
+        return (
+            type(key) is tuple
+            and len(key) == len(self._shape)
+            and all(isinstance(item, int | np.integer) for item in key)
+        )
+
+    @overload
+    def __getitem__(self, key: Cell) -> float: ...
+    @overload
+    def __getitem__(self, key: Any) -> Any: ...
+    def __getitem__(self, key: Any) -> Any:
+        """The cost of a cell, or a copy of the costs that NumPy's indexing picks."""
+        if self._is_position(key):
+            return self._core.costs_at(key).item()
+        cells, shape = _arrays.selection(key, self._shape)
+        costs = self._core.costs_at(cells).reshape(shape)
+        # With a writable row, `grid[row][col] = 5` would seem to work and change nothing.
+        return _arrays.read_only(costs) if isinstance(key, int | np.integer) else costs
+
+    def __setitem__(self, key: Any, cost: ArrayLike) -> None:
+        """Set the cost of a cell, or of those that NumPy's indexing picks.
+
+        A value here is a cost and never a key of the legend: 0 is free, and infinity is a wall.
+
+        >>> grid = gridhop.Grid(np.ones((2, 3)))
+        >>> grid[0, 0] = 5
+        >>> grid[:, 2] = gridhop.WALL
+        >>> grid.costs
+        array([[ 5.,  1., inf],
+               [ 1.,  1., inf]])
+        """
+        if not self._is_position(key):
+            cells, shape = _arrays.selection(key, self._shape)
+            self._core.set_costs(cells, _arrays.floats(cost, shape, "costs"))
+        elif isinstance(cost, int | float):
+            self._core.set_cost(key, cost)
+        else:
+            self._core.set_cost(key, _arrays.floats(cost, (), "costs").item())
+
+    def set_closed(self, cells: Positions, side: Side, closed: bool = True) -> None:
+        """Close or open a side of cells. They cannot be left that way but can be entered: a ledge.
+
+        >>> grid = gridhop.Grid(np.ones((2, 2)))
+        >>> grid.set_closed((0, 0), "east")
+        >>> grid.path_cost((0, 0), (0, 1)), grid.path_cost((0, 1), (0, 0))
+        (3.0, 1.0)
+        """
+        self._core.set_closed(_arrays.positions(cells, self._shape), side, closed, False)
+
+    def set_thin_wall(self, cells: Positions, side: Side, closed: bool = True) -> None:
+        """Close or open a side of cells together with the side that faces it."""
+        self._core.set_closed(_arrays.positions(cells, self._shape), side, closed, True)
+
+    @property
+    def closed_masks(self) -> NDArray[np.uint8]:
+        """Each cell's closed sides as a sum: north 1, east 2, south 4, west 8. Assign to set all.
+
+        >>> grid = gridhop.Grid(np.ones((1, 3)))
+        >>> grid.set_thin_wall((0, 0), "east")
+        >>> grid.closed_masks
+        array([[2, 8, 0]], dtype=uint8)
+        """
+        return _arrays.read_only(self._core.closed_masks())
+
+    @closed_masks.setter
+    def closed_masks(self, masks: ArrayLike) -> None:
+        values = _arrays.floats(masks, self._shape, "closed_masks")
+        if not np.isin(values, range(16)).all():
+            raise ValueError("closed_masks are sums of north 1, east 2, south 4 and west 8")
+        self._core.set_closed_masks(values.astype(np.uint8))
+
+    def add_group(self, cells: Positions, *, cost: float = 0, name: str | None = None) -> Portal:
+        """Let routes jump from any of these cells to any other, for `cost` alone.
+
+        >>> grid = gridhop.Grid(np.ones((10, 10)))
+        >>> blue = grid.add_group([(0, 0), (9, 9)], cost=2, name="blue")
+        >>> grid.path_cost((0, 1), (9, 9)), grid.path_cost((0, 1), (9, 9), without="blue")
+        (3.0, 17.0)
+        """
+        members = _arrays.position_array(cells, self._shape)
+        return Portal(*self._core.add_portal("group", members, cost, name))
+
+    def add_link(
+        self,
+        from_: Position,
+        to: Position,
+        *,
+        cost: float = 0,
+        name: str | None = None,
+        two_way: bool = False,
+        forced: bool = False,
+    ) -> Portal:
+        """Let routes jump from one cell to another, for `cost` alone.
+
+        A `two_way` link also leads back. The first cell of a `forced` link, such as a trapdoor,
+        cannot be left on foot.
+
+        >>> tower = gridhop.Grid(np.ones((2, 5, 5)))
+        >>> stairs = tower.add_link((0, 4, 4), (1, 4, 4), cost=1, two_way=True)
+        >>> tower.path_cost((1, 0, 0), (0, 0, 0))
+        17.0
+        """
+        if two_way and forced:
+            raise ValueError("a forced link leads one way: leave out two_way or forced")
+        kind = "two-way" if two_way else "forced" if forced else "link"
+        ends = [_arrays.position(end, self._shape) for end in (from_, to)]
+        cells = _arrays.position_array(ends, self._shape)
+        return Portal(*self._core.add_portal(kind, cells, cost, name))
+
+    @property
+    def portals(self) -> list[Portal]:
+        """All groups and links, in the order in which they were added."""
+        return [Portal(*described) for described in self._core.portals()]
+
+    def remove_portal(self, portal: Portal) -> None:
+        """Remove a group or a link.
+
+        >>> grid = gridhop.loads("a..a")
+        >>> grid.remove_portal(grid.portals[0])
+        >>> grid.portals
+        []
+        """
+        if not isinstance(portal, Portal):
+            raise TypeError(
+                f"expected a Portal from add_group, add_link or portals, not {portal!r}"
+            )
+        self._core.remove_portal(portal._id)

@@ -1,0 +1,140 @@
+"""The cheapest cost of every cell."""
+
+from typing import NoReturn
+
+import numpy as np
+
+from . import _arrays, _core
+from ._path import Path, count
+from ._pictures import Drawable
+from ._types import Cell, Cells, Costs, FileName, Position, Positions, Shape
+
+
+class Field(Drawable):
+    """The cheapest cost of every cell from the nearest source, or to the nearest goal.
+
+    An edit to the grid does not change it until `update` is called.
+
+    >>> field = gridhop.Grid([[1, 5, 1], [1, 1, 1]]).field_to((0, 2))
+    >>> field.costs
+    array([[4., 1., 0.],
+           [3., 2., 1.]])
+    >>> field.next((0, 0))
+    (1, 0)
+    """
+
+    __slots__ = ("_core", "_costs", "_shape")
+
+    def __init__(self, core: _core.Field, shape: Shape, /) -> None:
+        """Not for users: `Grid.field_from` and `Grid.field_to` make fields."""
+        self._core = core
+        self._shape = shape
+        self._costs: Costs | None = None
+
+    @property
+    def shape(self) -> Shape:
+        """The grid's shape."""
+        return self._shape
+
+    @property
+    def costs(self) -> Costs:
+        """A read-only array of the grid's shape, with infinity where there is no route.
+
+        It is made when first used. For a small ``max_cost`` on a large map, `reached` is quicker.
+        """
+        if self._costs is None:
+            self._costs = _arrays.read_only(self._core.costs())
+        return self._costs
+
+    def cost(self, position: Position) -> float:
+        """The cost of one cell; infinity if there is no route."""
+        return self._core.cost(_arrays.position(position, self._shape))
+
+    def next(self, position: Position) -> Cell | None:
+        """The next cell on the way to the nearest goal, or back to the nearest source.
+
+        None on that goal or source itself, and where there is no route.
+        """
+        return self._core.follow(_arrays.position(position, self._shape), False)
+
+    def nearest(self, position: Position) -> Cell | None:
+        """The source or goal that is cheapest for this cell; None if there is no route.
+
+        >>> gridhop.Grid(np.ones((1, 9))).field_to([(0, 0), (0, 8)]).nearest((0, 5))
+        (0, 8)
+        """
+        return self._core.follow(_arrays.position(position, self._shape), True)
+
+    def next_cells(self, positions: Positions | None = None) -> Cells:
+        """`next` for many cells, or for all, with -1 in place of None.
+
+        The result has a row for each position, or the grid's shape with one more axis.
+
+        >>> field = gridhop.Grid(np.ones((1, 3))).field_to((0, 0))
+        >>> field.next_cells([(0, 2), (0, 0)]).tolist()
+        [[0, 1], [-1, -1]]
+        >>> field.next_cells().shape
+        (1, 3, 2)
+        """
+        return self._follow_all(positions, to_end=False)
+
+    def nearest_cells(self, positions: Positions | None = None) -> Cells:
+        """`nearest` for many cells, or for all, in the form of `next_cells`."""
+        return self._follow_all(positions, to_end=True)
+
+    def _follow_all(self, positions: Positions | None, *, to_end: bool) -> Cells:
+        if positions is not None:
+            return self._core.follow_all(_arrays.position_array(positions, self._shape), to_end)
+        everywhere = _arrays.position_array(np.ones(self._shape, bool), self._shape)
+        return self._core.follow_all(everywhere, to_end).reshape(*self._shape, -1)
+
+    def path(self, position: Position) -> Path | None:
+        """The route from the nearest source to this cell, or from it to the nearest goal."""
+        found = self._core.path(_arrays.position(position, self._shape))
+        return None if found is None else Path(found)
+
+    def reached(self) -> tuple[Cells, Costs]:
+        """The cells that have a route, a row for each, and their costs.
+
+        >>> cells, costs = gridhop.Grid(np.ones((99, 99))).field_from((0, 0), max_cost=1).reached()
+        >>> sorted(zip(map(tuple, cells.tolist()), costs.tolist()))
+        [((0, 0), 0.0), ((0, 1), 1.0), ((1, 0), 1.0)]
+        """
+        return self._core.reached()
+
+    def update(self) -> None:
+        """Answer the same question again for the grid as it is now.
+
+        After a few edits this is far quicker than a new field. Arrays taken earlier do not change.
+
+        >>> grid = gridhop.Grid(np.ones((2, 3)))
+        >>> field = grid.field_to((0, 2))
+        >>> grid[0, 1] = gridhop.WALL
+        >>> field.cost((0, 0))
+        2.0
+        >>> field.update()
+        >>> field.cost((0, 0))
+        4.0
+        """
+        self._core.update()
+        self._costs = None
+
+    def save(self, file: FileName) -> None:
+        """Write the field as ``.png``, ``.svg``, ``.npy``, ``.csv``, ``.asc`` or ``.tif``.
+
+        Rasters keep the georeference of the map that was loaded.
+        """
+        self._core.save(file)
+
+    def _draw(self, *, svg: bool, title: str | None) -> bytes:
+        return self._core.draw(svg, title)
+
+    def __repr__(self) -> str:
+        sources, goals = self._core.end_counts()
+        ends = f"to {count(goals, 'goal')}" if goals else f"from {count(sources, 'source')}"
+        return f"<Field of shape {self._shape} {ends}>"
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "a Field cannot be pickled or copied; keep its costs, or ask the grid again"
+        )

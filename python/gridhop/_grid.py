@@ -1,0 +1,251 @@
+"""The grid."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from . import _arrays, _core, _options, _pickles
+from ._edits import Edits
+from ._path import count
+from ._pictures import Drawable
+from ._questions import Questions
+from ._rules import Rules
+from ._wording import reworded
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+    from typing_extensions import Self
+
+    from ._types import (
+        Cells,
+        Corners,
+        Costs,
+        FileName,
+        Legend,
+        Moves,
+        Positions,
+        Progress,
+        Shape,
+        Step,
+        Wrap,
+    )
+
+_RULES = ("moves", "diagonal", "step", "corners", "wrap")
+
+
+class Grid(Rules, Edits, Questions, Drawable):
+    """Cells with costs, the rules of movement between them, and portals.
+
+    It can be edited at any time, even while other threads search it.
+
+    Args:
+        costs: Any real 2-D or 3-D array, or nested lists; it is copied. A positive number is its
+            own cost. NaN, infinity and masked cells are walls. `cells` must say what 0 and
+            negative numbers mean.
+        moves: 4, 8, or a layout of hexagons such as ``"hex-odd-r"``.
+        diagonal: The length of a diagonal step, from 1 to 2.
+        step: A step costs its length times the cost of the cell entered (``"enter"``), or times
+            the ``"mean"`` of both cells.
+        corners: A diagonal step may pass no wall (``"never"``), ``"one"``, or two (``"always"``).
+        wrap: Which opposite edges join: ``"none"``, ``"x"``, ``"y"`` or ``"both"``.
+        cells: What values mean. A key is a number or a range such as ``"2..9"`` or ``"..0"``. A
+            meaning is a cost, ``"wall"``, ``"start"``, ``"goal"``, ``"portal"`` or ``"value"``.
+        jump_cost: The cost of a jump between cells that mean ``"portal"``.
+
+    >>> grid = gridhop.Grid([[1, 1, 0], [1, 4, 1]], moves=8, cells={0: "wall"})
+    >>> grid
+    <Grid of shape (2, 3): moves=8>
+    >>> grid[1, 1], grid[0, 2]
+    (4.0, inf)
+    """
+
+    def __init__(
+        self,
+        costs: ArrayLike,
+        *,
+        moves: Moves = 4,
+        diagonal: float = math.sqrt(2),
+        step: Step = "enter",
+        corners: Corners = "never",
+        wrap: Wrap = "none",
+        cells: Legend | None = None,
+        jump_cost: float = 0,
+    ) -> None:
+        array = _arrays.real_array(costs, "costs")
+        try:
+            self._core = _core.Loader(_arrays.legend(cells), {"jump_cost": jump_cost}).array(array)
+        except ValueError as error:
+            raise ValueError(reworded(str(error), array.ndim)) from None
+        self._shape = array.shape
+        self._core.set_rules(
+            moves=str(moves), diagonal=diagonal, step=step, corners=corners, wrap=wrap
+        )
+
+    @classmethod
+    def _around(cls, core: _core.Grid) -> Self:
+        grid = cls.__new__(cls)
+        grid._core, grid._shape = core, tuple(core.dims())
+        return grid
+
+    @property
+    def shape(self) -> Shape:
+        """``(rows, cols)`` or ``(floors, rows, cols)``."""
+        return self._shape
+
+    @property
+    def starts(self) -> Cells:
+        """The starts that the map or the legend marks, a row for each. `save` keeps them."""
+        return _arrays.read_only(self._core.ends()[0])
+
+    @starts.setter
+    def starts(self, cells: Positions) -> None:
+        self._core.set_ends(_arrays.positions(cells, self._shape), False)
+
+    @property
+    def goals(self) -> Cells:
+        """The goals that the map or the legend marks, a row for each. `save` keeps them."""
+        return _arrays.read_only(self._core.ends()[1])
+
+    @goals.setter
+    def goals(self, cells: Positions) -> None:
+        self._core.set_ends(_arrays.positions(cells, self._shape), True)
+
+    @property
+    def notes(self) -> list[str]:
+        """What the reader of the map's file assumed or left out, for people."""
+        return [reworded(note) for note in self._core.notes()]
+
+    def info(self) -> str:
+        """What ``gridhop info`` prints: how the file was read. Its positions are ``x,y``."""
+        return reworded(self._core.info())
+
+    def cells_at(self, points: ArrayLike) -> Cells:
+        r"""The positions of a raster's cells, from map coordinates: one ``(x, y)``, or many.
+
+        >>> header = "ncols 2\nnrows 1\nxllcorner 600\nyllcorner 400\ncellsize 30\n"
+        >>> raster = gridhop.loads(header + "1 5")
+        >>> raster.cells_at((631, 402)), raster.centres((0, 1))
+        (array([[0, 1]]), array([[645., 415.]]))
+        """
+        array = _arrays.real_array(points, "points")
+        if array.ndim not in (1, 2) or array.shape[-1] != 2:
+            raise ValueError(f"expected (x, y) or a list of them, but got shape {array.shape}")
+        return _core.cells_at(self._core, _arrays.floats(array, array.shape, "points"))
+
+    def centres(self, cells: Positions) -> NDArray[np.float64]:
+        """The map coordinates of the centres of a raster's cells, an ``(x, y)`` row for each."""
+        return _core.centres(self._core, _arrays.position_array(cells, self._shape))
+
+    def area_sizes(self) -> NDArray[np.int64]:
+        """The number of cells in each connected area, largest first.
+
+        >>> gridhop.loads("..#...").area_sizes()
+        array([3, 2])
+        """
+        return np.array(self._core.area_sizes(), np.int64)
+
+    def memory(self) -> int:
+        """About how many bytes the grid holds."""
+        return self._core.memory()
+
+    def build_index(self, *, threads: int | None = None, progress: Progress | None = None) -> None:
+        """Prepare the grid so that many long paths are answered much sooner.
+
+        Answers stay exact after edits; call this again to make them quick again. `threads` and
+        `progress` are as in `Options`.
+
+        >>> grid = gridhop.Grid(np.ones((64, 64)))
+        >>> grid.build_index()
+        >>> grid.index_state
+        'fresh'
+        """
+        self._core.build_index(0 if threads is None else threads, _options.reporter(progress))
+
+    def index_memory(self) -> int:
+        """How many of `memory`'s bytes the index holds."""
+        return self._core.index_memory()
+
+    def drop_index(self) -> None:
+        """Free the index's memory."""
+        self._core.drop_index()
+
+    @property
+    def index_state(self) -> Literal["absent", "stale", "fresh"]:
+        """``"stale"`` means that the grid was edited after `build_index`."""
+        return self._core.index_state()
+
+    def save(self, file: FileName) -> None:
+        """Write a ``.toml`` map file, which `load` reads back, or a ``.png`` or ``.svg`` picture.
+
+        >>> gridhop.Grid([[1, 2]], moves=8).save("saved.toml")
+        >>> gridhop.load("saved.toml")
+        <Grid of shape (1, 2): moves=8>
+        """
+        self._core.save(file)
+
+    def copy(self) -> Self:
+        """A grid that is edited apart from this one. The two share memory until then."""
+        other = self._around(self._core.copy())
+        other.__dict__ = {**self.__dict__, **other.__dict__}
+        return other
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        return self.copy()
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Costs:
+        if copy is False:
+            raise ValueError("a grid's costs cannot be had without a copy")
+        return np.asarray(self._core.costs(), dtype)
+
+    def _draw(self, *, svg: bool, title: str | None) -> bytes:
+        return self._core.draw(svg, title)
+
+    def __repr__(self) -> str:
+        defaults = Grid.__init__.__kwdefaults__ or {}
+        rules = {rule: getattr(self, rule) for rule in _RULES}
+        facts = [f"{k}={v!r}" for k, v in rules.items() if k == "moves" or v != defaults[k]]
+        if portals := len(self._core.portals()):
+            facts.append(count(portals, "portal"))
+        if self.index_state != "absent":
+            facts.append(f"{self.index_state} index")
+        return f"<Grid of shape {self._shape}: {', '.join(facts)}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A copy, so that another thread's edit cannot fall between two of these readings.
+        grid = self.copy()
+        masks = grid.closed_masks
+        return {
+            "version": _pickles.VERSION,
+            "shape": grid.shape,
+            "costs": _pickles.pack_costs(grid.costs),
+            "rules": {rule: getattr(grid, rule) for rule in _RULES},
+            "closed_masks": masks.tobytes() if masks.any() else None,
+            "portals": [
+                (p.kind, _pickles.pack_cells(p.cells), p.cost, p.name) for p in grid.portals
+            ],
+            "starts": _pickles.pack_cells(grid.starts),
+            "goals": _pickles.pack_cells(grid.goals),
+            "index": grid.index_state == "fresh",
+            "attributes": {k: v for k, v in vars(self).items() if k not in ("_core", "_shape")},
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        _pickles.check_version(state)
+        shape, ndim = state["shape"], len(state["shape"])
+        costs, legend = _pickles.unpack_costs(state["costs"], shape)
+        Grid.__init__(self, costs, cells=legend, **state["rules"])
+        if state["closed_masks"] is not None:
+            self._core.set_closed_masks(np.frombuffer(state["closed_masks"], np.uint8))
+        for kind, cells, cost, name in state["portals"]:
+            self._core.add_portal(kind, _pickles.unpack_cells(cells, ndim), cost, name)
+        self.starts = _pickles.unpack_cells(state["starts"], ndim)
+        self.goals = _pickles.unpack_cells(state["goals"], ndim)
+        vars(self).update(state["attributes"])
+        if state["index"]:
+            self.build_index()

@@ -1,0 +1,205 @@
+"""The questions that a grid answers."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from . import _core
+from ._arrays import floats, pair_array, position_array, positions
+from ._field import Field
+from ._options import Options, pack
+from ._path import Outcome, Path
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+    from typing_extensions import Unpack
+
+    from ._types import Cell, Cells, Costs, IndexUse, Pairs, Positions, Shape
+
+
+class Questions:
+    """The half of `Grid` that reads it. Each question takes the keywords of `Options`."""
+
+    _core: _core.Grid
+    _shape: Shape
+
+    def _sources(
+        self, cells: Positions, costs: ArrayLike | None
+    ) -> tuple[Cell | Cells, Costs | None]:
+        if costs is None:
+            return positions(cells, self._shape), None
+        array = position_array(cells, self._shape)
+        return array, floats(costs, (len(array),), "starting_costs")
+
+    def path(
+        self,
+        start: Positions,
+        goal: Positions,
+        *,
+        starting_costs: ArrayLike | None = None,
+        closest: bool = False,
+        **options: Unpack[Options],
+    ) -> Path | None:
+        """The cheapest route from any start to any goal, or None; `outcome` tells why not.
+
+        Args:
+            start: A position, many, or a boolean mask of the grid's shape.
+            goal: Likewise.
+            starting_costs: What each start has cost already. It may be negative.
+            closest: If no goal is reached, end at the reachable cell that is nearest to one.
+            **options: See `Options`.
+
+        >>> grid = gridhop.loads("..#.")
+        >>> grid.path((0, 0), (0, 3)) is None
+        True
+        >>> grid.path((0, 0), (0, 3), closest=True)
+        <Path from (0, 0) to (0, 1): cost 1.0, 2 cells, closest>
+        """
+        starts, goals = self._sources(start, starting_costs), positions(goal, self._shape)
+        found = _core.path(
+            self._core, starts, goals, closest, pack(options, self._core, self._shape)
+        )
+        return None if isinstance(found, str) else Path(found)
+
+    def outcome(
+        self,
+        start: Positions,
+        goal: Positions,
+        *,
+        starting_costs: ArrayLike | None = None,
+        closest: bool = False,
+        **options: Unpack[Options],
+    ) -> Outcome:
+        """Like `path`, but with the reason where there is none.
+
+        >>> gridhop.loads("..#.").outcome((0, 0), (0, 2))
+        Outcome(status='none', path=None, reason='goal-is-wall')
+        """
+        starts, goals = self._sources(start, starting_costs), positions(goal, self._shape)
+        found = _core.path(
+            self._core, starts, goals, closest, pack(options, self._core, self._shape)
+        )
+        if isinstance(found, str):
+            return Outcome("none", None, found)
+        path = Path(found)
+        return Outcome(path.status, path, None)
+
+    def path_cost(
+        self,
+        start: Positions,
+        goal: Positions,
+        *,
+        starting_costs: ArrayLike | None = None,
+        closest: bool = False,
+        **options: Unpack[Options],
+    ) -> float | None:
+        """The cost of the route that `path` would give, without the work of listing its cells.
+
+        >>> gridhop.Grid([[1, 2, 3]]).path_cost((0, 0), (0, 2))
+        5.0
+        """
+        starts, goals = self._sources(start, starting_costs), positions(goal, self._shape)
+        return _core.path_cost(
+            self._core, starts, goals, closest, pack(options, self._core, self._shape)
+        )
+
+    def field_from(
+        self,
+        sources: Positions,
+        *,
+        starting_costs: ArrayLike | None = None,
+        **options: Unpack[Options],
+    ) -> Field:
+        """The cheapest cost of reaching every cell from the nearest source.
+
+        >>> gridhop.Grid([[1, 2, 3]]).field_from((0, 0)).costs
+        array([[0., 2., 5.]])
+        """
+        ends = self._sources(sources, starting_costs)
+        return Field(
+            _core.field(self._core, ends, False, pack(options, self._core, self._shape)),
+            self._shape,
+        )
+
+    def field_to(
+        self,
+        goals: Positions,
+        *,
+        starting_costs: ArrayLike | None = None,
+        **options: Unpack[Options],
+    ) -> Field:
+        """The cheapest cost of going from every cell to the nearest goal.
+
+        A goal with a lower starting cost attracts from further away.
+
+        >>> grid = gridhop.Grid(np.ones((1, 5)))
+        >>> grid.field_to([(0, 0), (0, 4)], starting_costs=[0, -2]).costs
+        array([[ 0.,  1.,  0., -1., -2.]])
+        """
+        ends = self._sources(goals, starting_costs)
+        return Field(
+            _core.field(self._core, ends, True, pack(options, self._core, self._shape)), self._shape
+        )
+
+    def matrix(
+        self,
+        points: Positions,
+        to_points: Positions | None = None,
+        *,
+        index: IndexUse = "auto",
+        **options: Unpack[Options],
+    ) -> Costs:
+        """The cost from each point (a row) to each point (a column); infinity for no route.
+
+        Args:
+            points: Where routes start.
+            to_points: Where they end, if not at the same points.
+            index: Whether to use an index, and to build one for this question if the grid has none.
+            **options: See `Options`.
+
+        >>> gridhop.Grid([[1, 2, 3]]).matrix([(0, 0), (0, 2)])
+        array([[0., 5.],
+               [3., 0.]])
+        """
+        starts = position_array(points, self._shape)
+        goals = starts if to_points is None else position_array(to_points, self._shape)
+        return _core.matrix(
+            self._core, starts, goals, index, pack(options, self._core, self._shape)
+        )
+
+    def batch(
+        self,
+        pairs: Pairs,
+        *,
+        closest: bool = False,
+        index: IndexUse = "auto",
+        **options: Unpack[Options],
+    ) -> list[Path | None]:
+        """A path for each ``(start, goal)``, in order, found on all cores.
+
+        >>> gridhop.loads("..#.").batch([((0, 0), (0, 1)), ((0, 0), (0, 3))])
+        [<Path from (0, 0) to (0, 1): cost 1.0, 2 cells>, None]
+        """
+        ends = pair_array(pairs, self._shape).reshape(-1, len(self._shape))
+        found = _core.batch(
+            self._core, ends, closest, index, pack(options, self._core, self._shape)
+        )
+        return [None if isinstance(each, str) else Path(each) for each in found]
+
+    def batch_costs(
+        self,
+        pairs: Pairs,
+        *,
+        closest: bool = False,
+        index: IndexUse = "auto",
+        **options: Unpack[Options],
+    ) -> Costs:
+        """The costs of a `batch` alone; infinity for no route.
+
+        >>> gridhop.loads("..#.").batch_costs([((0, 0), (0, 1)), ((0, 0), (0, 3))])
+        array([ 1., inf])
+        """
+        ends = pair_array(pairs, self._shape).reshape(-1, len(self._shape))
+        return _core.batch_costs(
+            self._core, ends, closest, index, pack(options, self._core, self._shape)
+        )

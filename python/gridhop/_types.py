@@ -1,0 +1,29 @@
+"""Names for the types in signatures."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Literal, SupportsIndex, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Cell: TypeAlias = tuple[int, ...]
+Shape: TypeAlias = tuple[int, ...]
+Cells: TypeAlias = NDArray[np.int64]
+Costs: TypeAlias = NDArray[np.float64]
+
+Position: TypeAlias = Sequence[SupportsIndex] | NDArray[np.integer[Any]]
+Positions: TypeAlias = Position | Iterable[Position] | NDArray[np.bool_]
+Pairs: TypeAlias = Iterable[Sequence[Position]] | NDArray[np.integer[Any]]
+
+Moves: TypeAlias = Literal[4, 8, "4", "8", "hex-odd-r", "hex-even-r", "hex-odd-q", "hex-even-q"]
+Step: TypeAlias = Literal["enter", "mean"]
+Corners: TypeAlias = Literal["never", "one", "always"]
+Wrap: TypeAlias = Literal["none", "x", "y", "both"]
+Side: TypeAlias = Literal["north", "east", "south", "west"]
+IndexUse: TypeAlias = Literal["auto", "always", "never"]
+
+Names: TypeAlias = str | Iterable[str]
+Legend: TypeAlias = Mapping[Any, float | str]
+Progress: TypeAlias = bool | Callable[[int, int], object]
+FileName: TypeAlias = str | os.PathLike[str]

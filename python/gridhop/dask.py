@@ -1,0 +1,143 @@
+"""Batches and matrices spread over a Dask cluster. Install ``gridhop[dask]`` for it.
+
+Each function takes a `distributed.Client` and a grid, and then what the grid's method of the same
+name takes. The grid goes to each worker once, results come back in order, and the work of a worker
+that dies is done again by the others. Each task uses one thread unless ``threads=`` says otherwise.
+"""
+
+from __future__ import annotations
+
+import itertools
+import pickle
+import threading
+import uuid
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import _arrays, _options
+
+try:
+    import distributed
+except ImportError:
+    raise ImportError("gridhop.dask needs Dask: pip install distributed") from None
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from . import Grid, Options, Path
+    from ._types import Cells, Costs, IndexUse, Pairs, Positions
+
+__all__ = ["batch", "batch_costs", "matrix"]
+
+# Enough that a slow or lost task holds little up, and few enough that each is worth sending.
+_TASKS_PER_THREAD = 4
+
+
+def matrix(
+    client: distributed.Client,
+    grid: Grid,
+    points: Positions,
+    to_points: Positions | None = None,
+    *,
+    index: IndexUse = "auto",
+    **options: Unpack[Options],
+) -> Costs:
+    """`Grid.matrix`, with its rows shared among the workers."""
+    starts = _arrays.position_array(points, grid.shape)
+    goals = starts if to_points is None else _arrays.position_array(to_points, grid.shape)
+    keywords = {"to_points": goals, "index": index, **options}
+    return np.concatenate(_spread(client, grid, "matrix", starts, keywords))
+
+
+def batch(
+    client: distributed.Client,
+    grid: Grid,
+    pairs: Pairs,
+    *,
+    closest: bool = False,
+    index: IndexUse = "auto",
+    **options: Unpack[Options],
+) -> list[Path | None]:
+    """`Grid.batch`, with its pairs shared among the workers."""
+    keywords = {"closest": closest, "index": index, **options}
+    parts = _spread(client, grid, "batch", _arrays.pair_array(pairs, grid.shape), keywords)
+    return list(itertools.chain.from_iterable(parts))
+
+
+def batch_costs(
+    client: distributed.Client,
+    grid: Grid,
+    pairs: Pairs,
+    *,
+    closest: bool = False,
+    index: IndexUse = "auto",
+    **options: Unpack[Options],
+) -> Costs:
+    """`Grid.batch_costs`, with its pairs shared among the workers."""
+    keywords = {"closest": closest, "index": index, **options}
+    rows = _arrays.pair_array(pairs, grid.shape)
+    return np.concatenate(_spread(client, grid, "batch_costs", rows, keywords))
+
+
+class _Job(distributed.WorkerPlugin):  # type: ignore[misc]
+    """What all tasks of one call share.
+
+    Unlike scattered data, a plugin cannot be lost with a worker, and it reaches those that join.
+    """
+
+    def __init__(self, grid: Grid, question: str, keywords: dict[str, Any]) -> None:
+        self.name = f"gridhop-{uuid.uuid4().hex}"
+        self.pickled = pickle.dumps(grid, pickle.HIGHEST_PROTOCOL)
+        self.question = question
+        self.keywords = keywords
+
+    def setup(self, worker: distributed.Worker) -> None:  # noqa: ARG002
+        self.lock = threading.Lock()
+        self.grid: Grid | None = None
+
+    def answer(self, rows: Cells) -> Any:
+        # Opening a grid may build its index, which must not hold up the worker's event loop.
+        with self.lock:
+            if self.grid is None:
+                self.grid, self.pickled = pickle.loads(self.pickled), b""
+        return getattr(self.grid, self.question)(rows, **self.keywords)
+
+
+def _answer(rows: Cells, job: str) -> Any:
+    plugin: Any = distributed.get_worker().plugins[job]
+    return plugin.answer(rows)
+
+
+def _spread(
+    client: distributed.Client, grid: Grid, question: str, rows: Cells, keywords: dict[str, Any]
+) -> list[Any]:
+    """The answers to `question` for consecutive parts of `rows`."""
+    report = _options.reporter(keywords.pop("progress", None))
+    # Iterators cannot be sent, or read twice.
+    keywords["without"] = _options.names(keywords.get("without"))
+    if keywords.get("avoid") is not None:
+        keywords["avoid"] = _arrays.position_array(keywords["avoid"], grid.shape)
+    keywords.setdefault("threads", 1)
+
+    # Asking nothing here finds bad options before any work is sent.
+    empty = getattr(grid, question)(rows[:0], **{**keywords, "index": "never"})
+    if len(rows) == 0:
+        return [empty]
+
+    threads = max(sum(client.nthreads().values()), 1)
+    parts = np.array_split(rows, min(len(rows), _TASKS_PER_THREAD * threads))
+    job = _Job(grid, question, keywords)
+    futures = []
+    client.register_plugin(job)
+    try:
+        futures = client.map(_answer, parts, job=job.name, key=job.name)
+        done = 0
+        for _, part in distributed.as_completed(futures, with_results=True):
+            done += len(part)
+            if report:
+                report(done, len(rows))
+        return list(client.gather(futures))
+    finally:
+        client.cancel(futures)
+        client.unregister_worker_plugin(job.name)
