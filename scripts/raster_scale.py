@@ -26,7 +26,9 @@ def make_raster(folder: Path, side: int) -> Path:
     generator = random.Random(side)
     values = " ".join(f"{generator.uniform(1, 10):.6f}" for _ in range(hills * hills))
     coarse, raster = folder / "coarse.asc", folder / f"{side}.tif"
-    coarse.write_text(f"ncols {hills}\nnrows {hills}\nxllcorner 0\nyllcorner 0\ncellsize 480\n{values}")
+    coarse.write_text(
+        f"ncols {hills}\nnrows {hills}\nxllcorner 0\nyllcorner 0\ncellsize 480\n{values}"
+    )
     options = f"-q -ot Float32 -r bilinear -outsize {side} {side} -a_srs EPSG:32611".split()
     subprocess.run(["gdal_translate", *options, coarse, raster], check=True)
     return raster
@@ -54,9 +56,14 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         rasters = [(make_raster(Path(folder), side), side) for side in SIDES]
         turns = [[measure(gridhop, *raster) for raster in rasters] for _ in range(rounds)]
-    small, large = ([statistics.median(figure) for figure in zip(*runs)] for runs in zip(*turns))
-    for side, (wall, processor, peak) in zip(SIDES, (small, large)):
-        print(f"{side}x{side}: {wall:.1f} ns, {processor:.1f} ns of CPU and {peak:.1f} bytes a cell")
+    small, large = (
+        [statistics.median(figure) for figure in zip(*runs, strict=True)]
+        for runs in zip(*turns, strict=True)
+    )
+    for side, (wall, processor, peak) in zip(SIDES, (small, large), strict=True):
+        print(
+            f"{side}x{side}: {wall:.1f} ns, {processor:.1f} ns of CPU and {peak:.1f} bytes a cell"
+        )
     print(f"time a cell grows {large[0] / small[0]:.2f}x, and CPU time {large[1] / small[1]:.2f}x")
     return int(large[2] > 32 or large[0] > 2 * small[0])
 

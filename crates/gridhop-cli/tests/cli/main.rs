@@ -2,8 +2,11 @@
 
 mod cases;
 mod commands;
+mod maps;
 mod promises;
 mod shared;
+#[cfg(target_os = "linux")]
+mod unbounded_maps;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -1,11 +1,13 @@
 //! Fields as ESRI ASCII grids.
 
 use std::io::Write;
+use std::path::Path;
 
 use gridhop::{Field, Size};
 
-use super::write_joined;
+use super::{atomic, write_joined};
 use crate::error::bad_input;
+use crate::format::extension;
 use crate::value::Number;
 use crate::{Georeference, Map, Result};
 
@@ -20,6 +22,17 @@ pub(super) fn stored(cost: f64) -> Result<f64> {
         NODATA => Err(bad_input!("a cost is {NODATA}, which stands for no route")
             .with_mend("save it as .npy")),
         _ => Ok(cost),
+    }
+}
+
+/// Gives an ASCII grid the input's `.prj` file. One that exists may be a shapefile's, and stays.
+pub(super) fn write_prj_beside(file: &Path, map: &Map) -> Result<()> {
+    let prj = file.with_extension("prj");
+    match map.georeference().and_then(|it| it.system.wkt.as_ref()) {
+        Some(wkt) if extension(file) == "asc" && !prj.exists() => {
+            atomic::write(&prj, &[], |out| Ok(out.write_all(wkt.as_bytes())?))
+        }
+        _ => Ok(()),
     }
 }
 

@@ -92,7 +92,8 @@ impl Map {
         if size != own {
             return Err(Error::input(format!("the field is {size}, but the map is {own}")));
         }
-        atomic::write(file.as_ref(), &self.inputs, |out| writer(out, self, field))
+        atomic::write(file.as_ref(), &self.inputs, |out| writer(out, self, field))?;
+        asc::write_prj_beside(file.as_ref(), self)
     }
 }
 

@@ -125,3 +125,20 @@ fn geojson_lists_jumps_with_their_names_as_text() {
     assert_eq!(jump["properties"], json!({"jump": true, "portal": name}));
     assert_eq!(jump["geometry"]["coordinates"], json!([[0, 0], [2, 0]]));
 }
+
+#[test]
+fn a_prj_file_gives_the_unit_and_goes_with_the_field() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = |name| folder.path().join(name);
+    let wkt = r#"PROJCS["Site",GEOGCS["G",UNIT["Degree",0.01745]],UNIT["Foot_US",0.3048]]"#;
+    for (name, text) in [("in.asc", CLEAN), ("in.prj", wkt), ("old.prj", "kept")] {
+        fs::write(file(name), text).unwrap();
+    }
+    let map = Loader::new().load(file("in.asc")).unwrap();
+    assert_noted(&map, "feet");
+    let field = map.grid().field_from([(0, 0)]).unwrap();
+    for (grid, prj, text) in [("new.asc", "new.prj", wkt), ("old.asc", "old.prj", "kept")] {
+        map.save_field(file(grid), &field).unwrap();
+        assert_eq!(fs::read_to_string(file(prj)).unwrap(), text);
+    }
+}

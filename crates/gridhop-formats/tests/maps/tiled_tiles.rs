@@ -259,6 +259,11 @@ fn what_cannot_be_understood_is_named() {
         property("cost", "5 gold"),
         r#"the layer "Shop": "cost" is "5 gold", not a number"#,
     );
+    assert_refused(
+        json(r#""data": []"#).replace("tilelayer", "tiles"),
+        r#"type is "tiles", not one of"#,
+    );
+    assert_refused(infinite(r#"orientation="hexagonal" staggeraxis="z""#, 0, 0), "staggeraxis is");
     assert_refused(property("solid", "partly"), "--wall-property");
     assert_refused(small(&layer("", "1,1,x,1,1,1")), r#""x" is not a tile number"#);
     assert_refused(json(r#""data": [1, 1, -1, 1, 1, 1]"#), r#""-1" is not a tile number"#);

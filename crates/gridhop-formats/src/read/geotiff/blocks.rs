@@ -12,6 +12,8 @@ use crate::{Error, Result};
 /// The samples that may be unpacked for each cell that the limit allows. Padding of tiles and
 /// further interleaved bands count.
 const SAMPLES_PER_CELL: u64 = 2;
+/// Blocks that are alike may share their bytes, which are then unpacked again and again.
+const MAX_SHARED_BYTES: u64 = 64 << 20;
 
 /// A strip is a tile as wide as the image.
 pub(super) struct Blocks<'a> {
@@ -68,8 +70,15 @@ impl<'a> Blocks<'a> {
                 "keep one band (gdal_translate -b 1 IN.tif OUT.tif), or raise --max-cells",
             ));
         }
+        let mut to_read = 0;
         for band in 0..blocks.down() {
-            (0..blocks.across()).try_for_each(|column| blocks.stored(column, band).map(drop))?;
+            for column in 0..blocks.across() {
+                to_read += blocks.stored(column, band)?.map_or(0, |bytes| bytes.len() as u64);
+                if to_read > blocks.file.length() + MAX_SHARED_BYTES {
+                    let limit = MAX_SHARED_BYTES >> 20;
+                    return Err(bad_input!("its strips or tiles overlap by more than {limit} MiB"));
+                }
+            }
         }
         Ok(blocks)
     }

@@ -23,6 +23,10 @@ pub(super) struct File<'a> {
 }
 
 impl<'a> File<'a> {
+    pub(super) fn length(self) -> u64 {
+        self.bytes.len() as u64
+    }
+
     pub(super) fn slice(self, offset: u64, length: u64) -> Result<&'a [u8]> {
         match offset.checked_add(length) {
             Some(end) if end <= self.bytes.len() as u64 => {

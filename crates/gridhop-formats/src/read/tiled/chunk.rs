@@ -16,14 +16,14 @@ pub(super) struct Chunk<'a> {
     top: i64,
     width: u32,
     height: u32,
-    /// The node that states the encoding.
-    format: &'a Node,
+    encoding: Option<&'a str>,
+    compression: Option<&'a str>,
     /// The node that holds the tiles.
     body: &'a Node,
 }
 
 impl<'a> Chunk<'a> {
-    /// All chunks of a tile layer, moved by `shift`. `size` is the map's, for a layer that states none.
+    /// All chunks of a tile layer, moved by `shift`. `size` serves where a layer states none.
     pub(super) fn all(
         layer: &'a Node,
         size: (u32, u32),
@@ -31,13 +31,15 @@ impl<'a> Chunk<'a> {
         shift: (i64, i64),
     ) -> Result<Vec<Self>> {
         let format = layer.child("data").unwrap_or(layer);
+        let (encoding, compression) = (format.get("encoding"), format.get("compression"));
         let chunk = |place: &Node, body| {
             Ok(Self {
                 left: shift.0 + i64::from(place.whole::<i32>("x")?.unwrap_or(0)),
                 top: shift.1 + i64::from(place.whole::<i32>("y")?.unwrap_or(0)),
                 width: place.whole("width")?.unwrap_or(size.0),
                 height: place.whole("height")?.unwrap_or(size.1),
-                format,
+                encoding,
+                compression,
                 body,
             })
         };
@@ -86,23 +88,23 @@ impl<'a> Chunk<'a> {
 
     fn decode(&self, mut take: impl FnMut(u32) -> Result<()>) -> Result<()> {
         let text = text_of(self.body);
-        match self.format.get("encoding") {
+        match self.encoding {
             _ if text.is_empty() => self.body.gids.iter().try_for_each(|&gid| take(gid)),
             Some("csv") => text
                 .split(|c: char| c == ',' || c.is_whitespace())
                 .filter(|word| !word.is_empty())
                 .try_for_each(|word| {
-                    take(
-                        word.parse()
-                            .map_err(|_| bad_input!("{} is not a tile number", quoted(word)))?,
-                    )
+                    let fault = |_| bad_input!("{} is not a tile number", quoted(word));
+                    take(word.parse().map_err(fault)?)
                 }),
             Some("base64") => {
                 let mut digits = String::new();
                 digits.try_reserve_exact(text.len())?;
                 digits.extend(text.split_whitespace());
-                let bytes = STANDARD_PAD_INDIFFERENT
-                    .decode(digits)
+                let mut bytes = Vec::new();
+                bytes.try_reserve_exact(base64::decoded_len_estimate(digits.len()))?;
+                STANDARD_PAD_INDIFFERENT
+                    .decode_vec(digits, &mut bytes)
                     .map_err(|error| bad_input!("the base64 data is damaged: {error}"))?;
                 read_gids(self.decompress(&bytes)?, take)
             }
@@ -113,7 +115,7 @@ impl<'a> Chunk<'a> {
     }
 
     fn decompress<'b>(&self, bytes: &'b [u8]) -> Result<Box<dyn Read + 'b>> {
-        match self.format.get("compression") {
+        match self.compression {
             None => Ok(Box::new(bytes)),
             Some("gzip") => Ok(compression::gzip(bytes)),
             Some("zlib") => Ok(compression::zlib(bytes)),

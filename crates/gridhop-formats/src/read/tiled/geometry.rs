@@ -6,7 +6,7 @@ use gridhop::Moves;
 
 use super::tree::Node;
 use crate::Result;
-use crate::error::{bad_input, quoted};
+use crate::error::bad_input;
 
 pub(super) type Point = (f64, f64);
 
@@ -57,27 +57,20 @@ impl Layout {
             Some(length) if length >= 1.0 => Ok(length),
             _ => Err(bad_input!("{key} is missing or less than 1")),
         };
-        let orientation = map.get("orientation").unwrap_or("orthogonal");
+        let orientation =
+            map.choice("orientation", &["orthogonal", "isometric", "staggered", "hexagonal"])?;
         let side = match orientation {
-            "orthogonal" | "isometric" => None,
             "staggered" => Some(0.0),
             "hexagonal" => Some(map.real("hexsidelength")?.unwrap_or(0.0).max(0.0)),
-            other => {
-                return Err(bad_input!(
-                    "the orientation {} is not orthogonal, isometric, staggered or hexagonal",
-                    quoted(other)
-                ));
-            }
+            _ => None,
         };
+        let columns = map.choice("staggeraxis", &["y", "x"])? == "x";
+        let odd = map.choice("staggerindex", &["odd", "even"])? == "odd";
         Ok(Self {
             tile: (length("tilewidth")?, length("tileheight")?),
             is_isometric: orientation == "isometric",
             is_hexagonal: orientation == "hexagonal",
-            stagger: side.map(|side| Stagger {
-                columns: map.get("staggeraxis") == Some("x"),
-                odd: map.get("staggerindex") != Some("even"),
-                side,
-            }),
+            stagger: side.map(|side| Stagger { columns, odd, side }),
         })
     }
 

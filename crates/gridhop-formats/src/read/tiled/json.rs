@@ -127,10 +127,12 @@ impl<'de> Visitor<'de> for Member<'_> {
             let (parent, depth) = (&mut node, depth + 1);
             members.next_value_seed(Member { parent, key: &key, listed: false, depth, budget })?;
         }
-        if node.tag == "layer"
-            && let Some(kind) = node.get("type").filter(|&kind| kind != "tilelayer")
-        {
-            node.tag = kind.into();
+        if node.tag == "layer" {
+            let kinds = ["tilelayer", "objectgroup", "imagelayer", "group"];
+            let kind = node
+                .choice("type", &kinds)
+                .map_err(|error| A::Error::custom(error.about("a layer")))?;
+            node.tag = kind.strip_prefix("tile").unwrap_or(kind).into();
         }
         parent.children.push(node.finished());
         Ok(())

@@ -179,7 +179,7 @@ impl Vocabulary {
         match key {
             "destx" => traits.dest_x = Some(real("dest_x", value)?),
             "desty" => traits.dest_y = Some(real("dest_y", value)?),
-            "destmap" => traits.dest_map = Some(value.into()),
+            "destmap" => traits.dest_map = Some(file_name(value).into()),
             _ => {}
         }
         Ok(())
@@ -234,6 +234,11 @@ struct Property<'a> {
 fn keyed(object: &Node) -> impl Iterator<Item = Property<'_>> {
     let attributes = object.attributes.iter();
     attributes.map(|(name, value)| Property { name, value: value.trim(), is_reference: false })
+}
+
+/// The last part of a path, cut to the longest that a file's name can be.
+fn file_name(path: &str) -> String {
+    path.rsplit(['/', '\\']).next().unwrap_or(path).chars().take(255).collect()
 }
 
 fn truth(name: &str, value: &str) -> Result<bool> {

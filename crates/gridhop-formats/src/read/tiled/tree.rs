@@ -27,9 +27,12 @@ pub(super) struct Node {
 impl Node {
     /// Parses a document of either syntax. The root of a JSON document has no tag.
     pub(super) fn parse(text: &str, budget: &mut Budget) -> Result<Self> {
+        // The parsers abort where there is no room to copy a long value, so look for room first.
+        Vec::<u8>::new().try_reserve_exact(2 * text.len())?;
         match text.trim_start().as_bytes().first() {
             Some(b'<') => xml::parse(text, budget),
             Some(b'{') => json::parse(text, budget),
+            None => Err(bad_input!("the file is empty")),
             _ => Err(bad_input!("this is neither XML nor JSON, so Tiled did not save it")),
         }
     }
@@ -75,6 +78,13 @@ impl Node {
 
     pub(super) fn required<T: FromStr>(&self, key: &str) -> Result<T> {
         self.whole(key)?.ok_or_else(|| bad_input!("{key} is missing"))
+    }
+
+    /// An attribute that is one of some words; the first, where it is absent.
+    pub(super) fn choice(&self, key: &str, words: &[&'static str]) -> Result<&'static str> {
+        let text = self.get(key).unwrap_or(words[0]);
+        let word = words.iter().copied().find(|word| word.eq_ignore_ascii_case(text));
+        word.ok_or_else(|| bad_input!("{key} is {}, not one of {}", quoted(text), words.join(", ")))
     }
 
     pub(super) fn real(&self, key: &str) -> Result<Option<f64>> {

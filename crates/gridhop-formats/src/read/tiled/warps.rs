@@ -96,9 +96,8 @@ impl Warps {
     }
 }
 
-/// Games name a map by its file, with or without the folder and the extension.
+/// Games name a map by its file, with or without the extension.
 fn is_own_name(name: &str, file: Option<&Path>) -> bool {
-    let name = name.rsplit(['/', '\\']).next().unwrap_or(name);
     let bare = [".tmx", ".tmj", ".json"].iter().find_map(|ending| name.strip_suffix(ending));
     file.and_then(Path::file_stem)
         .is_some_and(|stem| stem.eq_ignore_ascii_case(bare.unwrap_or(name)))

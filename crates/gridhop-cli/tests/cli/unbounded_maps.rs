@@ -1,29 +1,27 @@
 //! Maps that claim, expand or nest without bound are refused at once, under a memory cap.
-#![cfg(target_os = "linux")]
 
-use std::fs;
 use std::io::Write;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use flate2::write::ZlibEncoder;
 
+use crate::{Folder, Run};
+
 /// Runs `info` on the first file, with 1 GiB of memory and 5 seconds of processor time.
 #[track_caller]
 fn assert_refused(files: &[(&str, &[u8])], cause: &str) {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::with(&[]);
     for (name, bytes) in files {
-        fs::write(folder.path().join(name), bytes).unwrap();
+        folder.write(name, bytes);
     }
     let capped = r#"ulimit -v 1048576 && ulimit -t 5 && exec "$0" info "$1""#;
     let mut command = Command::new("sh");
-    command.args(["-c", capped, env!("CARGO_BIN_EXE_gridhop"), files[0].0]).current_dir(&folder);
-    let output = command.output().unwrap();
-    let message = String::from_utf8_lossy(&output.stderr);
-    assert_eq!(output.status.code(), Some(2), "{cause}: {message}");
-    assert!(message.contains(cause), "{message:?} lacks {cause:?}");
-    assert!(!message.contains('\u{1b}'), "{message:?}");
+    command.args(["-c", capped, env!("CARGO_BIN_EXE_gridhop"), files[0].0]).current_dir(&folder.0);
+    let run = Run::of(command.stdout(Stdio::piped()).stderr(Stdio::piped()), "");
+    run.assert_refused(&[cause]);
+    assert!(!run.err.contains('\u{1b}'), "{:?}", run.err);
 }
 
 fn tmx(side: u64, content: &str) -> Vec<u8> {
@@ -117,6 +115,16 @@ fn tiff(side: u32, data: &[u8], tags: &[(u16, u32)], next: u32) -> Vec<u8> {
     [&file, data].concat()
 }
 
+/// 200 strips of one row, which are all the same megabyte.
+fn overlapping_strips() -> Vec<u8> {
+    let lists = [200_u32, 1 << 20].map(|value| value.to_le_bytes().repeat(200));
+    let data = [lists.concat(), vec![128; 1 << 20]].concat();
+    let mut file = tiff(200, &data, &[(273, 200), (279, 1000), (278, 1), (259, 32773)], 0);
+    // The counts of the first two tags.
+    (file[14], file[26]) = (200, 200);
+    file
+}
+
 #[test]
 fn rasters() {
     let wide_tile = [(259, 50000), (322, u32::MAX), (323, 16), (324, 200), (325, 9)];
@@ -129,6 +137,7 @@ fn rasters() {
         (tiff(2, &endless_zstd(20), &wide_tile, 0), "would unpack to"),
         (tiff(2, &endless_zstd(20), &[(259, 50000)], 0), "more than its rows"),
         (tiff(1, &[1], &[(278, 0)], 0), "out of range"),
+        (overlapping_strips(), "overlap"),
         (tiff(1, &[1], &[], 8), "refers to itself"),
     ] {
         assert_refused(&[("map.tif", &file)], cause);
