@@ -14,6 +14,7 @@ pub(crate) enum Value {
     /// A blank cell of a table.
     Empty,
     /// Something that no key can name, such as "collision tile".
+    #[cfg_attr(not(feature = "tiled"), allow(dead_code))]
     Label(&'static str),
 }
 

@@ -136,6 +136,8 @@ fn rasters() {
         (tiff(16384, &endless_zstd(20), &[(259, 50000), (277, 9)], 0), "would unpack to"),
         (tiff(2, &endless_zstd(20), &wide_tile, 0), "would unpack to"),
         (tiff(2, &endless_zstd(20), &[(259, 50000)], 0), "more than its rows"),
+        (tiff(4096, &endless_zstd(20)[..518], &[(259, 50000)], 0)[..600].into(), "cut short"),
+        (tiff(8192, &endless_zstd(20), &[(259, 50000)], 0), "more than its rows"),
         (tiff(1, &[1], &[(278, 0)], 0), "out of range"),
         (overlapping_strips(), "overlap"),
         (tiff(1, &[1], &[], 8), "refers to itself"),

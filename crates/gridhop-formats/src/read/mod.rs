@@ -46,6 +46,13 @@ pub(crate) fn read(format: Format, mut input: Input, loader: &Loader) -> Result<
     }
 }
 
+/// Whether a file is so small for its cells that its data should be unpacked once just to check it.
+/// That is far quicker than reading cells, so a damaged file is refused at once.
+#[cfg(any(feature = "geotiff", feature = "png"))]
+fn is_highly_compressed(cells: u64, file_bytes: u64) -> bool {
+    cells / 4 > file_bytes
+}
+
 /// The width that most rows have, so that an error blames the odd row. Among equals, the earliest.
 fn most_common(widths: impl Iterator<Item = usize>) -> usize {
     let mut counts = HashMap::new();

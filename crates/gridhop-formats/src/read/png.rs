@@ -25,10 +25,11 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
         return Err(bad_input!("the file claims {size} pixels, but its data is cut short"));
     }
     let white = if header.bit_depth == BitDepth::Sixteen { 65535.0 } else { 255.0 };
-    if header.interlaced {
-        // It is unpacked whole, so all its data must be there before the memory is taken.
+    // An interlaced image is unpacked whole, so its data must be there before the memory is taken.
+    if header.interlaced || super::is_highly_compressed(size.cells(), input.len) {
         let mut reader = open(&mut input)?;
         while reader.next_row().map_err(damaged)?.is_some() {}
+        reader.finish().map_err(damaged)?;
     }
 
     let mut tones = Tones::default();

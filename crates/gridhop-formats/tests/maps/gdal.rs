@@ -151,6 +151,20 @@ fn every_sample_type_and_arrangement_gives_one_answer() {
 
 #[test]
 #[ignore = "needs GDAL"]
+fn highly_compressed_files_pass_their_extra_check() {
+    let bench = Bench::new(|_| 7.0);
+    let expected = costs(&bench.translate("-outsize 450 370"));
+    for options in ["COMPRESS=LZW BLOCKYSIZE=200", "COMPRESS=DEFLATE TILED=YES", "COMPRESS=ZSTD"] {
+        assert_eq!(
+            costs(&bench.translate(&format!("-ot Byte -outsize 450 370 {options}"))),
+            expected
+        );
+        assert!(fs::metadata(bench.file("in.tif")).unwrap().len() < 450 * 370 / 4);
+    }
+}
+
+#[test]
+#[ignore = "needs GDAL"]
 fn nodata_is_compared_as_the_sample_type_holds_it() {
     let bench = Bench::whole();
     for nodata in ["-0.1", "-3.4028234663852886e+38", "nan"] {

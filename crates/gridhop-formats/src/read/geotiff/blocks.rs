@@ -119,6 +119,25 @@ impl<'a> Blocks<'a> {
         }
     }
 
+    /// Unpacks every block and keeps nothing.
+    pub(super) fn check(&self) -> Result<()> {
+        for band in 0..self.down() {
+            let needed = self.row_bytes() * u64::from(self.rows_in(band));
+            let check = |bytes| {
+                let mut reader = self.codec.open(bytes)?;
+                if io::copy(&mut reader.by_ref().take(needed), &mut io::sink())? < needed {
+                    return Err(io::ErrorKind::UnexpectedEof.into());
+                }
+                self.finish(reader, band)
+            };
+            for column in 0..self.across() {
+                let checked = self.stored(column, band)?.map_or(Ok(()), check);
+                checked.map_err(|error| describe(error, band * self.block_size.1))?;
+            }
+        }
+        Ok(())
+    }
+
     /// Calls `take` with every cell's number in row order. `absent` fills the blocks left out.
     pub(super) fn for_each(
         &self,

@@ -39,6 +39,9 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
         ));
     }
     let blocks = Blocks::read(image, (size.width, size.height), loader.work_limit())?;
+    if super::is_highly_compressed(size.cells(), bytes.len() as u64) {
+        blocks.check()?;
+    }
     let nodata = nodata(image)?.map(|nodata| blocks.samples.rounded(nodata));
     let (georeference, notes) = (georeference(image, size)?, left_out(&images)?);
     let mut raster = Raster::new(loader, size, nodata)?;
