@@ -47,6 +47,14 @@ impl Pos {
         Self::new(self.x / TILE * TILE, self.y / TILE * TILE, self.floor)
     }
 
+    /// For a tile's top left cell, that of the `n`th of the 3×3 tiles round it, row by row. It may
+    /// lie outside the grid.
+    #[inline(always)]
+    pub(crate) fn tile_nearby(self, n: u32) -> Self {
+        let moved = |at: u32, by: u32| (at + by * TILE).wrapping_sub(TILE);
+        Self::new(moved(self.x, n % 3), moved(self.y, n / 3), self.floor)
+    }
+
     /// The cell at a place in the tile whose top left cell this is.
     #[inline(always)]
     pub(crate) fn at_place(self, place: usize) -> Self {

@@ -12,7 +12,7 @@ use crate::{PortalKind, Pos};
 
 const MOST_GOALS: usize = 16;
 const MOST_PADS: usize = 128;
-/// How many rings of tiles round a goal are searched for its nearest pad.
+/// How many rings of tiles round a goal a long search looks through for its nearest pad.
 const RINGS: u32 = 6;
 
 /// A place on a floor from which a goal costs at least `extra`.
@@ -37,11 +37,15 @@ pub(super) struct Bound {
 }
 
 impl Bound {
-    /// A bound that is quick to make, but blind to where the pads are.
-    pub(super) fn rough(view: &View<'_>, goals: &[Pos]) -> Self {
+    /// A bound that is quick to make. Of the pads it knows only how near one comes to a goal, and
+    /// it looks no further than this many rings of tiles.
+    pub(super) fn rough(view: &View<'_>, goals: &[Pos], rings: u32) -> Self {
         let mut bound = Self::of_goals(view, goals);
         if let Some((cheapest_jump, _)) = view.grid.portals.cost_range() {
-            bound.after_jump = bound.least_from_any_pad(view, goals);
+            if goals.len() <= MOST_GOALS {
+                let costs = goals.iter().map(|&goal| bound.least_from_any_pad(view, goal, rings));
+                bound.after_jump = costs.fold(f64::INFINITY, f64::least);
+            }
             bound.cap = bound.cap.least(cheapest_jump + bound.after_jump);
         }
         bound
@@ -50,7 +54,7 @@ impl Bound {
     /// The best bound that is worth making for a long search.
     pub(super) fn close(view: &View<'_>, goals: &[Pos]) -> Self {
         if !(1..=MOST_PADS).contains(&view.grid.portals.pad_count()) {
-            return Self::rough(view, goals);
+            return Self::rough(view, goals, RINGS);
         }
         let mut bound = Self::of_goals(view, goals);
         bound.add_pads(view);
@@ -106,39 +110,28 @@ impl Bound {
         Self { ground, rate: view.grid.cells.range.least, targets, cap, after_jump: 0.0 }
     }
 
-    /// A lower bound on the cost from the pad that is nearest to a goal.
-    fn least_from_any_pad(&self, view: &View<'_>, goals: &[Pos]) -> f64 {
-        let (grid, wrap) = (view.grid, view.grid.rules.wrap);
-        if grid.portals.pad_count() <= MOST_PADS {
-            let pads = grid.portals.iter().flat_map(|portal| portal.positions(grid.size));
-            return pads.map(|pad| self.at(pad)).fold(f64::INFINITY, f64::least);
-        }
-        if goals.len() > MOST_GOALS {
-            return 0.0;
-        }
-        let mut least = f64::from(RINGS * TILE) * self.rate;
-        for &goal in goals {
-            let (column, row) = (goal.x / TILE, goal.y / TILE);
-            for ring in 0..=RINGS {
-                // Every cell of this ring is at least this far away.
-                let nearest = f64::from(ring.saturating_sub(1) * TILE) * self.rate;
-                let (columns, rows) = (column + ring + 1, row + ring + 1);
-                let crosses_seam = wrap.joins_x()
-                    && (ring > column || columns >= grid.tiling.across)
-                    || wrap.joins_y() && (ring > row || rows >= grid.tiling.down);
-                if crosses_seam || nearest >= least {
-                    least = least.least(nearest);
-                    break;
-                }
-                for y in row.saturating_sub(ring)..rows.min(grid.tiling.down) {
-                    let on_ring = |x: &u32| x.abs_diff(column).max(y.abs_diff(row)) == ring;
-                    let xs = column.saturating_sub(ring)..columns.min(grid.tiling.across);
-                    for origin in
-                        xs.filter(on_ring).map(|x| Pos::new(x * TILE, y * TILE, goal.floor))
-                    {
-                        let pads = view.pads_in(grid.tiling.id(origin)).map_or(0, |pads| pads.all);
-                        let costs = places(pads).map(|place| self.at(origin.at_place(place)));
-                        least = costs.fold(least, f64::least);
+    /// A lower bound on the cost from any pad to one goal.
+    fn least_from_any_pad(&self, view: &View<'_>, goal: Pos, rings: u32) -> f64 {
+        let (tiling, wrap) = (view.grid.tiling, view.grid.rules.wrap);
+        let (column, row, end) = (goal.x / TILE, goal.y / TILE, self.ground.cell(goal));
+        let mut least = f64::from(rings * TILE) * self.rate;
+        for ring in 0..=rings {
+            // Every cell of this ring is at least this far away.
+            let nearest = f64::from(ring.saturating_sub(1) * TILE) * self.rate;
+            let (columns, rows) = (column + ring + 1, row + ring + 1);
+            let crosses_seam = wrap.joins_x() && (ring > column || columns >= tiling.across)
+                || wrap.joins_y() && (ring > row || rows >= tiling.down);
+            if crosses_seam || nearest >= least {
+                return least.least(nearest);
+            }
+            for y in row.saturating_sub(ring)..rows.min(tiling.down) {
+                for x in column.saturating_sub(ring)..columns.min(tiling.across) {
+                    let origin = Pos::new(x * TILE, y * TILE, goal.floor);
+                    let on_ring = x.abs_diff(column).max(y.abs_diff(row)) == ring;
+                    let pads = if on_ring { view.pads_in(tiling.id(origin)) } else { None };
+                    for place in places(pads.map_or(0, |pads| pads.all)) {
+                        let pad = self.ground.cell(origin.at_place(place));
+                        least = least.least(self.ground.distance(&pad, &end) * self.rate);
                     }
                 }
             }

@@ -16,7 +16,7 @@ use crate::parallel::Watch;
 use crate::{Pos, Result, Source};
 
 /// The cells of work between two calls of the progress callback.
-const REPORT_EVERY: u64 = 1 << 18;
+pub(super) const REPORT_EVERY: u64 = 1 << 18;
 
 /// The tile engine gives up once it has visited each tile this often on average, so that no map
 /// makes it much slower than the cell engine.
@@ -87,11 +87,20 @@ impl<'a, L: Lane> Frontier<'a, L> {
 
     /// Works until the labels that matter are final, or `budget` cells were examined.
     pub(super) fn run(&mut self, budget: u64, watch: Watch<'_>) -> Result<Ending> {
-        let mut pause = budget.min(REPORT_EVERY);
-        let mut kit = None;
         if self.setting.engine == Engine::Tiles {
-            kit = Some(Kit::new(&self.setting));
+            self.run_with(Some(&mut Kit::new(&self.setting)), budget, watch)
+        } else {
+            self.run_with(None, budget, watch)
         }
+    }
+
+    fn run_with(
+        &mut self,
+        mut kit: Option<&mut Kit<'_, L>>,
+        budget: u64,
+        watch: Watch<'_>,
+    ) -> Result<Ending> {
+        let mut pause = budget.min(REPORT_EVERY);
         while let Some((rank, node)) = self.queue.pop() {
             if rank >= self.ceiling.rank() || self.has_all_awaited(rank) {
                 break;
@@ -102,8 +111,7 @@ impl<'a, L: Lane> Frontier<'a, L> {
                 (Node::Cell { slot, place }, None) => self.expand_cell(slot, place)?,
             }
             if self.work >= pause {
-                let thrashes = kit.is_some() && self.work > MOST_VISITS * self.labels.area();
-                if self.work >= budget || thrashes {
+                if self.work >= budget || kit.is_some() && self.thrashes() {
                     return Ok(Ending::GaveUp);
                 }
                 let cells = self.setting.view.grid.size.cells();
@@ -112,6 +120,10 @@ impl<'a, L: Lane> Frontier<'a, L> {
             }
         }
         Ok(Ending::Done)
+    }
+
+    pub(super) fn thrashes(&self) -> bool {
+        self.work > MOST_VISITS * self.labels.area()
     }
 
     #[inline(always)]
@@ -213,7 +225,7 @@ impl<'a, L: Lane> Frontier<'a, L> {
         Ok(())
     }
 
-    fn leave_hub(&mut self, slot: u32) -> Result<()> {
+    pub(super) fn leave_hub(&mut self, slot: u32) -> Result<()> {
         let view = self.setting.view;
         let hub = self.labels.hubs.get_mut(slot).filter(|hub| hub.waiting);
         let (Some(hub), Some(group)) = (hub, view.grid.portals.in_slot(slot)) else {

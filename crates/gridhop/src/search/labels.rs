@@ -2,6 +2,7 @@
 
 use super::lane::Lane;
 use crate::grid::tiling::{TILE, Tiling};
+use crate::simd::prefetch;
 use crate::sparse::{Directory, SparseMap, bytes_of};
 use crate::{Error, Pos, Result};
 
@@ -80,6 +81,13 @@ impl<L: Lane> Tile<L> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        self.rows.as_flattened().iter().step_by(64 / size_of::<L>()).for_each(prefetch);
+        self.columns.iter().for_each(prefetch);
+        prefetch(&self.key);
+    }
+
     pub(super) fn forget(&mut self, place: usize) {
         let (x, y) = (place % 8, place / 8 % 8);
         self.rows[y][x] = L::NEVER;
@@ -133,6 +141,27 @@ impl<L: Lane> Labels<L> {
         self.dirty.clear();
         (self.tiling, self.slots) = (tiling, 0);
         self.push().map(drop)
+    }
+
+    /// Joins the tiles that each share owns, by its number and their ids, without copying them.
+    pub(super) fn merged(shares: Vec<Self>, owns: impl Fn(usize, u32) -> bool) -> Result<Self> {
+        let mut all = Self::default();
+        for (member, share) in shares.into_iter().enumerate() {
+            all.tiling = share.tiling;
+            for mut chunk in share.chunks {
+                chunk.resize(CHUNK, Tile::BLANK);
+                for (tile, slot) in chunk.iter_mut().zip(all.slots..) {
+                    if tile.dirty && owns(member, tile.id) {
+                        all.directory.set(tile.id, slot)?;
+                    } else {
+                        *tile = Tile::BLANK;
+                    }
+                }
+                all.chunks.push(chunk);
+                all.slots += CHUNK as u32;
+            }
+        }
+        if all.slots > MOST_SLOTS { Err(Error::OutOfMemory) } else { Ok(all) }
     }
 
     /// The slots of all tiles that were made.

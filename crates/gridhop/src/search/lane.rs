@@ -151,22 +151,32 @@ impl Scale {
         let (range, rules) = (grid.cells.range, grid.rules);
         // A mean of costs, and a lower bound between hexagons, come in halves.
         let unit = if rules.step == Step::Mean || rules.moves.is_hex() { unit * 2.0 } else { unit };
-        let dearest_jump = grid.portals.cost_range().map_or(0.0, |(_, most)| most);
+
         let span = 2.0 * (f64::from(grid.size.width) + f64::from(grid.size.height) + 16.0);
         let base = seeds.iter().fold(f64::MAX, |least, seed| least.least(seed.cost));
         let fits = |cost: f64| cost * unit < MOST_MOVE;
         let suits = matches!(grid.cells.storage, Storage::Coded { .. })
             && range.whole
             && grid.portals.costs_are_whole()
-            && fits(range.most * 2.0)
-            && fits(dearest_jump)
+            && fits(dearest_move(grid))
             && span * range.least * unit < f64::from(u32::NEVER)
             && base.abs() <= 1e9
             && seeds.iter().all(|seed| is_whole(seed.cost) && fits(seed.cost - base));
         suits.then_some(Self { unit, base })
     }
 
+    /// Whether a route through this many cells could be dear enough to overflow `u32` labels.
+    pub(crate) fn may_overflow(self, grid: &Grid, cells: u64) -> bool {
+        let dearest = dearest_move(grid) * self.unit;
+        MOST_MOVE + dearest * cells as f64 >= f64::from(u32::SAFE)
+    }
+
     pub(crate) fn is_exact(self) -> bool {
         self.unit < ROOT_TWO_UNIT
     }
+}
+
+fn dearest_move(grid: &Grid) -> f64 {
+    let dearest_jump = grid.portals.cost_range().map_or(0.0, |(_, most)| most);
+    dearest_jump.max(grid.cells.range.most * 2.0)
 }

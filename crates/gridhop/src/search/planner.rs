@@ -9,11 +9,12 @@ use super::bound::Bound;
 use super::frontier::Setting;
 use super::lane::Scale;
 use super::route::{self, Attempt};
-use super::tree::{AnyTree, Tree, on_tree};
+use super::tree::{AnyTree, Tree, on_tree, split};
 use super::{
     Detail, Engine, FieldQuestion, PathOptions, PathQuestion, Scratch, closest, jump, line,
     wavefront,
 };
+use crate::grid::tiling::TILE;
 use crate::grid::view::{Direction, Restrictions, View};
 use crate::parallel::Watch;
 use crate::{Field, Grid, Outcome, Path, Pos, Reason, Result, Source, WALL};
@@ -92,6 +93,11 @@ fn search(
         return Ok(path);
     }
     let question = &PathQuestion { view: question.view.with_pads()?, ..*question };
+    if scratch.insist.is_none()
+        && let Attempt::Answered(path) = search_nearby(question, scratch, watch)?
+    {
+        return Ok(path);
+    }
     if let Attempt::Answered(path) = jump::path(question, scratch, watch)? {
         return Ok(path);
     }
@@ -100,13 +106,58 @@ fn search(
         return Ok(None);
     }
     let mut engine =
-        if scratch.insist == Some(Engine::Cells) { Engine::Cells } else { Engine::Tiles };
+        if knob(2) == 1 { Engine::Cells } else { spreading_engine(question.view.grid, scratch) };
     loop {
         match route::path(question, &bound, (engine, u64::MAX), scratch, watch)? {
             Attempt::Answered(path) => return Ok(path),
             Attempt::GaveUp | Attempt::Overflowed => engine = Engine::Cells,
         }
     }
+}
+
+fn knob(n: usize) -> u32 {
+    static K: std::sync::OnceLock<Vec<u32>> = std::sync::OnceLock::new();
+    K.get_or_init(|| {
+        std::env::var("KNOBS")
+            .unwrap_or("6,32,0".into())
+            .split(',')
+            .map(|v| v.parse().unwrap())
+            .collect()
+    })[n]
+}
+
+/// A short try at a goal that is close by, for which the setting-up of a long search would cost
+/// more than the search.
+fn search_nearby(
+    question: &PathQuestion<'_>,
+    scratch: &mut Scratch,
+    watch: Watch<'_>,
+) -> Result<Attempt<Option<Path>>> {
+    let (view, &[Source { pos: start, cost }], &[goal]) =
+        (&question.view, question.starts, question.goals)
+    else {
+        return Ok(Attempt::GaveUp);
+    };
+    let steps = start.x.abs_diff(goal.x).saturating_add(start.y.abs_diff(goal.y));
+    if start.floor != goal.floor || steps > knob(1) {
+        return Ok(Attempt::GaveUp);
+    }
+    let bound = Bound::rough(view, question.goals, steps / TILE + 1);
+    if let Some(cost) = line::cost(view, start, goal, cost, cost + bound.at(start)) {
+        scratch.stats.record("straight line", steps.into());
+        return Ok(Attempt::Answered(Some(Path {
+            cost,
+            cells: line::cells(start, goal).collect(),
+            jumps: Vec::new(),
+        })));
+    }
+    let plan = if steps <= knob(0) { (Engine::Cells, 64) } else { (Engine::Tiles, 64 * 64) };
+    route::path(question, &bound, plan, scratch, watch)
+}
+
+/// The engine for a search that may spread far.
+fn spreading_engine(_grid: &Grid, scratch: &Scratch) -> Engine {
+    if scratch.insist == Some(Engine::Cells) { Engine::Cells } else { Engine::Tiles }
 }
 
 /// Writes the cost from `point` to each of `others`, or going backward, from each of them.
@@ -150,7 +201,8 @@ pub(crate) fn field(
 ) -> Result<Field> {
     let view = View::restricted(grid, &question.restrictions)?;
     let setting = field_setting(view, question.direction, question.limit, &workers[0]);
-    let tree = grow(setting, &question.seeds, workers, watch)?;
+    let threads = field_threads(grid, question.limit, workers);
+    let tree = grow(setting, &question.seeds, &mut workers[..threads], watch)?;
     Ok(Field { question, size: grid.size, stamp: Some(grid.journal.stamp()), tree })
 }
 
@@ -198,6 +250,19 @@ fn grow(
     })
 }
 
+/// Threads pay only where a field may cover a large map.
+fn field_threads(grid: &Grid, limit: f64, workers: &[Scratch]) -> usize {
+    const LARGE: f64 = (1 << 19) as f64;
+    let radius = limit / grid.cells.range.most;
+    let pays = (grid.size.cells() as f64).min(radius * radius) >= LARGE
+        || workers[0].insist == Some(Engine::Tiles);
+    if pays {
+        workers.len().min(split::most_threads(grid.tiling, grid.size.floors)).max(1)
+    } else {
+        1
+    }
+}
+
 /// The setting of a search that spreads evenly, with no goal to head for.
 fn field_setting<'a>(
     view: View<'a>,
@@ -205,7 +270,7 @@ fn field_setting<'a>(
     limit: f64,
     scratch: &Scratch,
 ) -> Setting<'a> {
-    let engine = if scratch.insist == Some(Engine::Cells) { Engine::Cells } else { Engine::Tiles };
+    let engine = spreading_engine(view.grid, scratch);
     Setting {
         view,
         direction,

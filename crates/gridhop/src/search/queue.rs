@@ -36,12 +36,12 @@ impl Queue {
 
     #[inline(always)]
     pub(super) fn pop(&mut self) -> Option<(u64, Node)> {
-        let Reverse(entry) = self.0.pop()?;
-        let node = match entry as u32 {
-            hub @ FIRST_HUB.. => Node::Hub(hub - FIRST_HUB),
-            cell => Node::Cell { slot: cell / 64, place: cell as usize % 64 },
-        };
-        Some(((entry >> 64) as u64, node))
+        self.0.pop().map(unpack)
+    }
+
+    #[inline(always)]
+    pub(super) fn peek(&self) -> Option<(u64, Node)> {
+        self.0.peek().copied().map(unpack)
     }
 
     pub(super) fn clear(&mut self) {
@@ -51,4 +51,13 @@ impl Queue {
     pub(super) fn memory(&self) -> usize {
         self.0.capacity() * size_of::<u128>()
     }
+}
+
+#[inline(always)]
+fn unpack(Reverse(entry): Reverse<u128>) -> (u64, Node) {
+    let node = match entry as u32 {
+        hub @ FIRST_HUB.. => Node::Hub(hub - FIRST_HUB),
+        cell => Node::Cell { slot: cell / 64, place: cell as usize % 64 },
+    };
+    ((entry >> 64) as u64, node)
 }

@@ -1,6 +1,9 @@
+use fearless_simd::Level;
+
 use super::random::{Options, Random, starting_cost, widest_start};
-use super::searchers;
-use crate::{Field, Grid, Query, Source, WALL};
+use super::{searcher, searchers};
+use crate::search::Engine;
+use crate::{Field, Grid, Query, Size, Source, WALL};
 
 fn ask(query: Query<'_>, seeds: &[Source], to_goals: bool) -> Field {
     if to_goals { query.field_to(seeds.to_vec()) } else { query.field_from(seeds.to_vec()) }
@@ -65,6 +68,27 @@ fn every_engine_gives_the_same_right_field() {
         }
         for searcher in searchers.iter_mut().flatten() {
             assert_same(&field, &ask(options.query(&grid).searcher(searcher), &seeds, to_goals));
+        }
+    }
+}
+
+#[test]
+fn a_field_is_the_same_on_any_number_of_threads() {
+    let mut searcher = searcher(Some(Engine::Tiles), Level::new());
+    for seed in 0..60 {
+        let mut random = Random::new(seed);
+        let size =
+            Size::new(random.pick(&[1, 9, 40]), random.pick(&[500, 1030]), random.pick(&[1, 2]));
+        let mut grid = random.grid_of(size);
+        let (seeds, to_goals) = (random.sources(&grid), random.chance(0.5));
+        let options =
+            Options { without: Vec::new(), ..question(&mut random, &grid, &seeds, to_goals).0 };
+        let query = options.query(&grid).threads(random.pick(&[2, 3, 4])).searcher(&mut searcher);
+        let mut field = ask(query, &seeds, to_goals);
+        for _ in 0..2 {
+            assert_same(&field, &ask(options.query(&grid).threads(1), &seeds, to_goals));
+            random.edit(&mut grid);
+            field.update(&grid).unwrap();
         }
     }
 }

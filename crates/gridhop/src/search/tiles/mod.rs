@@ -21,8 +21,11 @@ use super::lane::Lane;
 use super::queue::Node;
 use crate::grid::tiling::{TILE, places};
 use crate::grid::view::Heading;
-use crate::simd::vectorized;
+use crate::simd::{prefetch, vectorized};
 use crate::{Grid, Moves, Pos, Result};
+
+/// Up to this many cells, a search stays in the cache.
+const CACHED_CELLS: u64 = 1 << 16;
 
 /// What the engine keeps between visits.
 pub(super) struct Kit<'a, L> {
@@ -63,6 +66,9 @@ impl<L: Lane> Frontier<'_, L> {
         self.labels.mark_dirty(slot);
         kit.weights.load(&self.setting, self.setting.direction, origin);
         let grid = self.setting.view.grid;
+        if self.labels.area() > CACHED_CELLS {
+            self.prefetch_next();
+        }
         if grid.rules.moves == Moves::Four {
             vectorized!(self.setting.level, simd => self.settle::<_, false>(simd, kit, slot))?;
         } else {
@@ -84,6 +90,19 @@ impl<L: Lane> Frontier<'_, L> {
         }
     }
 
+    /// A wide front takes its tiles from all over the map, and would wait for each one's memory.
+    fn prefetch_next(&self) {
+        let Some((_, Node::Cell { slot, .. })) = self.queue.peek() else { return };
+        let (tile, across) = (self.labels.tile(slot), self.labels.tiling.across);
+        tile.prefetch();
+        weights::prefetch_window(self.setting.view.grid, tile.origin);
+        for (heading, id) in neighbour_ids(tile.id, across).into_iter().enumerate() {
+            let next = self.labels.tile(self.labels.slot(id));
+            prefetch([&next.rows[7], &next.columns[0], &next.rows[0], &next.columns[1]][heading]);
+            prefetch(&next.key);
+        }
+    }
+
     #[inline(always)]
     fn settle<S: Simd, const DIAGONALS: bool>(
         &mut self,
@@ -97,8 +116,7 @@ impl<L: Lane> Frontier<'_, L> {
         let offers =
             sweep::settle::<S, L, DIAGONALS>(simd, tile, &kit.weights, &mut kit.turned, cut_off);
         let (origin, id) = (tile.origin, tile.id);
-        // Nothing is offered across an edge of the map, so there any tile may stand in.
-        let ids = [id.wrapping_sub(across), id + 1, id.wrapping_add(across), id.wrapping_sub(1)];
+        let ids = neighbour_ids(id, across);
         let (ceiling, never) =
             (Row::<L, S>::splat(simd, self.ceiling), Row::<L, S>::splat(simd, L::NEVER));
         for (heading, offer) in offers.into_iter().enumerate() {
@@ -174,6 +192,13 @@ impl<L: Lane> Frontier<'_, L> {
         }
         Ok(())
     }
+}
+
+/// The tile in each straight heading. Beyond an edge of the map, where nothing is offered, any
+/// tile may stand in.
+#[inline(always)]
+fn neighbour_ids(id: u32, across: u32) -> [u32; 4] {
+    [id.wrapping_sub(across), id + 1, id.wrapping_add(across), id.wrapping_sub(1)]
 }
 
 /// The cells of a tile that lie on an edge that wraps.

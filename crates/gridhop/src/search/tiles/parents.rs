@@ -4,13 +4,13 @@ use fearless_simd::prelude::*;
 
 use super::vector::Row;
 use super::weights::Weights;
-use crate::grid::tiling::TILE;
+
+use crate::Moves;
 use crate::grid::view::Heading;
 use crate::search::frontier::Setting;
 use crate::search::labels::{BLANK, Labels, Tile};
 use crate::search::lane::Lane;
 use crate::simd::vectorized;
-use crate::{Moves, Pos};
 
 /// Does what `parents_at` does, for every step that does not wrap. Returns the reached cells that
 /// have no parent.
@@ -23,13 +23,13 @@ pub(in crate::search) fn find_parents<L: Lane>(
 ) -> u64 {
     let (origin, grid) = (labels.tile(slot).origin, setting.view.grid);
     weights.load(setting, setting.direction.reversed(), origin);
-    let around = [0, 1, 2].map(|y| {
-        [0, 1, 2].map(|x| {
-            let moved = |at: u32, by: u32| (at + by * TILE).wrapping_sub(TILE);
-            let pos = Pos::new(moved(origin.x, x), moved(origin.y, y), origin.floor);
-            labels.tile(if grid.size.contains(pos) { labels.slot_at(pos) } else { BLANK })
-        })
-    });
+    let mut around = [[labels.tile(BLANK); 3]; 3];
+    for (tile, n) in around.as_flattened_mut().iter_mut().zip(0..) {
+        let pos = origin.tile_nearby(n);
+        if grid.size.contains(pos) {
+            *tile = labels.tile(labels.slot_at(pos));
+        }
+    }
     if grid.rules.moves == Moves::Four {
         vectorized!(setting.level, simd => compare::<_, L, 4>(simd, &around, weights, parents))
     } else {

@@ -12,8 +12,8 @@ use crate::grid::tiling::{TILE, places};
 use crate::grid::view::{Direction, Heading, View, neighbour};
 use crate::search::frontier::Setting;
 use crate::search::lane::Lane;
-use crate::simd::vectorized;
-use crate::{Corners, Moves, Pos, Step, WALL, Wrap};
+use crate::simd::{prefetch, vectorized};
+use crate::{Corners, Grid, Moves, Pos, Step, WALL, Wrap};
 
 /// A tile with a border of one cell.
 const WINDOW: usize = TILE as usize + 2;
@@ -231,6 +231,23 @@ impl<L: Lane> Window<'_, L> {
     }
 }
 
+/// Starts fetching the costs that `Weights::load` will read for a tile.
+#[inline(always)]
+pub(super) fn prefetch_window(grid: &Grid, origin: Pos) {
+    fn rows<T>(cells: &[T], first: usize, stride: usize) {
+        for row in 0..WINDOW {
+            let start = first + row * stride;
+            cells.get(start).into_iter().chain(cells.get(start + WINDOW - 1)).for_each(prefetch);
+        }
+    }
+    let stride = grid.size.width as usize;
+    let first = grid.size.index_of(origin).saturating_sub(stride + 1);
+    match &grid.cells.storage {
+        Storage::Coded { codes, .. } => rows(codes, first, stride),
+        Storage::Wide(costs) => rows(costs, first, stride),
+    }
+}
+
 /// The window as the grid stores it, if it lies wholly inside and needs no change.
 #[inline(always)]
 fn window_in_place<'a, L: Lane>(view: &View<'a>, origin: Pos) -> Option<Window<'a, L>> {
@@ -284,8 +301,7 @@ fn tiles_around(view: &View<'_>, origin: Pos) -> impl Iterator<Item = (Pos, u64)
     const ROWS: [u64; 3] = [0xFF << 56, u64::MAX, 0xFF];
     let size = view.grid.size;
     (0..9).filter_map(move |n: u32| {
-        let moved = |at: u32, by: u32| (at + by * TILE).wrapping_sub(TILE);
-        let tile = Pos::new(moved(origin.x, n % 3), moved(origin.y, n / 3), origin.floor);
+        let tile = origin.tile_nearby(n);
         size.contains(tile).then_some((tile, COLUMNS[n as usize % 3] & ROWS[n as usize / 3]))
     })
 }

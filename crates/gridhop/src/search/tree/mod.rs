@@ -5,6 +5,8 @@
 mod grow;
 mod orphans;
 mod repair;
+pub(super) mod split;
+mod ways;
 
 use self::orphans::Orphans;
 use super::labels::Labels;

@@ -4,7 +4,7 @@
 //! that hung from it. Then the search carries on from the edges of those holes and from the edits.
 
 use super::Tree;
-use super::grow::parents_at;
+use super::ways::parents_at;
 use crate::error::try_push;
 use crate::grid::journal::Change;
 use crate::grid::view::{Heading, Hop};
@@ -46,7 +46,7 @@ impl<L: Lane> Tree<L> {
             return Ok(false);
         }
         self.mark_neighbours_dirty(&setting);
-        self.read_ways(setting, seeds).map(|()| true)
+        self.read_dirty_ways(setting, seeds).map(|()| true)
     }
 
     /// Forgets the labels that nothing bears out any more, and returns their cells.
