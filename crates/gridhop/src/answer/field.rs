@@ -2,6 +2,7 @@ use std::fmt;
 
 use crate::error::try_filled;
 use crate::grid::journal::Stamp;
+use crate::grid::tiling::TILE;
 use crate::grid::view::Direction;
 use crate::query::with_pooled_searcher;
 use crate::search::tree::{AnyTree, Way, on_tree};
@@ -96,9 +97,13 @@ impl Field {
         if costs.len() != fitting {
             return Err(Error::WrongLength { expected: fitting as u64, found: costs.len() as u64 });
         }
-        for (row, costs) in costs.chunks_exact_mut(width).enumerate() {
-            let start = self.size.pos((first_row + row) * width);
-            on_tree!(&self.tree, tree => tree.write_row(start, costs));
+        let (mut row, mut rest) = (first_row, costs);
+        while !rest.is_empty() {
+            let start = self.size.pos(row * width);
+            let rows = (TILE - start.y % TILE).min(self.size.height - start.y) as usize;
+            let (costs, later) = rest.split_at_mut(rest.len().min(rows * width));
+            on_tree!(&self.tree, tree => tree.write_rows(start, costs));
+            (row, rest) = (row + rows, later);
         }
         Ok(())
     }

@@ -119,7 +119,7 @@ fn knob(n: usize) -> u32 {
     static K: std::sync::OnceLock<Vec<u32>> = std::sync::OnceLock::new();
     K.get_or_init(|| {
         std::env::var("KNOBS")
-            .unwrap_or("6,32,0".into())
+            .unwrap_or("0,32,0".into())
             .split(',')
             .map(|v| v.parse().unwrap())
             .collect()

@@ -6,7 +6,7 @@ use super::vector::Row;
 use super::weights::Weights;
 
 use crate::Moves;
-use crate::grid::view::Heading;
+
 use crate::search::frontier::Setting;
 use crate::search::labels::{BLANK, Labels, Tile};
 use crate::search::lane::Lane;
@@ -23,22 +23,28 @@ pub(in crate::search) fn find_parents<L: Lane>(
 ) -> u64 {
     let (origin, grid) = (labels.tile(slot).origin, setting.view.grid);
     weights.load(setting, setting.direction.reversed(), origin);
+    let diagonals = grid.rules.moves != Moves::Four;
     let mut around = [[labels.tile(BLANK); 3]; 3];
-    for (tile, n) in around.as_flattened_mut().iter_mut().zip(0..) {
+    for (tile, n) in around
+        .as_flattened_mut()
+        .iter_mut()
+        .zip(0..)
+        .filter(|(_, n)| diagonals || n % 2 == 1 || *n == 4)
+    {
         let pos = origin.tile_nearby(n);
         if grid.size.contains(pos) {
             *tile = labels.tile(labels.slot_at(pos));
         }
     }
-    if grid.rules.moves == Moves::Four {
-        vectorized!(setting.level, simd => compare::<_, L, 4>(simd, &around, weights, parents))
+    if diagonals {
+        vectorized!(setting.level, simd => compare::<_, L, true>(simd, &around, weights, parents))
     } else {
-        vectorized!(setting.level, simd => compare::<_, L, 8>(simd, &around, weights, parents))
+        vectorized!(setting.level, simd => compare::<_, L, false>(simd, &around, weights, parents))
     }
 }
 
 #[inline(always)]
-fn compare<S: Simd, L: Lane, const HEADINGS: usize>(
+fn compare<S: Simd, L: Lane, const DIAGONALS: bool>(
     simd: S,
     around: &[[&Tile<L>; 3]; 3],
     weights: &Weights<L>,
@@ -50,12 +56,19 @@ fn compare<S: Simd, L: Lane, const HEADINGS: usize>(
     for (y, parents) in parents.as_chunks_mut::<8>().0.iter_mut().enumerate() {
         let below = line(simd, &around[1 + y / 7], (y + 1) % 8);
         let (own, mut bits) = (level[1], zero);
-        for heading in 0..HEADINGS {
-            let (dx, dy) = Heading::ALL[heading].offset();
-            let other = [above, level, below][(dy + 1) as usize][(dx + 1) as usize];
-            let through = other + Row::<L, S>::load_array(simd, weights.0[heading][y]);
-            let is_parent = other.simd_lt(own) & through.simd_eq(own);
-            bits += is_parent.select(Row::<L, S>::splat(simd, L::from_byte(1 << heading)), zero);
+        let neighbours =
+            [above[1], level[2], below[1], level[0], above[2], below[2], below[0], above[0]];
+        // Written out, as a loop would keep the neighbours in memory rather than in registers.
+        macro_rules! test {
+            ($($heading:literal)*) => {$(
+                let through = neighbours[$heading] + Row::<L, S>::load_array(simd, weights.0[$heading][y]);
+                let is_parent = neighbours[$heading].simd_lt(own) & through.simd_eq(own);
+                bits += is_parent.select(Row::<L, S>::splat(simd, L::from_byte(1 << $heading)), zero);
+            )*};
+        }
+        test!(0 1 2 3);
+        if DIAGONALS {
+            test!(4 5 6 7);
         }
         let unreached = own.simd_eq(never);
         let bits = unreached.select(zero, bits);

@@ -3,7 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f64x8, u32x8};
 
-use crate::WALL;
+use crate::search::lane::Lane;
+use crate::{MAX_COST, WALL};
 
 pub(crate) type Row<L, S> = <L as Vectors>::Row<S>;
 pub(super) type Block<L, S> = [Row<L, S>; 8];
@@ -19,6 +20,11 @@ pub(crate) trait Vectors: SimdElement {
     fn from_number(number: f64) -> Self;
     /// Costs as they are stored, if that is in this type.
     fn stored(costs: &[f64]) -> Option<&[Self]>;
+
+    /// Makes costs safe to multiply, and gives `NEVER` for each wall among them or else 0.
+    fn split_walls<S: Simd>(simd: S, costs: Self::Row<S>) -> (Self::Row<S>, Self::Row<S>);
+    /// `from_byte` for a whole row.
+    fn widen<S: Simd>(simd: S, bytes: [u8; 8]) -> Self::Row<S>;
 
     /// Turns rows into columns.
     #[inline(always)]
@@ -52,12 +58,27 @@ impl Vectors for u32 {
 
     #[inline(always)]
     fn from_number(number: f64) -> Self {
-        if number < WALL { number as i32 as Self } else { i32::MAX as Self }
+        if number < WALL { number as i32 as Self } else { Self::NEVER }
     }
 
     #[inline(always)]
     fn stored(_: &[f64]) -> Option<&[Self]> {
         None
+    }
+
+    #[inline(always)]
+    fn split_walls<S: Simd>(simd: S, costs: u32x8<S>) -> (u32x8<S>, u32x8<S>) {
+        let walls = costs.simd_eq(Self::NEVER).select(costs, u32x8::splat(simd, 0));
+        (costs - walls, walls)
+    }
+
+    #[inline(always)]
+    fn widen<S: Simd>(simd: S, bytes: [u8; 8]) -> u32x8<S> {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = simd.level().as_avx2() {
+            return u32x8::load_array(simd, x86::widen(avx2, i64::from_le_bytes(bytes)).to_array());
+        }
+        u32x8::load_array(simd, bytes.map(Self::from))
     }
 
     #[cfg(target_arch = "x86_64")]
@@ -94,6 +115,20 @@ impl Vectors for f64 {
         Some(costs)
     }
 
+    #[inline(always)]
+    fn split_walls<S: Simd>(_: S, costs: f64x8<S>) -> (f64x8<S>, f64x8<S>) {
+        (costs, (costs - MAX_COST).max(0.0))
+    }
+
+    #[inline(always)]
+    fn widen<S: Simd>(simd: S, bytes: [u8; 8]) -> f64x8<S> {
+        let (whole, mut costs) = (u32::widen(simd, bytes), [0.0; 8]);
+        for lane in 0..8 {
+            costs[lane] = f64::from(whole[lane] as i32);
+        }
+        f64x8::load_array(simd, costs)
+    }
+
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     fn transpose<S: Simd>(simd: S, block: &[f64x8<S>; 8]) -> [f64x8<S>; 8] {
@@ -122,13 +157,20 @@ fn rewrap<S: Simd, T: Simd, A: SimdBase<S>, B: SimdBase<T, Array = A::Array>>(
 #[cfg(target_arch = "x86_64")]
 mod x86 {
     use std::arch::x86_64::{
-        __m256d, __m256i, _mm256_permute2f128_pd, _mm256_permute2x128_si256, _mm256_unpackhi_epi32,
-        _mm256_unpackhi_epi64, _mm256_unpackhi_pd, _mm256_unpacklo_epi32, _mm256_unpacklo_epi64,
-        _mm256_unpacklo_pd,
+        __m256d, __m256i, _mm_cvtsi64_si128, _mm256_cvtepu8_epi32, _mm256_permute2f128_pd,
+        _mm256_permute2x128_si256, _mm256_unpackhi_epi32, _mm256_unpackhi_epi64,
+        _mm256_unpackhi_pd, _mm256_unpacklo_epi32, _mm256_unpacklo_epi64, _mm256_unpacklo_pd,
     };
 
     use fearless_simd::prelude::*;
     use fearless_simd::{Avx2, f64x4, f64x8, kernel, u32x8};
+
+    kernel!(
+        #[inline(always)]
+        pub(super) fn widen(avx2: Avx2, bytes: i64) -> u32x8<Avx2> {
+            _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(bytes)).simd_into(avx2)
+        }
+    );
 
     kernel!(
         #[inline(always)]

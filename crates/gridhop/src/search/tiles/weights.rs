@@ -204,11 +204,8 @@ impl<L: Lane> Window<'_, L> {
             Self::Codes(codes, stride) => {
                 let codes = &codes[y * stride..][..WINDOW];
                 for (x, cells) in row.iter_mut().enumerate() {
-                    let mut costs = [L::ZERO; 8];
-                    for (cost, &code) in costs.iter_mut().zip(&codes[x..x + 8]) {
-                        *cost = L::from_byte(code);
-                    }
-                    let cost = Row::<L, S>::load_array(simd, costs);
+                    let cost =
+                        L::widen(simd, *codes[x..].first_chunk().expect("a window is wide enough"));
                     *cells = Cells {
                         cost,
                         wall: cost.simd_eq(splat(L::from_byte(WALL_CODE))).select(never, zero),
@@ -219,11 +216,8 @@ impl<L: Lane> Window<'_, L> {
                 let costs = &costs[y * stride..][..WINDOW];
                 for (x, cells) in row.iter_mut().enumerate() {
                     let cost = Row::<L, S>::from_slice(simd, &costs[x..x + 8]);
-                    let is_wall = cost.simd_eq(never);
-                    *cells = Cells {
-                        cost: is_wall.select(zero, cost),
-                        wall: is_wall.select(never, zero),
-                    };
+                    let (cost, wall) = L::split_walls(simd, cost);
+                    *cells = Cells { cost, wall };
                 }
             }
         }

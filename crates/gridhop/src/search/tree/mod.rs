@@ -8,6 +8,8 @@ mod repair;
 pub(super) mod split;
 mod ways;
 
+use fearless_simd::Level;
+
 use self::orphans::Orphans;
 use super::labels::Labels;
 use super::lane::{Lane, Scale};
@@ -15,6 +17,7 @@ use super::line;
 use crate::grid::portals::StoredPortal;
 use crate::grid::tiling::TILE;
 use crate::grid::view::{Direction, Heading, neighbour};
+use crate::simd::vectorized;
 use crate::{Grid, Path, Pos, Result, Size, Source, WALL, Wrap};
 
 #[derive(Clone)]
@@ -122,13 +125,25 @@ impl<L: Lane> Tree<L> {
             .map(|(tile, place)| (tile.origin.at_place(place), tile.at(place).to_cost(self.scale)))
     }
 
-    /// Writes the costs of the row that begins at `start`.
-    pub(crate) fn write_row(&self, start: Pos, costs: &mut [f64]) {
-        let (first, row) = (self.labels.tiling.id(start), (start.y % TILE) as usize);
-        let stretch =
-            |id| self.labels.tile(self.labels.slot(id)).rows[row].map(|l| l.to_cost(self.scale));
-        let (whole, rest) = costs.as_chunks_mut::<8>();
-        whole.iter_mut().zip(first..).for_each(|(costs, id)| *costs = stretch(id));
-        rest.copy_from_slice(&stretch(first + whole.len() as u32)[..rest.len()]);
+    /// Writes the costs of whole rows from `start` on, all of which lie in one row of tiles.
+    pub(crate) fn write_rows(&self, start: Pos, costs: &mut [f64]) {
+        let (labels, scale, width) = (&self.labels, self.scale, self.size.width as usize);
+        let (first, top) = (labels.tiling.id(start), (start.y % TILE) as usize);
+        vectorized!(Level::new(), _simd => {
+            for (x, id) in (0..width).step_by(8).zip(first..) {
+                labels.tile(labels.slot(id + 2)).prefetch();
+                let rows = &labels.tile(labels.slot(id)).rows[top..];
+                for (labels, row) in rows.iter().zip(costs.chunks_exact_mut(width)) {
+                    let mut stretch = [0.0; 8];
+                    for lane in 0..8 {
+                        stretch[lane] = labels[lane].to_cost(scale);
+                    }
+                    match row[x..].first_chunk_mut() {
+                        Some(whole) => *whole = stretch,
+                        None => row[x..].copy_from_slice(&stretch[..width - x]),
+                    }
+                }
+            }
+        });
     }
 }
