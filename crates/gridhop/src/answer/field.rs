@@ -1,4 +1,7 @@
 use std::fmt;
+use std::sync::Arc;
+
+use fearless_simd::Level;
 
 use crate::error::try_filled;
 use crate::grid::journal::Stamp;
@@ -13,6 +16,9 @@ use crate::{Error, Grid, Path, Pos, Result, Size, WALL};
 ///
 /// One field steers any number of units. Bounded by [`max_cost`](crate::Query::max_cost) it is a
 /// unit's range of movement, and takes time and memory only for the cells in that range.
+///
+/// A field that covers much of a map works out its routes when the first is asked for. It shares
+/// the grid's costs for that, so the next edit of a cost copies them once.
 ///
 /// ```
 /// use gridhop::{Grid, Pos, WALL};
@@ -34,6 +40,8 @@ pub struct Field {
     /// The state of the grid that it answers for. A failed update leaves none.
     pub(crate) stamp: Option<Stamp>,
     pub(crate) tree: AnyTree,
+    /// If the tree's ways may not have been read yet, the grid and the threads for that.
+    pub(crate) unread: Option<(Arc<Grid>, usize)>,
 }
 
 #[allow(clippy::missing_errors_doc, reason = "said once, below")]
@@ -56,12 +64,14 @@ impl Field {
     /// In a field to goals, that is where to move next. In a field from sources, it is where the
     /// route came from.
     pub fn next(&self, pos: impl Into<Pos>) -> Result<Option<Pos>> {
+        self.read_ways()?;
         Ok(self.way(self.size.check(pos)?).map(|way| way.to))
     }
 
     /// The source or goal that a cell's route belongs to.
     pub fn nearest(&self, pos: impl Into<Pos>) -> Result<Option<Pos>> {
         let pos = pos.into();
+        self.read_ways()?;
         let chain = std::iter::successors(Some(pos), |&pos| self.way(pos).map(|way| way.to));
         Ok(if self.cost(pos)? < WALL { chain.last() } else { None })
     }
@@ -69,6 +79,7 @@ impl Field {
     /// A cell's whole route, in the order of walking: from its source, or to its goal.
     pub fn path(&self, pos: impl Into<Pos>) -> Result<Option<Path>> {
         let (pos, FieldQuestion { seeds, direction, .. }) = (self.size.check(pos)?, &self.question);
+        self.read_ways()?;
         Ok(on_tree!(&self.tree, tree => tree.path(pos, seeds, *direction)))
     }
 
@@ -115,6 +126,16 @@ impl Field {
     /// may leave the field empty until the next update.
     pub fn update(&mut self, grid: &Grid) -> Result<()> {
         with_pooled_searcher(|searcher| planner::update_field(self, grid, searcher.workers(1)))
+    }
+
+    #[inline]
+    pub(crate) fn read_ways(&self) -> Result<()> {
+        match &self.unread {
+            Some((grid, threads)) if !on_tree!(&self.tree, tree => tree.has_ways()) => {
+                planner::read_ways(self, grid, *threads, Level::new())
+            }
+            _ => Ok(()),
+        }
     }
 
     fn way(&self, pos: Pos) -> Option<Way<'_>> {

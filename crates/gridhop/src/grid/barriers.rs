@@ -23,17 +23,18 @@ impl Barriers {
         (0..5).map(|flag| (planes[flag] >> pos.place() & 1) << flag).sum::<u64>() as u8
     }
 
-    /// The cells of a tile that have any flag.
+    /// The cells of a tile that have each flag.
     #[inline]
-    pub(crate) fn cells_in(&self, tile: u32) -> u64 {
-        self.0.get(tile).map_or(0, |planes| planes.iter().fold(0, |all, plane| all | plane))
+    pub(crate) fn planes_in(&self, tile: u32) -> [u64; 5] {
+        self.0.get(tile).copied().unwrap_or_default()
     }
 
     /// Every cell that has a flag, in no fixed order.
     pub(crate) fn cells(&self, tiling: Tiling) -> impl Iterator<Item = Pos> {
-        self.0.iter().flat_map(move |(tile, _)| {
+        self.0.iter().flat_map(move |(tile, planes)| {
             let origin = tiling.origin(tile);
-            places(self.cells_in(tile)).map(move |place| origin.at_place(place))
+            places(planes.iter().fold(0, |all, plane| all | plane))
+                .map(move |place| origin.at_place(place))
         })
     }
 

@@ -1,5 +1,7 @@
 //! Every way to change a grid. Each keeps right whatever the grid has derived for itself.
 
+use std::sync::Arc;
+
 use super::areas::LazyAreas;
 use super::barriers::{Barriers, TRAPPED};
 use super::journal::{Change, Journal};
@@ -29,7 +31,11 @@ impl Grid {
         let pos = pos.into();
         let old = self.cost(pos)?;
         if cost != old {
-            self.cells.set(self.size, pos, cost)?;
+            if Arc::strong_count(&self.cells) > 1 {
+                // The copy would abort for want of memory, so ask for that first.
+                std::hint::black_box(Vec::<u8>::new()).try_reserve_exact(self.cells.memory())?;
+            }
+            Arc::make_mut(&mut self.cells).set(self.size, pos, cost)?;
             self.changed(Change::Cell(pos), old == WALL);
         }
         Ok(())

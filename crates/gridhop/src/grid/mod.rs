@@ -49,7 +49,8 @@ pub struct Grid {
     pub(crate) size: Size,
     pub(crate) tiling: Tiling,
     pub(crate) rules: Rules,
-    pub(crate) cells: Cells,
+    /// Shared with clones and large fields until one of them is edited.
+    pub(crate) cells: Arc<Cells>,
     pub(crate) barriers: Barriers,
     pub(crate) portals: Portals,
     pub(crate) journal: Journal,
@@ -100,12 +101,12 @@ impl Grid {
         Ok(Self::of(size, Cells::filled(size, cost)?))
     }
 
-    fn of(size: Size, cells: Cells) -> Self {
+    fn of(size: Size, cells: impl Into<Arc<Cells>>) -> Self {
         Self {
             size,
             tiling: Tiling::of(size),
             rules: Rules::default(),
-            cells,
+            cells: cells.into(),
             barriers: Barriers::default(),
             portals: Portals::default(),
             journal: Journal::new(),
@@ -113,6 +114,12 @@ impl Grid {
             planes: LazyPlanes::default(),
             index: None,
         }
+    }
+
+    /// A copy of the moves as they are now, without what was derived from them.
+    pub(crate) fn snapshot(&self) -> Self {
+        let (barriers, portals) = (self.barriers.clone(), self.portals.clone());
+        Self { rules: self.rules, barriers, portals, ..Self::of(self.size, self.cells.clone()) }
     }
 
     /// This grid under other rules.

@@ -18,8 +18,8 @@ impl Heading {
     /// The heading whose offset has the signs of these numbers.
     #[inline]
     pub(crate) fn towards(dx: i64, dy: i64) -> Option<Self> {
-        let offset = (dx.signum() as i32, dy.signum() as i32);
-        Self::ALL.into_iter().find(|heading| heading.offset() == offset)
+        const BY_SIGNS: [[usize; 3]; 3] = [[7, 0, 4], [3, 8, 1], [6, 2, 5]];
+        Self::ALL.get(BY_SIGNS[(dy.signum() + 1) as usize][(dx.signum() + 1) as usize]).copied()
     }
 
     #[inline(always)]
@@ -40,6 +40,13 @@ impl Heading {
     #[inline(always)]
     pub(crate) const fn is_diagonal(self) -> bool {
         self.0 >= 4
+    }
+
+    /// The two straight headings that add up to this one, if it is diagonal: across, then along.
+    #[inline(always)]
+    pub(crate) const fn sides(self) -> Option<(Self, Self)> {
+        let (dx, dy) = self.offset();
+        if self.is_diagonal() { Some((Self((2 - dx) as u8), Self((1 + dy) as u8))) } else { None }
     }
 }
 
@@ -211,7 +218,7 @@ impl<'a> View<'a> {
 
     /// Whether the rules allow a step between two neighbouring ground cells.
     #[inline(always)]
-    pub(crate) fn allows(&self, from: Pos, to: Pos, heading: Heading) -> bool {
+    fn allows(&self, from: Pos, to: Pos, heading: Heading) -> bool {
         let Grid { rules, barriers, tiling, .. } = self.grid;
         let flags = |pos| if barriers.is_empty() { 0 } else { barriers.flags(*tiling, pos) };
         let (leaving, (dx, dy)) = (flags(from), heading.offset());
@@ -221,10 +228,10 @@ impl<'a> View<'a> {
         if rules.moves.is_hex() {
             return !heading.is_diagonal() || rules.moves.hexes_touch(from.x, from.y, dx, dy);
         }
-        if !heading.is_diagonal() {
+        let Some((across, along)) = heading.sides() else {
             return leaving >> heading.index() & 1 == 0;
-        }
-        let (across, along) = (if dx > 0 { 2 } else { 8 }, if dy > 0 { 4 } else { 1 });
+        };
+        let (across, along) = (1 << across.index(), 1 << along.index());
         let clear = |first: u8, corner: Pos, second: u8| {
             leaving & first == 0
                 && flags(corner) & second == 0

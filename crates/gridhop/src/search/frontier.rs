@@ -164,7 +164,7 @@ impl<'a, L: Lane> Frontier<'a, L> {
             return Ok(());
         }
         if self.setting.engine == Engine::Tiles {
-            self.wake_tile(slot, label + ahead)
+            self.wake_tile(slot, label + ahead, ahead)
         } else {
             self.queue_cell(slot, pos.place(), label, ahead)
         }

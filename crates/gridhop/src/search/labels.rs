@@ -34,7 +34,7 @@ pub(super) struct Tile<L> {
     /// The lower bound here is the lesser of `other_targets` and that through `nearest_target`.
     pub(super) other_targets: L,
     pub(super) nearest_target: u16,
-    /// A label may have changed since a field last read its parents from them.
+    /// A label may have changed since `Labels::clear_dirty`.
     pub(super) dirty: bool,
     /// `columns` may be lower than `rows`.
     pub(super) entered_sideways: bool,
@@ -153,6 +153,7 @@ impl<L: Lane> Labels<L> {
                 for (tile, slot) in chunk.iter_mut().zip(all.slots..) {
                     if tile.dirty && owns(member, tile.id) {
                         all.directory.set(tile.id, slot)?;
+                        tile.dirty = false;
                     } else {
                         *tile = Tile::BLANK;
                     }
@@ -229,6 +230,12 @@ impl<L: Lane> Labels<L> {
     pub(super) fn mark_dirty(&mut self, slot: u32) {
         if slot != BLANK && !std::mem::replace(&mut self.tile_mut(slot).dirty, true) {
             self.dirty.push(slot);
+        }
+    }
+
+    pub(super) fn clear_dirty(&mut self) {
+        while let Some(slot) = self.dirty.pop() {
+            self.tile_mut(slot).dirty = false;
         }
     }
 

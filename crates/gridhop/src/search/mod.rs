@@ -15,6 +15,7 @@ mod route;
 mod tiles;
 mod trace;
 pub(crate) mod tree;
+mod walk;
 mod wavefront;
 
 use fearless_simd::Level;

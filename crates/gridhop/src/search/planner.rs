@@ -4,6 +4,9 @@
 //! question alone: never by timing, the processor, the threads or what was asked before.
 
 use std::borrow::Cow;
+use std::sync::Arc;
+
+use fearless_simd::Level;
 
 use super::bound::Bound;
 use super::frontier::Setting;
@@ -11,7 +14,7 @@ use super::lane::Scale;
 use super::route::{self, Attempt};
 use super::tree::{AnyTree, Tree, on_tree, split};
 use super::{
-    Detail, Engine, FieldQuestion, PathOptions, PathQuestion, Scratch, closest, jump, line,
+    Detail, Engine, FieldQuestion, PathOptions, PathQuestion, Scratch, closest, jump, line, walk,
     wavefront,
 };
 use crate::grid::tiling::TILE;
@@ -62,6 +65,7 @@ pub(crate) fn path(
         let setting = field_setting(view, Direction::Forward, limit, scratch);
         let tree = grow(setting, starts, std::slice::from_mut(scratch), watch)?;
         let path = on_tree!(&tree, tree => {
+            tree.read_ways(setting, starts, 1)?;
             closest::nearest_cell(grid, tree, all_goals).and_then(|end| tree.path(end, starts, Direction::Forward))
         });
         match path {
@@ -105,25 +109,13 @@ fn search(
     if question.starts.iter().all(|start| bound.at(start.pos) == WALL) {
         return Ok(None);
     }
-    let mut engine =
-        if knob(2) == 1 { Engine::Cells } else { spreading_engine(question.view.grid, scratch) };
+    let mut engine = first_engine(scratch);
     loop {
         match route::path(question, &bound, (engine, u64::MAX), scratch, watch)? {
             Attempt::Answered(path) => return Ok(path),
             Attempt::GaveUp | Attempt::Overflowed => engine = Engine::Cells,
         }
     }
-}
-
-fn knob(n: usize) -> u32 {
-    static K: std::sync::OnceLock<Vec<u32>> = std::sync::OnceLock::new();
-    K.get_or_init(|| {
-        std::env::var("KNOBS")
-            .unwrap_or("0,32,0".into())
-            .split(',')
-            .map(|v| v.parse().unwrap())
-            .collect()
-    })[n]
 }
 
 /// A short try at a goal that is close by, for which the setting-up of a long search would cost
@@ -133,30 +125,25 @@ fn search_nearby(
     scratch: &mut Scratch,
     watch: Watch<'_>,
 ) -> Result<Attempt<Option<Path>>> {
-    let (view, &[Source { pos: start, cost }], &[goal]) =
-        (&question.view, question.starts, question.goals)
-    else {
+    const MOST_STEPS: u32 = 32;
+    const BUDGET: u64 = 1 << 12;
+    let (view, &[start], &[goal]) = (&question.view, question.starts, question.goals) else {
         return Ok(Attempt::GaveUp);
     };
-    let steps = start.x.abs_diff(goal.x).saturating_add(start.y.abs_diff(goal.y));
-    if start.floor != goal.floor || steps > knob(1) {
+    let steps = start.pos.x.abs_diff(goal.x).saturating_add(start.pos.y.abs_diff(goal.y));
+    if start.pos.floor != goal.floor || steps > MOST_STEPS {
         return Ok(Attempt::GaveUp);
     }
     let bound = Bound::rough(view, question.goals, steps / TILE + 1);
-    if let Some(cost) = line::cost(view, start, goal, cost, cost + bound.at(start)) {
-        scratch.stats.record("straight line", steps.into());
-        return Ok(Attempt::Answered(Some(Path {
-            cost,
-            cells: line::cells(start, goal).collect(),
-            jumps: Vec::new(),
-        })));
+    if let Some(path) = walk::path(view, &bound, start, goal) {
+        scratch.stats.record("direct walk", path.cells.len() as u64);
+        return Ok(Attempt::Answered(Some(path)));
     }
-    let plan = if steps <= knob(0) { (Engine::Cells, 64) } else { (Engine::Tiles, 64 * 64) };
-    route::path(question, &bound, plan, scratch, watch)
+    route::path(question, &bound, (Engine::Tiles, BUDGET), scratch, watch)
 }
 
-/// The engine for a search that may spread far.
-fn spreading_engine(_grid: &Grid, scratch: &Scratch) -> Engine {
+/// Tiles are quicker than cells even for a few steps, so cells are only the last resort.
+fn first_engine(scratch: &Scratch) -> Engine {
     if scratch.insist == Some(Engine::Cells) { Engine::Cells } else { Engine::Tiles }
 }
 
@@ -203,11 +190,40 @@ pub(crate) fn field(
     let setting = field_setting(view, question.direction, question.limit, &workers[0]);
     let threads = field_threads(grid, question.limit, workers);
     let tree = grow(setting, &question.seeds, &mut workers[..threads], watch)?;
-    Ok(Field { question, size: grid.size, stamp: Some(grid.journal.stamp()), tree })
+    let mut field =
+        Field { question, size: grid.size, stamp: Some(grid.journal.stamp()), tree, unread: None };
+    // Many large fields are wanted for their costs alone, so their ways wait until one is asked for.
+    if on_tree!(&field.tree, tree => tree.labels.area()) >= (grid.size.cells() / 4).max(1 << 12) {
+        field.unread = Some((Arc::new(grid.snapshot()), threads));
+    } else {
+        read_ways(&field, grid, threads, workers[0].level)?;
+    }
+    Ok(field)
+}
+
+/// Reads the ways of a field, unless that is done, from the grid that it answers for.
+pub(crate) fn read_ways(field: &Field, grid: &Grid, threads: usize, level: Level) -> Result<()> {
+    let FieldQuestion { seeds, direction, limit, restrictions, .. } = &field.question;
+    let (view, direction, limit) = (View::restricted(grid, restrictions)?, *direction, *limit);
+    let setting = Setting {
+        view,
+        direction,
+        scale: Scale::REAL,
+        limit,
+        bound: None,
+        engine: Engine::Tiles,
+        level,
+    };
+    on_tree!(&field.tree, tree => tree.read_ways(setting, seeds, threads))
 }
 
 /// Repairs a field where the grid knows its edits since, and otherwise computes it afresh.
 pub(crate) fn update_field(field: &mut Field, grid: &Grid, workers: &mut [Scratch]) -> Result<()> {
+    if field.stamp == Some(grid.journal.stamp()) {
+        return Ok(());
+    }
+    field.read_ways()?;
+    field.unread = None;
     let question = &mut field.question;
     if grid.size != field.size {
         question.seeds.iter().try_for_each(|seed| grid.size.check(seed.pos).map(drop))?;
@@ -229,7 +245,9 @@ pub(crate) fn update_field(field: &mut Field, grid: &Grid, workers: &mut [Scratc
     if repaired != Ok(true) {
         // Half a repair is no field at all, so nothing of it may outlast a failure.
         (field.tree, field.size) = (AnyTree::Real(Tree::empty(grid)?), grid.size);
-        field.tree = grow(setting, seeds, workers, &mut |_, _| Ok(()))?;
+        let tree = grow(setting, seeds, workers, &mut |_, _| Ok(()))?;
+        on_tree!(&tree, tree => tree.read_ways(setting, seeds, 1))?;
+        field.tree = tree;
     }
     field.stamp = Some(grid.journal.stamp());
     Ok(())
@@ -270,7 +288,7 @@ fn field_setting<'a>(
     limit: f64,
     scratch: &Scratch,
 ) -> Setting<'a> {
-    let engine = spreading_engine(view.grid, scratch);
+    let engine = first_engine(scratch);
     Setting {
         view,
         direction,

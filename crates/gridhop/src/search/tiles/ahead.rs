@@ -21,9 +21,18 @@ impl<'a, L: Lane> Ahead<'a, L> {
     pub(super) fn new(bound: &'a Bound, scale: Scale) -> Self {
         let ground = &bound.ground;
         let side = |(first, stride): (usize, usize)| {
-            let cells: [_; 8] =
-                std::array::from_fn(|n| ground.cell(Pos::default().at_place(first + n * stride)));
-            [0, 1].map(|axis| cells.map(|cell| L::from_number(cell.low[axis])))
+            // Only parity sets a cell off from the pattern of the first two.
+            let cell = |n: usize| ground.cell(Pos::default().at_place(first + n * stride)).low;
+            let (even, odd, next) = (cell(0), cell(1), cell(2));
+            let mut side = [[L::ZERO; 8]; 2];
+            for (axis, lanes) in side.iter_mut().enumerate() {
+                let mut pair = [L::from_number(even[axis]), L::from_number(odd[axis])];
+                let step = L::from_number(next[axis] - even[axis]);
+                for lanes in lanes.as_chunks_mut::<2>().0 {
+                    (*lanes, pair) = (pair, [pair[0] + step, pair[1] + step]);
+                }
+            }
+            side
         };
         Self {
             bound,

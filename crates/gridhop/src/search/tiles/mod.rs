@@ -4,6 +4,7 @@
 //! plus its lower bound. Most tiles are visited once or twice.
 
 mod ahead;
+mod barred;
 mod parents;
 mod sweep;
 mod vector;
@@ -43,14 +44,14 @@ impl<'a, L: Lane> Kit<'a, L> {
 
 impl<L: Lane> Frontier<'_, L> {
     #[inline(always)]
-    pub(super) fn wake_tile(&mut self, slot: u32, key: L) -> Result<()> {
+    pub(super) fn wake_tile(&mut self, slot: u32, key: L, ahead: L) -> Result<()> {
         let tile = self.labels.tile_mut(slot);
         if key >= tile.key {
             return Ok(());
         }
         tile.key = key;
-        // Among equal keys the newest tile goes first, as it tends to be nearest to a goal.
-        self.queue.push(key.rank(), !slot, Node::Cell { slot, place: 0 })
+        // Among equal keys, the tile nearest to a goal goes first.
+        self.queue.push(key.rank(), ahead.coarse_rank(), Node::Cell { slot, place: 0 })
     }
 
     /// Visits a tile that was queued with this rank, unless it has been visited since.
@@ -131,15 +132,17 @@ impl<L: Lane> Frontier<'_, L> {
             let next = self
                 .slot_for(next, Pos::new(moved(origin.x, dx), moved(origin.y, dy), origin.floor))?;
             let tile = self.labels.tile_mut(next);
-            let keys = match &kit.ahead {
-                Some(ahead) => offer + ahead.along(simd, tile, heading),
-                None => offer,
+            let (key, ahead) = match &kit.ahead {
+                Some(ahead) => {
+                    let ahead = ahead.along(simd, tile, heading);
+                    (lower.select(offer + ahead, never).reduce_min(), ahead.reduce_min())
+                }
+                None => (lower.select(offer, never).reduce_min(), L::ZERO),
             };
-            let key = lower.select(keys, never).reduce_min();
             if key < self.ceiling {
                 lower.select(offer, held).store_array(tile.entrance(heading));
                 tile.entered_sideways |= heading % 2 == 1;
-                self.wake_tile(next, key)?;
+                self.wake_tile(next, key, ahead)?;
             }
         }
         Ok(())

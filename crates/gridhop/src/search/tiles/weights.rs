@@ -1,19 +1,19 @@
 //! What each step out of each cell of a tile costs, as vectors.
 //!
-//! Walls and the corner rule are applied to whole rows. The rarer closed sides and forced links
-//! are then struck out one step at a time.
+//! This is `View::step` for a whole tile at once, and the property tests hold the two together.
 
 use fearless_simd::prelude::*;
 
+use super::barred;
 use super::vector::Row;
-use crate::grid::barriers::TRAPPED;
+
 use crate::grid::cells::{Storage, WALL_CODE};
 use crate::grid::tiling::{TILE, places};
-use crate::grid::view::{Direction, Heading, View, neighbour};
+use crate::grid::view::{Direction, Heading, View};
 use crate::search::frontier::Setting;
 use crate::search::lane::Lane;
 use crate::simd::{prefetch, vectorized};
-use crate::{Corners, Grid, Moves, Pos, Step, WALL, Wrap};
+use crate::{Corners, Grid, Moves, Pos, Step, WALL};
 
 /// A tile with a border of one cell.
 const WINDOW: usize = TILE as usize + 2;
@@ -82,7 +82,7 @@ impl<L: Lane> Weights<L> {
             self.keep_hexagon_steps(rules.moves);
         }
         if !view.grid.barriers.is_empty() {
-            self.strike_barred_steps(view, direction, origin);
+            barred::strike(self, setting, direction, origin);
         }
     }
 
@@ -131,52 +131,6 @@ impl<L: Lane> Weights<L> {
             for (y, row) in self.0[heading.index()].iter_mut().enumerate() {
                 for (x, weight) in row.iter_mut().enumerate() {
                     *weight = if touch[y % 2][x % 2] { *weight } else { L::NEVER };
-                }
-            }
-        }
-    }
-
-    fn strike_barred_steps(&mut self, view: &View<'_>, direction: Direction, origin: Pos) {
-        let grid = view.grid;
-        let next = |pos, heading| neighbour(grid.size, Wrap::None, pos, heading);
-        let mut strike_unless = |from: Option<Pos>, heading: Heading, surely_barred: bool| {
-            let Some((from, to)) = from.and_then(|from| Some((from, next(from, heading)?))) else {
-                return;
-            };
-            let (cell, way) = if direction == Direction::Forward {
-                (from, heading)
-            } else {
-                (to, heading.opposite())
-            };
-            if cell.tile_origin() == origin && (surely_barred || !view.allows(from, to, heading)) {
-                self.0[way.index()][cell.place() / 8][cell.place() % 8] = L::NEVER;
-            }
-        };
-        let sides = if grid.rules.moves.is_hex() { 0 } else { TRAPPED - 1 };
-        for (tile, near) in tiles_around(view, origin) {
-            for place in places(grid.barriers.cells_in(grid.tiling.id(tile)) & near) {
-                let pos = tile.at_place(place);
-                let flags = grid.barriers.flags(grid.tiling, pos);
-                if flags & TRAPPED != 0 {
-                    view.headings()
-                        .iter()
-                        .for_each(|&heading| strike_unless(Some(pos), heading, true));
-                }
-                for side in places((flags & sides).into()) {
-                    strike_unless(Some(pos), Heading::ALL[side], true);
-                    if grid.rules.moves == Moves::Eight {
-                        // The two diagonals across this side, from this cell and round its corner.
-                        for (corner, behind) in
-                            [(side, (side + 3) % 4), ((side + 3) % 4, (side + 1) % 4)]
-                        {
-                            strike_unless(Some(pos), Heading::ALL[4 + corner], false);
-                            strike_unless(
-                                next(pos, Heading::ALL[behind]),
-                                Heading::ALL[4 + corner],
-                                false,
-                            );
-                        }
-                    }
                 }
             }
         }

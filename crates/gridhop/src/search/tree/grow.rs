@@ -37,7 +37,7 @@ impl<L: Lane> Tree<L> {
         {
             return Ok(Attempt::Overflowed);
         }
-        tree.read_all_ways(setting, seeds, workers.len(), watch)?;
+
         Ok(Attempt::Answered(tree))
     }
 }

@@ -8,9 +8,12 @@ mod repair;
 pub(super) mod split;
 mod ways;
 
+use std::sync::OnceLock;
+
 use fearless_simd::Level;
 
-use self::orphans::Orphans;
+use self::ways::Ways;
+use super::frontier::Setting;
 use super::labels::Labels;
 use super::lane::{Lane, Scale};
 use super::line;
@@ -50,18 +53,38 @@ pub(crate) struct Tree<L> {
     pub(super) scale: Scale,
     size: Size,
     wrap: Wrap,
-    /// By slot and place, a bit for each heading in which a parent lies: a neighbour with a lower
-    /// label, from which one step gives the cell its own.
-    parents: Vec<[u8; 64]>,
-    orphans: Orphans,
+    /// Until they are read, no cell has a way.
+    ways: OnceLock<Ways>,
 }
 
 impl<L: Lane> Tree<L> {
     pub(super) fn empty(grid: &Grid) -> Result<Self> {
         let mut labels = Labels::default();
         labels.reset(grid.tiling)?;
-        let (size, wrap, parents) = (grid.size, grid.rules.wrap, vec![[0; 64]]);
-        Ok(Self { labels, scale: Scale::REAL, size, wrap, parents, orphans: Orphans::default() })
+        Ok(Self {
+            labels,
+            scale: Scale::REAL,
+            size: grid.size,
+            wrap: grid.rules.wrap,
+            ways: OnceLock::new(),
+        })
+    }
+
+    #[inline]
+    pub(crate) fn has_ways(&self) -> bool {
+        self.ways.get().is_some()
+    }
+
+    pub(super) fn read_ways(
+        &self,
+        setting: Setting<'_>,
+        seeds: &[Source],
+        threads: usize,
+    ) -> Result<()> {
+        let ways =
+            Ways::read(&Setting { scale: self.scale, ..setting }, &self.labels, seeds, threads)?;
+        self.ways.get_or_init(|| ways);
+        Ok(())
     }
 
     #[inline]
@@ -69,16 +92,12 @@ impl<L: Lane> Tree<L> {
         self.labels.get(pos).to_cost(self.scale)
     }
 
-    #[inline]
-    fn parents_of(&self, pos: Pos) -> u8 {
-        self.parents[self.labels.slot_at(pos) as usize][pos.place()]
-    }
-
     /// The move from a cell towards its seed, unless it is one or was not reached.
     pub(crate) fn way(&self, pos: Pos, seeds: &[Source]) -> Option<Way<'_>> {
-        let parents = self.parents_of(pos);
+        let ways = self.ways.get()?;
+        let parents = ways.parents_of(&self.labels, pos);
         if parents == 0 {
-            return self.orphans.way(pos);
+            return ways.orphans.way(pos);
         }
         let straight = if let [seed] = seeds { line::course(pos, seed.pos) } else { None };
         let heading = match straight {

@@ -4,7 +4,7 @@
 //! that hung from it. Then the search carries on from the edges of those holes and from the edits.
 
 use super::Tree;
-use super::ways::parents_at;
+use super::ways::{Ways, parents_at};
 use crate::error::try_push;
 use crate::grid::journal::Change;
 use crate::grid::view::{Heading, Hop};
@@ -28,7 +28,9 @@ impl<L: Lane> Tree<L> {
         if unsettled.is_empty() {
             return Ok(true);
         }
-        let lost = self.cut_loose(&setting, &unsettled)?;
+        let Some(mut ways) = self.ways.take() else { return Ok(false) };
+        self.labels.clear_dirty();
+        let lost = self.cut_loose(&mut ways, &setting, &unsettled)?;
         unsettled.extend(lost);
         for &pos in &unsettled {
             self.labels.mark_dirty(self.labels.slot_at(pos));
@@ -46,32 +48,39 @@ impl<L: Lane> Tree<L> {
             return Ok(false);
         }
         self.mark_neighbours_dirty(&setting);
-        self.read_dirty_ways(setting, seeds).map(|()| true)
+        ways.reread(&setting, &self.labels, seeds)?;
+        self.ways = ways.into();
+        Ok(true)
     }
 
     /// Forgets the labels that nothing bears out any more, and returns their cells.
-    fn cut_loose(&mut self, setting: &Setting<'_>, edited: &[Pos]) -> Result<Vec<Pos>> {
+    fn cut_loose(
+        &mut self,
+        ways: &mut Ways,
+        setting: &Setting<'_>,
+        edited: &[Pos],
+    ) -> Result<Vec<Pos>> {
         let (view, mut lost) = (setting.view, Vec::new());
         for &pos in edited {
             let (slot, label) = (self.labels.slot_at(pos), self.labels.get(pos));
-            let had_way = self.parents_of(pos) != 0 || self.orphans.contains(pos);
+            let had_way = ways.parents_of(&self.labels, pos) != 0 || ways.orphans.contains(pos);
             let parents =
                 if view.is_ground(pos) { parents_at(setting, &self.labels, pos, label) } else { 0 };
-            self.parents[slot as usize][pos.place()] = parents;
+            ways.parents[slot as usize][pos.place()] = parents;
             if label < L::NEVER && parents == 0 && (had_way || !view.is_ground(pos)) {
                 try_push(&mut lost, pos)?;
             }
         }
         lost.iter().for_each(|&pos| self.forget(pos));
         let mut adoptions: Vec<_> =
-            if lost.is_empty() { Vec::new() } else { self.orphans.pairs().collect() };
+            if lost.is_empty() { Vec::new() } else { ways.orphans.pairs().collect() };
         adoptions.sort_unstable();
         let mut next = 0;
         while let Some(&pos) = lost.get(next) {
             next += 1;
             for &heading in view.headings() {
                 let Some(other) = view.neighbour(pos, heading) else { continue };
-                let parents = &mut self.parents[self.labels.slot_at(other) as usize][other.place()];
+                let parents = &mut ways.parents[self.labels.slot_at(other) as usize][other.place()];
                 let bit = 1 << heading.opposite().index();
                 let was_last = *parents == bit;
                 *parents &= !bit;

@@ -1,9 +1,9 @@
-//! Reads each cell's way back to a seed from the final labels.
+//! Each cell's way back to a seed, read from the final labels.
 
-use super::Tree;
-use crate::error::try_push;
+use super::orphans::Orphans;
+use crate::error::{try_filled, try_push};
 use crate::grid::tiling::places;
-use crate::parallel::{Watch, for_each};
+use crate::parallel::for_each;
 use crate::search::frontier::Setting;
 use crate::search::labels::Labels;
 use crate::search::lane::Lane;
@@ -16,66 +16,80 @@ const SHARE: usize = 1024;
 /// How many tiles ahead memory is fetched.
 const LOOK_AHEAD: usize = 3;
 
-impl<L: Lane> Tree<L> {
-    pub(super) fn read_all_ways(
-        &mut self,
-        setting: Setting<'_>,
+#[derive(Clone)]
+pub(super) struct Ways {
+    /// By slot and place, a bit for each heading in which a parent lies: a neighbour with a lower
+    /// label, from which one step gives the cell its own.
+    pub(super) parents: Vec<[u8; 64]>,
+    pub(super) orphans: Orphans,
+}
+
+impl Ways {
+    pub(super) fn read<L: Lane>(
+        setting: &Setting<'_>,
+        labels: &Labels<L>,
         seeds: &[Source],
         threads: usize,
-        watch: Watch<'_>,
-    ) -> Result<()> {
-        self.make_room()?;
+    ) -> Result<Self> {
+        let mut parents = try_filled([0; 64], labels.slots().end as usize)?;
         let mut tiles = Vec::new();
-        tiles.try_reserve_exact(self.parents.len())?;
-        for (slot, parents) in self.labels.slots().zip(&mut self.parents[1..]) {
-            let tile = self.labels.tile_mut(slot);
-            if std::mem::take(&mut tile.dirty) {
-                tiles.push((tile.id, slot, parents));
-            }
-        }
-        self.labels.dirty = Vec::new();
+        tiles.try_reserve_exact(parents.len())?;
+        tiles.extend(
+            labels
+                .slots()
+                .zip(&mut parents[1..])
+                .map(|(slot, parents)| (labels.tile(slot).id, slot, parents)),
+        );
         // In the order of the map, the tiles round each one are still in the cache.
         tiles.sort_unstable_by_key(|&(id, ..)| id);
-        let (labels, cells) = (&self.labels, setting.view.grid.size.cells());
         let mut readers: Vec<_> =
             (0..threads.min(tiles.len().div_ceil(SHARE))).map(|_| Reader::new()).collect();
-        let watch = &mut |_, _| watch(labels.area().min(cells), cells);
-        for_each(&mut readers, tiles.chunks_mut(SHARE), 0, watch, |reader, tiles, _| {
-            for place in 0..tiles.len() {
-                if let Some(&(id, ..)) = tiles.get(place + LOOK_AHEAD) {
-                    labels.tile(labels.slot(id.wrapping_add(labels.tiling.across))).prefetch();
+        for_each(
+            &mut readers,
+            tiles.chunks_mut(SHARE),
+            0,
+            &mut |_, _| Ok(()),
+            |reader, tiles, _| {
+                for place in 0..tiles.len() {
+                    if let Some(&(id, ..)) = tiles.get(place + LOOK_AHEAD) {
+                        labels.tile(labels.slot(id.wrapping_add(labels.tiling.across))).prefetch();
+                    }
+                    let (_, slot, parents) = &mut tiles[place];
+                    reader.read(setting, labels, seeds, *slot, parents)?;
                 }
-                let (_, slot, parents) = &mut tiles[place];
-                reader.read(&setting, labels, seeds, *slot, parents)?;
-            }
-            Ok(0)
-        })?;
-        let mut orphans = Vec::new();
+                Ok(0)
+            },
+        )?;
+        let (mut cells, mut orphans) = (Vec::new(), Orphans::default());
         for reader in readers {
-            orphans.try_reserve(reader.orphans.len())?;
-            orphans.extend(reader.orphans);
+            cells.try_reserve(reader.orphans.len())?;
+            cells.extend(reader.orphans);
         }
-        self.orphans.adopt(orphans, &setting, labels)
+        orphans.adopt(cells, setting, labels)?;
+        Ok(Self { parents, orphans })
     }
 
     /// Reads the parents in the dirty tiles again, and the ways of all orphans.
-    pub(super) fn read_dirty_ways(&mut self, setting: Setting<'_>, seeds: &[Source]) -> Result<()> {
-        self.make_room()?;
-        let labels = &mut self.labels;
-        let mut reader = Reader { orphans: self.orphans.take_cells(), ..Reader::new() };
-        reader.orphans.retain(|&pos| !labels.tile(labels.slot_at(pos)).dirty);
-        while let Some(slot) = labels.dirty.pop() {
-            labels.tile_mut(slot).dirty = false;
-            reader.read(&setting, labels, seeds, slot, &mut self.parents[slot as usize])?;
-        }
-        self.orphans.adopt(reader.orphans, &setting, labels)
-    }
-
-    fn make_room(&mut self) -> Result<()> {
-        let slots = self.labels.slots().end as usize;
+    pub(super) fn reread<L: Lane>(
+        &mut self,
+        setting: &Setting<'_>,
+        labels: &Labels<L>,
+        seeds: &[Source],
+    ) -> Result<()> {
+        let slots = labels.slots().end as usize;
         self.parents.try_reserve(slots - self.parents.len())?;
         self.parents.resize(slots, [0; 64]);
-        Ok(())
+        let mut reader = Reader { orphans: self.orphans.take_cells(), ..Reader::new() };
+        reader.orphans.retain(|&pos| !labels.tile(labels.slot_at(pos)).dirty);
+        for &slot in &labels.dirty {
+            reader.read(setting, labels, seeds, slot, &mut self.parents[slot as usize])?;
+        }
+        self.orphans.adopt(reader.orphans, setting, labels)
+    }
+
+    #[inline]
+    pub(super) fn parents_of<L: Lane>(&self, labels: &Labels<L>, pos: Pos) -> u8 {
+        self.parents[labels.slot_at(pos) as usize][pos.place()]
     }
 }
 
