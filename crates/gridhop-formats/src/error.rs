@@ -185,9 +185,11 @@ impl From<io::Error> for Error {
 
 impl From<gridhop::Error> for Error {
     fn from(error: gridhop::Error) -> Self {
-        let out_of_memory = matches!(error, gridhop::Error::OutOfMemory);
-        let kind = if out_of_memory { ErrorKind::OutOfMemory } else { ErrorKind::Input };
-        Self::new(kind, error.to_string())
+        if error != gridhop::Error::OutOfMemory {
+            return Self::input(error);
+        }
+        Self::new(ErrorKind::OutOfMemory, "out of memory".into())
+            .with_mend("use a smaller file, or give the program more memory")
     }
 }
 

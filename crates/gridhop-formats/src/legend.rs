@@ -176,7 +176,7 @@ pub(crate) struct Entry {
 
 impl Legend {
     /// Every value is looked up in every entry, so their number is bounded.
-    const MAX_ENTRIES: usize = 4096;
+    pub(crate) const MAX_ENTRIES: usize = 4096;
 
     pub(crate) fn add(&mut self, key: &str, meaning: Meaning) -> Result<()> {
         let parsed = Key::parse(key).ok_or_else(|| {

@@ -2,7 +2,7 @@ use std::fs;
 
 use fastrand::Rng;
 use gridhop::{Corners, Grid, Moves, Portal, Pos, Rules, Side, Size, Step, Wrap};
-use gridhop_formats::{ErrorKind, Format, Loader, Map, load};
+use gridhop_formats::{ErrorKind, Format, Loader, Map, Points, Queries, load};
 
 use crate::{W, assert_fails, legend, read, resaved, rows};
 
@@ -81,6 +81,12 @@ fn errors_name_the_place() {
     refused("\"empty\" = 1", "wrap = \"x\"", &["line 27", "above"]);
     refused("side = \"south\"", "", &["line 56", "side"]);
     refused("step = \"mean\"", "step = mean", &["line 12", "TOML"]);
+    refused("cost = 2", "cost = 2\ncost = 3", &["line 32", "twice"]);
+    refused("[[closed]]\nat = [0, 0]", "[cells]\nat = [0, 0]", &["line 56", "twice"]);
+    refused("[[groups]]", "[groups]", &["line 29", "a list, not a table"]);
+    refused("[0, 0, 1]]", "[0, 0, 1]", &["TOML"]);
+    refused("cost = 2", "cost = 2024-01-01", &["line 31", "a number"]);
+    assert_fails(read(Format::Toml, format!("{}b = 1", "a.".repeat(1000))), &["80 deep"]);
     assert_fails(read(Format::Toml, "version = 1"), &["source", "floors"]);
     assert_fails(read(Format::Toml, format!("from = {}", "[".repeat(100_000))), &["line 1"]);
 }
@@ -169,6 +175,51 @@ fn saving_then_loading_keeps_everything() {
         assert_eq!(whole(&loaded), whole(&map), "seed {seed}");
     }
     assert!(folder.path().join("map.costs.npy").exists());
+}
+
+#[test]
+fn every_spelling_of_toml_is_read() {
+    let text = "'floors' = [ # one\n \"~\\u003f\", ]\ncells.'~' = 1_0\ncells.\"?\" = 0x10\nmoves = 8\n\
+        groups = [{cells = [[0, 0], [+1, 0.0]], cost = 5e-1}]";
+    let map = read(Format::Toml, text).unwrap();
+    assert_eq!((rows(&map), map.grid().rules().moves), (vec![vec![10., 16.]], Moves::Eight));
+    assert_eq!(portals(&map), [Portal::group([(0, 0), (1, 0)]).with_cost(0.5)]);
+}
+
+#[test]
+fn damage_to_any_text_file_is_an_error_or_a_map_and_never_a_panic() {
+    let mut random = Rng::with_seed(5);
+    let tables = [
+        ",0,1,2\n0,1.5,2,3\n1,4,\"5\",6\n2,7,8,9",
+        "Title;;\na;b;c\n1,5;2;3\n;;",
+        "name,x,y\n#a,0,0\nb,1,1",
+    ];
+    let small = Map::from(Grid::filled((2, 2), 1.0).unwrap());
+    for sample in
+        tables.into_iter().chain([VERSION_1, " S é\n . E", "version 1\n0 m 2 2 0 0 1 1 2"])
+    {
+        for _ in 0..1000 {
+            let mut bytes = sample.as_bytes().to_vec();
+            for _ in 0..random.usize(1..4) {
+                let (at, byte) = (
+                    random.usize(..bytes.len()),
+                    *random.choice(b"[]{}\"'=.,;# \t\n01e\xa0").unwrap(),
+                );
+                bytes.splice(at..at + random.usize(..2), random.bool().then_some(byte));
+            }
+            let labelled = legend(&["empty=1", "0=1"]).csv_labels(random.bool(), random.bool());
+            let errors = [
+                Loader::new().read(&bytes[..]).err(),
+                labelled.read(&bytes[..]).err(),
+                Points::read(&bytes[..], &small).err(),
+                Queries::read(&bytes[..], &small).err(),
+            ];
+            assert!(
+                errors.iter().flatten().all(|error| error.kind() == ErrorKind::Input),
+                "{errors:?}"
+            );
+        }
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The TOML map file: cells drawn or taken from another file, with rules, portals and closed sides.
 
+mod document;
 mod node;
 
 use std::path::Path;
@@ -11,6 +12,7 @@ use crate::error::try_push;
 use crate::input::{Input, is_same_file};
 use crate::legend::check_cost;
 use crate::{Error, Loader, Map, Result, TiledNames};
+use document::Document;
 use node::Node;
 
 /// The newest version that this reader knows.
@@ -40,8 +42,8 @@ const KEYS: &[&str] = &[
 
 pub(super) fn read(mut input: Input, flags: &Loader) -> Result<Map> {
     let text = node::with_plain_spaces(input.text()?)?;
-    let document = node::parse(&text)?;
-    let root = Node::root(&text, &document);
+    let document = Document::parse(&text)?;
+    let root = Node::root(&document);
     // The version comes first: a newer file may well have keys that are unknown here.
     root.read("version", check_version)?;
     root.allow_keys(KEYS)?;
@@ -101,7 +103,7 @@ fn tiled_names(table: Node) -> Result<TiledNames> {
     table.allow_keys(&names.lists().map(|(key, _)| key))?;
     for (key, list) in names.lists() {
         let Some(node) = table.get(key) else { continue };
-        if node.items()?.len() > MAX_TILED_NAMES {
+        if node.items()?.count() > MAX_TILED_NAMES {
             let fault = format!("{key} has more than {MAX_TILED_NAMES} names");
             return Err(node.fail(fault, "list only those in use"));
         }
@@ -157,10 +159,11 @@ fn read_source(node: Node, folder: &Path, loader: &Loader) -> Result<Map> {
 }
 
 fn read_floors(node: Node, loader: &Loader) -> Result<Map> {
-    let floors: Vec<Node> = node.items()?.collect();
-    let texts = floors.iter().map(|floor| floor.string()).collect::<Result<Vec<_>>>()?;
+    let mut texts = Vec::new();
+    node.items()?.try_for_each(|floor| try_push(&mut texts, floor.string()?))?;
     let mut map = text::read(&texts, loader, &|floor, error| {
-        let (node, text) = (floors[floor], texts[floor]);
+        let own = node.items().ok().and_then(|mut floors| floors.nth(floor));
+        let (node, text) = (own.unwrap_or(node), texts[floor]);
         let (line, column) = (error.line(), error.column());
         let error = node.blame(error.about(format!("floor {floor}")));
         // Where the string is written out line for line, its lines are those of the file.
@@ -174,7 +177,7 @@ fn read_floors(node: Node, loader: &Loader) -> Result<Map> {
             _ => error,
         }
     })?;
-    if floors.len() > 1 && map.grid.size().height == 1 && map.grid.size().width > 1 {
+    if texts.len() > 1 && map.grid.size().height == 1 && map.grid.size().width > 1 {
         map.note("each string of floors is a whole floor, so this map has floors of one row");
     }
     Ok(map)

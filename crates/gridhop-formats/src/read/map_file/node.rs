@@ -4,46 +4,11 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use gridhop::{Pos, Size};
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
 
+use super::document::{Document, Item, Kind};
 use crate::decode::is_blank;
 use crate::error::quoted;
 use crate::{Error, Result};
-
-/// Generous bounds on the parser's memory for each token, and for each table or array.
-const BYTES_A_TOKEN: usize = 72;
-const BYTES_A_CONTAINER: usize = 1200;
-const BYTES_AN_ARRAY: usize = 256;
-
-pub(crate) fn parse(text: &str) -> Result<Spanned<DeValue<'_>>> {
-    // The parser aborts where memory runs out, so first see that enough can be had.
-    Vec::<u8>::new().try_reserve_exact(memory_to_parse(text))?;
-    let table = DeTable::parse(text).map_err(|fault| {
-        let error = Error::input(format!("this is not valid TOML: {}", fault.message()));
-        error.at_byte(text, fault.span().map_or(0, |span| span.start))
-    })?;
-    Ok(Spanned::new(table.span(), DeValue::Table(table.into_inner())))
-}
-
-fn memory_to_parse(text: &str) -> usize {
-    let weight = |line: &str| -> usize {
-        // A row of a drawn floor is no token at all, and has none of these.
-        let tokens = line.bytes().filter(|byte| b",=[]{} \t".contains(byte)).count() + 2;
-        let keys = line
-            .split_once('=')
-            .map_or(line.trim_start().starts_with('[').then_some(line), |p| Some(p.0));
-        let dots = if line.contains('{') { Some(line) } else { keys }
-            .map_or(0, |k| k.matches('.').count());
-        let tables = dots
-            + line.matches('{').count()
-            + usize::from(line.trim_end().ends_with("]]") && !line.contains(','));
-        tokens * BYTES_A_TOKEN
-            + tables * BYTES_A_CONTAINER
-            + line.matches('[').count() * BYTES_AN_ARRAY
-    };
-    text.split('\n').map(weight).fold(text.len(), usize::saturating_add)
-}
 
 /// The text with plain spaces for the no-break and wide ones that pasting leaves outside strings.
 pub(super) fn with_plain_spaces(text: String) -> Result<String> {
@@ -74,76 +39,82 @@ pub(super) fn with_plain_spaces(text: String) -> Result<String> {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Node<'a> {
-    text: &'a str,
+pub(super) struct Node<'a> {
+    document: &'a Document<'a>,
     /// The key that it, or the list that it is in, stands under.
     key: &'a str,
-    value: &'a Spanned<DeValue<'a>>,
+    item: &'a Item,
 }
 
 impl<'a> Node<'a> {
-    pub(super) fn root(text: &'a str, value: &'a Spanned<DeValue<'a>>) -> Self {
-        Self { text, key: "the map file", value }
+    pub(super) fn root(document: &'a Document<'a>) -> Self {
+        Self { document, key: "the map file", item: document.root() }
     }
 
     pub(super) fn offset(self) -> usize {
-        self.value.span().start
+        self.item.span().start
     }
 
     /// The value as it is written.
     pub(super) fn source(self) -> &'a str {
-        self.text.get(self.value.span()).unwrap_or("")
+        self.document.text.get(self.item.span()).unwrap_or("")
     }
 
     /// Makes an error this value's.
-    pub(crate) fn blame(self, error: impl Into<Error>) -> Error {
-        error.into().at_byte(self.text, self.offset())
+    pub(super) fn blame(self, error: impl Into<Error>) -> Error {
+        error.into().at_byte(self.document.text, self.offset())
     }
 
     fn expected(self, what: &str) -> Error {
-        let found = self.source().lines().next().unwrap_or("");
+        let found = match self.item.kind {
+            Kind::Table => "a table".into(),
+            Kind::Tables => "a list of tables".into(),
+            Kind::Text(_) => format!("the text {}", quoted(self.string().unwrap_or(""))),
+            _ => quoted(self.source().lines().next().unwrap_or("")),
+        };
         self.blame(Error::input(format!(
             "{} must be {what}, not {}",
             self.key.escape_debug(),
-            quoted(found.trim_matches('"'))
+            found
         )))
     }
 
     /// The keys and values of a table, in the order of the file.
-    pub(super) fn entries(self) -> Result<Vec<(&'a str, Self)>> {
-        let table = self.value.get_ref().as_table().ok_or_else(|| self.expected("a table"))?;
-        let node = |key: &'a str, value| (key, Self { key, value, ..self });
-        let mut entries: Vec<_> =
-            table.iter().map(|(key, value)| node(key.get_ref(), value)).collect();
-        entries.sort_by_key(|(_, node)| node.offset());
-        Ok(entries)
+    pub(super) fn entries(self) -> Result<impl Iterator<Item = (&'a str, Self)>> {
+        if self.item.kind != Kind::Table {
+            return Err(self.expected("a table"));
+        }
+        Ok(self.document.children(self.item).map(move |item| {
+            let key = self.document.key(item).0;
+            (key, Self { key, item, ..self })
+        }))
     }
 
     /// Checks that this is a table with no keys but these.
-    pub(crate) fn allow_keys(self, known: &[&str]) -> Result<()> {
-        let table = self.value.get_ref().as_table().ok_or_else(|| self.expected("a table"))?;
-        let unknown = table.keys().filter(|key| !known.contains(&key.get_ref().as_ref()));
-        let Some(key) = unknown.min_by_key(|key| key.span().start) else { return Ok(()) };
+    pub(super) fn allow_keys(self, known: &[&str]) -> Result<()> {
+        let Some((key, node)) = self.entries()?.find(|(key, _)| !known.contains(key)) else {
+            return Ok(());
+        };
         let mut mend = format!("the keys of {} are {}", self.key, known.join(", "));
-        if super::KEYS.contains(&key.get_ref().as_ref()) {
+        if super::KEYS.contains(&key) {
             mend += "; this one belongs above the first [table]";
         }
-        let error = Error::input(format!("unknown key {}", quoted(key.get_ref())));
-        Err(error.with_mend(mend).at_byte(self.text, key.span().start))
+        let error = Error::input(format!("unknown key {}", quoted(key))).with_mend(mend);
+        Err(error.at_byte(self.document.text, self.document.key(node.item).1))
     }
 
-    pub(crate) fn get(self, key: &'a str) -> Option<Self> {
-        self.value.get_ref().get(key).map(|value| Self { key, value, ..self })
+    pub(super) fn get(self, key: &str) -> Option<Self> {
+        self.entries().ok()?.find(|(found, _)| *found == key).map(|(_, node)| node)
     }
 
-    pub(crate) fn require(self, key: &'a str) -> Result<Self> {
+    pub(super) fn require(self, key: &'a str) -> Result<Self> {
         self.get(key).ok_or_else(|| {
             self.blame(Error::input(format!("this entry of {} lacks the key {key}", self.key)))
         })
     }
 
     /// Reads the value under a key, if there is one.
-    pub(crate) fn read<T>(
+    pub(super) fn read<T>(
         self,
         key: &'a str,
         read: impl FnOnce(Self) -> Result<T>,
@@ -151,35 +122,37 @@ impl<'a> Node<'a> {
         self.get(key).map(read).transpose()
     }
 
-    pub(crate) fn items(self) -> Result<impl ExactSizeIterator<Item = Self>> {
-        let array = self.value.get_ref().as_array().ok_or_else(|| self.expected("a list"))?;
-        Ok(array.iter().map(move |value| Self { value, ..self }))
+    pub(super) fn items(self) -> Result<impl Iterator<Item = Self>> {
+        if !matches!(self.item.kind, Kind::List | Kind::Tables) {
+            return Err(self.expected("a list"));
+        }
+        Ok(self.document.children(self.item).map(move |item| Self { item, ..self }))
     }
 
-    pub(crate) fn string(self) -> Result<&'a str> {
-        self.value.get_ref().as_str().ok_or_else(|| self.expected("text in quotes"))
-    }
-
-    pub(crate) fn boolean(self) -> Result<bool> {
-        self.value.get_ref().as_bool().ok_or_else(|| self.expected("true or false"))
-    }
-
-    fn as_number(self) -> Option<f64> {
-        match self.value.get_ref() {
-            DeValue::Integer(n) => {
-                i128::from_str_radix(n.as_str(), n.radix()).ok().map(|n| n as f64)
-            }
-            DeValue::Float(n) => n.as_str().parse().ok(),
-            _ => None,
+    pub(super) fn string(self) -> Result<&'a str> {
+        match self.item.kind {
+            Kind::Text(place) => Ok(self.document.string(place)),
+            _ => Err(self.expected("text in quotes")),
         }
     }
 
-    pub(crate) fn number(self) -> Result<f64> {
+    pub(super) fn boolean(self) -> Result<bool> {
+        match self.item.kind {
+            Kind::Boolean(value) => Ok(value),
+            _ => Err(self.expected("true or false")),
+        }
+    }
+
+    fn as_number(self) -> Option<f64> {
+        if let Kind::Number(number) = self.item.kind { Some(number) } else { None }
+    }
+
+    pub(super) fn number(self) -> Result<f64> {
         self.as_number().ok_or_else(|| self.expected("a number"))
     }
 
     /// A word such as `"wall"` or `"8"`. A number may go without its quotes.
-    pub(crate) fn word<T: FromStr<Err: Into<Error>>>(self) -> Result<T> {
+    pub(super) fn word<T: FromStr<Err: Into<Error>>>(self) -> Result<T> {
         let number = self.as_number().map(|number| number.to_string());
         let text = number.as_deref().map_or_else(|| self.string(), Ok)?;
         text.parse().map_err(|error| self.blame(error))
@@ -187,10 +160,11 @@ impl<'a> Node<'a> {
 
     pub(super) fn position(self, size: Size) -> Result<Pos> {
         let form = || self.expected("[x, y] or [x, y, floor], counted from 0");
-        let items =
-            self.items().ok().filter(|items| matches!(items.len(), 2 | 3)).ok_or_else(form)?;
+        if self.item.kind != Kind::List || !matches!(self.items()?.count(), 2 | 3) {
+            return Err(form());
+        }
         let mut parts = [0; 3];
-        for (part, item) in parts.iter_mut().zip(items) {
+        for (part, item) in parts.iter_mut().zip(self.items()?) {
             *part = item.as_number().and_then(crate::position::whole).ok_or_else(form)?;
         }
         let pos = Pos::new(parts[0], parts[1], parts[2]);
@@ -202,7 +176,7 @@ impl<'a> Node<'a> {
             return Err(self.expected("a list of positions, such as [[0, 0]]"));
         }
         let mut positions = Vec::new();
-        positions.try_reserve_exact(self.items()?.len())?;
+        positions.try_reserve_exact(self.items()?.count())?;
         for item in self.items()? {
             positions.push(item.position(size)?);
         }
