@@ -198,6 +198,15 @@ impl Legend {
         Self([&weaker.0[..], &self.0[..]].concat())
     }
 
+    /// No key covers a positive number under this one.
+    pub(crate) fn least_positive(&self) -> f64 {
+        let lows = self.0.iter().filter_map(|&(key, _)| match key {
+            Key::Numbers(low, high) if high > 0.0 => Some(low.min((low as f32).into())),
+            _ => None,
+        });
+        lows.fold(f64::INFINITY, f64::min)
+    }
+
     /// The narrowest entry that covers the value; among equals, the latest.
     pub(crate) fn find(&self, value: Value) -> Option<Entry> {
         let covering = self.0.iter().enumerate().filter(|(_, (key, _))| key.covers(value));

@@ -23,7 +23,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "X,Y[,FLOOR]", allow_hyphen_values = true)]
     to: Vec<String>,
 
-    /// Write the field to a file, in the format of its extension: .npy, .csv, .png, .asc, .tif
+    /// Write the field to a file, in the format of its extension: .npy, .csv, .png, .svg, .asc, .tif
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 

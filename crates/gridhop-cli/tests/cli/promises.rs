@@ -97,6 +97,13 @@ fn flags_and_json_are_as_promised() {
             shapes(&format!("{command} --json "), &serde_json::from_str(line).unwrap(), &mut found);
         }
     }
+    folder.write("raster.asc", "ncols 1\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n1");
+    shapes("info --json ", &folder.run("info raster.asc --json").json(), &mut found);
+    for line in
+        pipe("3\nS12\n111\n21E\n2\nS2\n2E\n3\nS21\n111\n12E", "solve --json").answer().lines()
+    {
+        shapes("solve --json ", &serde_json::from_str(line).unwrap(), &mut found);
+    }
     let file = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/promises.txt");
     let promised: BTreeSet<_> =
         std::fs::read_to_string(file).unwrap().lines().map(String::from).collect();

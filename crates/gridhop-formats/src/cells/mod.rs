@@ -19,10 +19,15 @@ use store::Store;
 pub(crate) use tally::ValueCount;
 use tally::{Known, Tally};
 
+type Defaults<'a> = dyn Fn(Value) -> Option<Meaning> + 'a;
+
 pub(crate) struct Cells<'a> {
     loader: &'a Loader,
     size: Size,
-    defaults: Box<dyn Fn(Value) -> Option<Meaning> + 'a>,
+    defaults: Option<Box<Defaults<'a>>>,
+    /// Positive numbers under this are their own cost, with no look-up. It is 0 until so many
+    /// different values have come that remembering them is no use.
+    own_cost_below: f64,
     nodata: Option<f64>,
     store: Store,
     tally: Tally,
@@ -39,7 +44,8 @@ impl<'a> Cells<'a> {
         Ok(Self {
             loader,
             size,
-            defaults: Box::new(Value::usual_meaning),
+            defaults: None,
+            own_cost_below: 0.0,
             nodata: None,
             store: Store::new(size.cells() as usize),
             tally: Tally::new(),
@@ -52,7 +58,7 @@ impl<'a> Cells<'a> {
 
     /// What values mean where the legend is silent, in place of [`Value::usual_meaning`].
     pub(crate) fn with_defaults(self, defaults: impl Fn(Value) -> Option<Meaning> + 'a) -> Self {
-        Self { defaults: Box::new(defaults), ..self }
+        Self { defaults: Some(Box::new(defaults)), ..self }
     }
 
     /// A number that is a wall, unless the legend names it exactly.
@@ -68,7 +74,13 @@ impl<'a> Cells<'a> {
     /// An error gives the cell; a reader of text adds the line.
     #[inline]
     pub(crate) fn push(&mut self, value: Value) -> Result<()> {
-        self.push_counted(value).map(drop)
+        match value {
+            Value::Number(n) if n > 0.0 && n < self.own_cost_below && Some(n) != self.nodata => {
+                self.tally.count_own_cost(n);
+                self.store.push(n, None)
+            }
+            _ => self.push_counted(value).map(drop),
+        }
     }
 
     /// As `push` for each byte, but several times faster. `value` must be the same in every call.
@@ -127,7 +139,7 @@ impl<'a> Cells<'a> {
         let meaning = match &entry {
             Some(entry) => Some(entry.meaning),
             None if no_data => Some(Meaning::Wall),
-            None => (self.defaults)(value),
+            None => self.defaults.as_ref().map_or_else(|| value.usual_meaning(), |own| own(value)),
         };
         let meaning = meaning.ok_or_else(|| no_meaning::unknown(value, self.next_pos()))?;
         let cost = match meaning {
@@ -139,7 +151,11 @@ impl<'a> Cells<'a> {
         };
         let known =
             Known { meaning, cost: cost + 0.0, code: self.store.code_for(cost), slot: None };
-        Ok(self.tally.count_new(value, known, entry.map(|entry| entry.index), no_data))
+        let known = self.tally.count_new(value, known, entry.map(|entry| entry.index), no_data);
+        if known.slot.is_none() && known.code.is_none() && self.defaults.is_none() {
+            self.own_cost_below = self.loader.legend.least_positive().min(MAX_COST);
+        }
+        Ok(known)
     }
 
     /// The map, under the loader's rules over `default_rules`. Closed sides and links come after.

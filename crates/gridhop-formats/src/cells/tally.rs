@@ -41,11 +41,18 @@ pub(super) struct Tally {
     buckets: Vec<Option<u16>>,
     single: Vec<Row>,
     ranges: Vec<Row>,
+    /// The least, the greatest and the count of the numbers that passed without a look-up.
+    own_costs: (f64, f64, u64),
 }
 
 impl Tally {
     pub(super) fn new() -> Self {
-        Self { buckets: vec![None; 1 << BUCKET_BITS], single: Vec::new(), ranges: Vec::new() }
+        Self {
+            buckets: vec![None; 1 << BUCKET_BITS],
+            single: Vec::new(),
+            ranges: Vec::new(),
+            own_costs: (f64::INFINITY, 0.0, 0),
+        }
     }
 
     /// The bucket that holds this value, or the empty one that would.
@@ -73,6 +80,12 @@ impl Tally {
     #[inline]
     pub(super) fn count_again(&mut self, slot: u16) {
         self.single[usize::from(slot)].count += 1;
+    }
+
+    #[inline]
+    pub(super) fn count_own_cost(&mut self, number: f64) {
+        let (low, high, count) = self.own_costs;
+        self.own_costs = (low.min(number), high.max(number), count + 1);
     }
 
     /// Counts a value that is not remembered, and remembers it if there is room.
@@ -107,13 +120,19 @@ impl Tally {
         range.count += row.count;
         if order(row.low, range.low).is_lt() {
             range.low = row.low;
-        } else if order(row.low, range.high).is_gt() {
-            range.high = row.low;
+        }
+        if order(row.high, range.high).is_gt() {
+            range.high = row.high;
         }
     }
 
     pub(super) fn finish(mut self) -> Vec<ValueCount> {
         let mut rows = std::mem::take(&mut self.single);
+        if let (low, high, count @ 1..) = self.own_costs {
+            let known = Known { meaning: Meaning::Value, cost: low, code: None, slot: None };
+            let (low, high) = (Value::Number(low), Value::Number(high));
+            rows.push(Row { low, high, known, count, entry: None, apart: false });
+        }
         if !self.ranges.is_empty() {
             for row in rows {
                 self.add_to_range(row);

@@ -97,8 +97,12 @@ pub(super) fn read(
 ) -> Result<Map> {
     let mut layouts = Vec::new();
     let mut common = None;
+    // Floors share their margins, so that their columns line up, unless they are indented unalike.
+    let shared = (floors.len() > 1).then(|| measure(floors).ok()).flatten();
     for (floor, text) in floors.iter().enumerate() {
-        let (layout, width, height) = measure(text).map_err(|error| place(floor, error))?;
+        let own = || measure(&[text]).map_err(|error| place(floor, error));
+        let (layout, width) = shared.map_or_else(own, Ok)?;
+        let height = filled_lines(text).count();
         let first = *common.get_or_insert((width, height));
         if first != (width, height) {
             let fault =
@@ -135,20 +139,18 @@ fn has_row_of_spaces(text: &str, width: usize) -> bool {
     inner.any(|line| line.len() >= width && line.chars().all(is_blank))
 }
 
-/// The layout, width and height of one floor.
-fn measure(text: &str) -> Result<(Layout, usize, usize)> {
-    let layout = Layout::of(filled_lines(text).map(|(_, line)| line));
-    let drawn = filled_lines(text).map(|(_, line)| layout.width(line));
-    let (height, width) =
-        drawn.clone().fold((0, 0), |(rows, most), width| (rows + 1, width.max(most)));
-    if height == 0 {
-        return Err(Error::input("the map is empty"));
-    }
+/// The layout and the width that these floors have in common.
+fn measure(floors: &[&str]) -> Result<(Layout, usize)> {
+    let drawn = floors.iter().flat_map(|text| filled_lines(text)).map(|(_, line)| line);
+    let layout = Layout::of(drawn.clone());
+    let width = drawn.map(|line| layout.width(line)).max();
+    let width = width.ok_or_else(|| Error::input("the map is empty"))?;
     // Blanks at the end of a line are cells as far as another line is drawn.
-    let lines = (1..).zip(text.split('\n')).filter(|(_, line)| !line.chars().all(is_blank));
+    let lines = (1..).zip(floors.iter().flat_map(|text| text.split('\n')));
+    let lines = lines.filter(|(_, line)| !line.chars().all(is_blank));
     let mut rows = lines.map(|(number, line)| (number, layout.width(line).min(width)));
     if rows.clone().all(|(_, found)| found == width) {
-        return Ok((layout, width, height));
+        return Ok((layout, width));
     }
     let usual = most_common(rows.clone().map(|(_, found)| found));
     let (number, found) = rows.find(|&(_, found)| found != usual).unwrap_or_default();

@@ -39,6 +39,16 @@ fn each_value_of_a_portal_range_is_a_group() {
 }
 
 #[test]
+fn the_legend_still_holds_among_thousands_of_values() {
+    let mut numbers: Vec<f64> = (1..3000).map(|n| f64::from(n) / 64.0).collect();
+    numbers.extend([70.1_f32.into(), 0.0, 99.0, 1e16, 0.001]);
+    let loader = legend(&["0=2", "70.1=3", "99..=wall"]);
+    assert_eq!(costs(&loader, &numbers)[2998..], [2999.0 / 64.0, 3.0, 2.0, W, W, 0.001]);
+    numbers.push(-1.0);
+    assert_fails(loader.array((3005, 1), numbers), &["-1 at 3004,0"]);
+}
+
+#[test]
 fn bad_options_are_refused() {
     assert_fails(Loader::new().cell("ab", Meaning::Wall), &["\"ab\"", "a..z"]);
     assert_fails(Loader::new().cell("a", Meaning::Cost(-1.0)), &["0 to 1e15"]);

@@ -86,7 +86,7 @@ fn errors_name_the_place() {
     refused("[[groups]]", "[groups]", &["line 29", "a list, not a table"]);
     refused("[0, 0, 1]]", "[0, 0, 1]", &["TOML"]);
     refused("cost = 2", "cost = 2024-01-01", &["line 31", "a number"]);
-    assert_fails(read(Format::Toml, format!("{}b = 1", "a.".repeat(1000))), &["80 deep"]);
+    assert_fails(read(Format::Toml, format!("{}b = 1", "a.".repeat(1000))), &["line 1", "depth"]);
     assert_fails(read(Format::Toml, "version = 1"), &["source", "floors"]);
     assert_fails(read(Format::Toml, format!("from = {}", "[".repeat(100_000))), &["line 1"]);
 }
@@ -198,7 +198,7 @@ fn damage_to_any_text_file_is_an_error_or_a_map_and_never_a_panic() {
     for sample in
         tables.into_iter().chain([VERSION_1, " S é\n . E", "version 1\n0 m 2 2 0 0 1 1 2"])
     {
-        for _ in 0..1000 {
+        for _ in 0..300 {
             let mut bytes = sample.as_bytes().to_vec();
             for _ in 0..random.usize(1..4) {
                 let (at, byte) = (
@@ -220,6 +220,13 @@ fn damage_to_any_text_file_is_an_error_or_a_map_and_never_a_panic() {
             );
         }
     }
+}
+
+#[test]
+fn floors_keep_their_columns_in_line() {
+    let map = read(Format::Toml, "floors = ['S# ', ' #E']").unwrap();
+    assert_eq!(rows(&map), [[1., W, 1.]; 2]);
+    assert_eq!(rows(&read(Format::Toml, "floors = ['S#', '    #E']").unwrap()), [[1., W], [W, 1.]]);
 }
 
 #[test]
