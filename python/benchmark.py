@@ -93,7 +93,7 @@ def long_path(costs: Array) -> Race:
 
 def short_paths(costs: Array, rng: np.random.Generator) -> Race:
     """Ends 20 steps apart. Each package keeps whatever it can between questions."""
-    starts = rng.integers(20, len(costs) - 40, (10, 2))
+    starts = rng.integers(20, len(costs) - 40, (50, 2))
     down = rng.integers(0, 21, len(starts))
     goals = starts + np.stack([down, 20 - down], axis=1)
     pairs = [(tuple(a), tuple(b)) for a, b in zip(starts.tolist(), goals.tolist(), strict=True)]

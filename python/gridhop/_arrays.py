@@ -103,10 +103,12 @@ def positions(value: Positions, shape: Shape) -> Cell | Cells:
 
 
 def position(value: Position, shape: Shape) -> Cell:
-    """Exactly one position."""
+    """Exactly one position, which may be the only row of an array such as `Grid.starts`."""
     if type(value) is tuple and value and type(value[0]) is int:
         return value
     array = _whole_numbers(value, shape)
+    if array.ndim == 2 and len(array) == 1:
+        array = array[0]
     if array.ndim != 1 or array.dtype.kind == "b":
         raise ValueError(f"expected one position {_axes(shape)}, but got {value!r}")
     return tuple(array.tolist())
@@ -125,9 +127,9 @@ def pair_array(value: Pairs, shape: Shape) -> Cells:
 
 def selection(key: Any, shape: Shape) -> tuple[Cells, Shape]:
     """The positions that NumPy's indexing picks, and the shape that it gives them."""
-    if isinstance(key, list):
+    if isinstance(key, list | np.ndarray) and np.asarray(key).dtype.kind != "b":
         raise TypeError(
-            "a list is ambiguous as an index; for one position use grid[tuple(position)], "
+            "that index would pick whole rows; for one position use grid[tuple(position)], "
             "and for many, grid[tuple(np.transpose(positions))]"
         )
     axes = [np.broadcast_to(axis, shape)[key] for axis in np.indices(shape, sparse=True)]
@@ -158,5 +160,5 @@ def _legend_word(value: object) -> str:
 
 def read_only(array: NDArray[Any]) -> NDArray[Any]:
     """`array`, locked so that a change to it cannot be mistaken for an edit."""
-    array.flags.writeable = False
+    array.setflags(write=False)
     return array

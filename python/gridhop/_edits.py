@@ -39,7 +39,8 @@ class Edits:
         cells, shape = _arrays.selection(key, self._shape)
         costs = self._core.costs_at(cells).reshape(shape)
         # With a writable row, `grid[row][col] = 5` would seem to work and change nothing.
-        return _arrays.read_only(costs) if isinstance(key, int | np.integer) else costs
+        whole_axes = all(isinstance(item, int | np.integer) for item in np.index_exp[key])
+        return _arrays.read_only(costs) if whole_axes else costs
 
     def __setitem__(self, key: Any, cost: ArrayLike) -> None:
         """Set the cost of a cell, or of those that NumPy's indexing picks.

@@ -86,7 +86,15 @@ def test_the_legend_makes_ends_and_portals():
 
 
 @pytest.mark.parametrize(
-    "legend", [None, {0: "wall"}, {"..0": 0, "200..": "wall"}, {np.nan: 3, np.inf: 4, 255: 0.5}]
+    "legend",
+    [
+        None,
+        {0: "wall"},
+        {"..-1": 2.5, 0: "start"},
+        {"-1..": 3},
+        {"..0": 0, "200..": "wall"},
+        {np.nan: 3, np.inf: 4, 255: 0.5},
+    ],
 )
 def test_an_array_means_what_its_npy_file_means(rng, tmp_path, legend):
     def costs_or_refusal(read, source):
@@ -96,7 +104,7 @@ def test_an_array_means_what_its_npy_file_means(rng, tmp_path, legend):
             return "refused"
 
     values = [0, -0.0, 1, 2, 254, 255, 256, -1, 0.5, 254.5, 1e15, 2e15, np.nan, np.inf, -np.inf]
-    for _ in range(60):
+    for _ in range(100):
         array = rng.choice(rng.choice(values, 2), (3, 4))
         with np.errstate(invalid="ignore"):
             array = array.astype(rng.choice(["u1", "i4", "i8", "f4", "f8"]))
@@ -112,6 +120,7 @@ def test_positions_come_in_any_container():
     many = [[(3, 1)], ((3, 1),), {(3, 1)}, {(3, 1): "orc"}, iter([(3, 1)]), np.argwhere(mask), mask]
     for goal in one + many:
         assert grid.path((0, 0), goal)[-1] == (3, 1)
+    assert grid.field_to((0, 0)).cost(np.argwhere(mask)) == 4
     assert grid.path((0, 0), []) is None
     assert grid.matrix([]).shape == (0, 0)
     assert grid.batch([]) == []

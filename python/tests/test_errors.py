@@ -50,6 +50,8 @@ CASES = [
     ("grid.__setitem__((1, 3), -1)", ValueError, "at (1, 3) cannot cost -1"),
     ("grid[-1, 0]", IndexError, "outside"),
     ("grid[[0, 1]]", TypeError, "tuple(position)"),
+    ("grid.__setitem__(np.array([[0, 1]]), 5)", TypeError, "whole rows"),
+    ("grid[0].__setitem__(1, 5)", ValueError, "read-only"),
     ("grid.costs.__setitem__((0, 0), 5)", ValueError, "read-only"),
     ("grid.set_closed((0, 0), 'up')", ValueError, "north"),
     ("setattr(grid, 'closed_masks', 16)", ValueError, "north 1"),

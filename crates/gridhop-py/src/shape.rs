@@ -1,9 +1,9 @@
 //! Between NumPy's order, `(floor, row, col)`, and the library's, `x, y, floor`.
 
 use gridhop::{Pos, Size};
+use numpy::ndarray::Array2;
 use numpy::{
-    Element, PyArray1, PyArray2, PyArrayDyn, PyArrayMethods, PyReadonlyArray2,
-    PyUntypedArrayMethods,
+    Element, PyArray2, PyArrayDyn, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods,
 };
 use pyo3::exceptions::{PyIndexError, PyMemoryError, PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -56,7 +56,8 @@ impl Shape {
                 None => numbers.extend(std::iter::repeat_n(-1, self.ndim)),
             }
         }
-        PyArray1::from_vec(py, numbers).reshape([rows, self.ndim])
+        let array = Array2::from_shape_vec((rows, self.ndim), numbers).expect("each row is whole");
+        Ok(PyArray2::from_owned_array(py, array))
     }
 
     /// An array of this shape, which `fill` must write whole. NumPy allocates it, as it asks the

@@ -70,22 +70,40 @@ impl Loader {
     fn quickly<T: Value>(&self, size: Size, values: &[T]) -> Option<gridhop::Grid> {
         if let Some(codes) = codes_of(values) {
             let mut costs = [UNSETTLED; 256];
-            let most = codes.iter().map(|code| code.wrapping_add(1)).max()?;
+            // Adding 1 leaves code 255 out.
+            let most = codes.iter().fold(0, |most, code| code.wrapping_add(1).max(most));
             for code in 0..most {
                 costs[usize::from(code)] = self.cost_of(code.into());
             }
             costs[255] = self.cost_of(T::LAST_CODE);
             return gridhop::Grid::from_codes(size, codes, &costs).ok();
         }
-        if self.has_legend {
+        if !self.positives_are_costs {
             return None;
         }
-        gridhop::Grid::new(size, values.iter().map(|value| usual_cost(value.number()))).ok()
+        let mut others = Vec::new();
+        let costs = values.iter().map(|value| match value.number() {
+            number if number > 0.0 => number,
+            number => self.remembered_cost_of(number, &mut others),
+        });
+        gridhop::Grid::new(size, costs).ok()
     }
 
+    /// For the few values, such as 0, NaN and -9999, that mark cells among costs of all sorts.
+    #[inline(never)]
+    fn remembered_cost_of(&self, number: f64, known: &mut Vec<(u64, f64)>) -> f64 {
+        if let Some(&(_, cost)) = known.iter().find(|entry| entry.0 == number.to_bits()) {
+            return cost;
+        }
+        let cost = if known.len() < 16 { self.cost_of(number) } else { UNSETTLED };
+        known.push((number.to_bits(), cost));
+        cost
+    }
+
+    /// What the loader makes of a map of this one number.
     fn cost_of(&self, number: f64) -> f64 {
-        if !self.has_legend {
-            return usual_cost(number);
+        if self.positives_are_costs && number > 0.0 {
+            return number;
         }
         let Ok(cell) = self.loader.array((1, 1), [number]) else { return UNSETTLED };
         let plain = cell.starts().is_empty()
@@ -95,15 +113,9 @@ impl Loader {
     }
 }
 
-#[inline]
-fn usual_cost(number: f64) -> f64 {
-    if number > 0.0 {
-        number
-    } else if number.is_nan() {
-        WALL
-    } else {
-        UNSETTLED
-    }
+/// Whether a legend's key is sure to cover no positive number.
+pub(super) fn spares_positives(key: &str) -> bool {
+    key.rsplit("..").next().is_some_and(|last| last.parse().is_ok_and(|last: f64| last <= 0.0))
 }
 
 /// A byte for each value, if all of them have one.

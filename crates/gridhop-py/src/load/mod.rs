@@ -18,7 +18,8 @@ use crate::shared::Shared;
 #[pyclass(frozen, module = "gridhop._core")]
 pub(crate) struct Loader {
     loader: gridhop_formats::Loader,
-    has_legend: bool,
+    /// No option gives a positive number any meaning but itself, or is still to be checked.
+    positives_are_costs: bool,
 }
 
 #[pymethods]
@@ -30,7 +31,7 @@ impl Loader {
         for (key, meaning) in &cells {
             loader = loader.cell(key, word(meaning)?).map_err(file_error)?;
         }
-        let mut has_legend = !cells.is_empty();
+        let mut positives_are_costs = cells.iter().all(|(key, _)| array::spares_positives(key));
         for (keyword, value) in keywords {
             let (text, number) = (value.str()?, || value.extract::<Number>().map(|n| n.0));
             let text = text.to_str()?;
@@ -43,7 +44,7 @@ impl Loader {
                 "wrap" => loader.wrap(word(text)?),
                 "max_cells" => loader.max_cells(count("max_cells", &value)? as u64),
                 "jump_cost" => {
-                    has_legend |= number()? != 0.0;
+                    positives_are_costs &= number()? == 0.0;
                     loader.jump_cost(number()?)
                 }
                 "csv_labels" => {
@@ -56,7 +57,7 @@ impl Loader {
                 }
             };
         }
-        Ok(Self { loader: loader.tiled_names(tiled), has_legend })
+        Ok(Self { loader: loader.tiled_names(tiled), positives_are_costs })
     }
 
     fn load(&self, py: Python<'_>, file: PathBuf) -> PyResult<Grid> {
