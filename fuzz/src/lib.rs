@@ -1,0 +1,113 @@
+//! What the fuzz targets do with their bytes. Any input may be refused; none may panic or hang.
+
+use std::io::Read;
+use std::sync::LazyLock;
+
+use gridhop::{MAX_COST, Pos, WALL};
+use gridhop_formats::{ContestReader, Format, Loader, Map, Meaning, Points, Queries, Result};
+
+/// Small maps reach all the code of large ones, many times a second.
+const MAX_CELLS: u64 = 1 << 12;
+
+/// Maps to place positions on: a plain one, one with floors, and one in map coordinates.
+static MAPS: LazyLock<[Map; 3]> = LazyLock::new(|| {
+    let raster = include_bytes!("../seeds/asc/corner.asc");
+    let maps = [
+        Loader::new().array((8, 8), [1.0; 64]),
+        Loader::new().array((8, 8, 2), [1.0; 128]),
+        Loader::new().world(true).read(&raster[..]),
+    ];
+    maps.map(|map| map.expect("the fixed maps are sound"))
+});
+
+/// Reads a map in one format, without a legend and with one that lets most values through, and
+/// once more as whatever format it is taken for.
+pub fn map(format: Format, bytes: &[u8]) {
+    let plain = Loader::new().max_cells(MAX_CELLS);
+    let entries = [
+        ("..0", Meaning::Wall),
+        ("0..", Meaning::Cost(2.0)),
+        ("3", Meaning::Portal),
+        ("empty", Meaning::Wall),
+    ];
+    let lenient =
+        entries.into_iter().try_fold(plain.clone(), |loader, (key, it)| loader.cell(key, it));
+    for loader in
+        [plain.clone().format(format), lenient.expect("the keys are sound").format(format), plain]
+    {
+        check(loader.read(bytes), check_map);
+    }
+}
+
+/// Reads a points file.
+pub fn points(bytes: &[u8]) {
+    for map in &*MAPS {
+        check(Points::read(bytes, map), |points| check_inside(map, points.cells()));
+    }
+}
+
+/// Reads a query file, which may be a scenario.
+pub fn queries(bytes: &[u8]) {
+    for map in &*MAPS {
+        check(Queries::read(bytes, map), |queries| {
+            queries.pairs().iter().for_each(|&(from, to)| check_inside(map, &[from, to]));
+            assert!([0, queries.pairs().len()].contains(&queries.expected().len()));
+        });
+    }
+}
+
+/// Reads the lines of a scenario, under a header that keeps them from passing for CSV.
+pub fn scenario(bytes: &[u8]) {
+    queries(&[b"version 1\n", bytes].concat());
+}
+
+/// Reads each line as the value of `--cell` and of `--from`, and then maps through that legend.
+pub fn legend(bytes: &[u8]) {
+    let mut loader = Loader::new();
+    for line in String::from_utf8_lossy(bytes).lines().take(20) {
+        if let Some((key, meaning)) = line.rsplit_once('=') {
+            check(meaning.parse().and_then(|it| loader.clone().cell(key, it)), |more| {
+                loader = more
+            });
+        }
+        MAPS.iter().for_each(|map| check(map.position(line), |cell| check_inside(map, &[cell])));
+    }
+    check(loader.read(&b"Sa#\n9aE"[..]), check_map);
+    check(loader.array((5, 1), [1.0, 0.5, f64::NAN, -1.0, 1e300]), check_map);
+}
+
+/// Reads contest cases, which must not depend on how the stream is cut into reads.
+pub fn contest(bytes: &[u8]) {
+    fn answers(source: impl Read) -> Vec<Option<Option<f64>>> {
+        let answer = |case: gridhop_formats::ContestCase| {
+            let (start, goal) = (case.start(), case.goal());
+            case.into_grid()
+                .expect("a case is checked")
+                .path_cost(start, goal)
+                .expect("its ends are inside")
+        };
+        ContestReader::new(source).map(|case| case.ok().map(answer)).collect()
+    }
+    let (first, second) = bytes.split_at(bytes.len() / 2);
+    assert_eq!(answers(bytes), answers(first.chain(second)));
+}
+
+fn check<T>(result: Result<T>, check: impl FnOnce(T)) {
+    match result {
+        Ok(value) => check(value),
+        Err(error) => assert!(!error.to_string().is_empty()),
+    }
+}
+
+fn check_inside(map: &Map, cells: &[Pos]) {
+    assert!(cells.iter().all(|&cell| map.grid().size().contains(cell)));
+}
+
+fn check_map(map: Map) {
+    assert!(map.grid().size().cells() <= MAX_CELLS);
+    assert!(map.grid().costs().all(|cost| cost == WALL || (0.0..=MAX_COST).contains(&cost)));
+    check_inside(&map, map.starts());
+    check_inside(&map, map.goals());
+    let info = map.info().expect("a small map has room for its areas").to_string();
+    assert!(!info.contains('\u{1b}'), "a name from the file could drive the terminal");
+}
