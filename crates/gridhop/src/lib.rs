@@ -28,6 +28,7 @@ mod answer;
 mod error;
 mod grid;
 mod index;
+mod memory;
 mod parallel;
 mod position;
 mod query;

@@ -41,19 +41,31 @@ pub(crate) fn out_of_line<T>(kernel: impl FnOnce() -> T) -> T {
 /// Asks for the cache line of `item` without waiting for it.
 #[inline(always)]
 pub(crate) fn prefetch<T>(item: &T) {
-    #[cfg(target_arch = "x86_64")]
-    {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn hint(sse2: Sse2, address: *const i8) {
-                _mm_prefetch::<_MM_HINT_T0>(address);
-            }
-        );
-        if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
-            hint(sse2, std::ptr::from_ref(item).cast());
-        }
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = item;
+    prefetch_address(std::ptr::from_ref(item).cast());
 }
+
+/// Asks for every cache line of `item`.
+#[inline(always)]
+pub(crate) fn prefetch_all<T>(item: &T) {
+    for offset in (0..size_of::<T>()).step_by(64) {
+        prefetch_address(std::ptr::from_ref(item).cast::<i8>().wrapping_add(offset));
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn prefetch_address(address: *const i8) {
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+    fearless_simd::kernel!(
+        #[inline(always)]
+        fn hint(sse2: Sse2, address: *const i8) {
+            _mm_prefetch::<_MM_HINT_T0>(address);
+        }
+    );
+    if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
+        hint(sse2, address);
+    }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn prefetch_address(_: *const i8) {}

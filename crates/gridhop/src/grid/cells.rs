@@ -24,7 +24,7 @@ impl CostRange {
     const EMPTY: Self = Self { least: MAX_COST, most: 0.0, whole: true, literal: true };
 
     #[inline]
-    fn cover(&mut self, cost: f64) {
+    pub(super) fn cover(&mut self, cost: f64) {
         if cost < WALL {
             self.least = if cost < self.least { cost } else { self.least };
             self.most = if cost > self.most { cost } else { self.most };
@@ -46,13 +46,13 @@ pub(crate) struct Palette {
 }
 
 impl Palette {
-    fn new() -> Box<Self> {
+    pub(super) fn new() -> Box<Self> {
         let costs = std::array::from_fn(|code| if code == 255 { WALL } else { code as f64 });
         Box::new(Self { costs, counts: [0; 256] })
     }
 
     /// The code for a cost: its own where it can be, so that kernels need no look-up.
-    fn code_for(&mut self, cost: f64) -> Option<u8> {
+    pub(super) fn code_for(&mut self, cost: f64) -> Option<u8> {
         let own = cost as u8;
         let in_use = |code: &u8| self.counts[usize::from(*code)] > 0;
         let matches = |code: &u8| in_use(code) && self.costs[usize::from(*code)] == cost;
@@ -69,7 +69,7 @@ impl Palette {
         Some(code)
     }
 
-    fn range(&self) -> CostRange {
+    pub(super) fn range(&self) -> CostRange {
         let mut range = CostRange::EMPTY;
         for code in (0..usize::from(WALL_CODE)).filter(|&code| self.counts[code] > 0) {
             range.cover(self.costs[code]);
@@ -92,35 +92,6 @@ pub(crate) struct Cells {
 }
 
 impl Cells {
-    pub(crate) fn from_costs(size: Size, mut costs: impl Iterator<Item = f64>) -> Result<Self> {
-        const CACHE_BITS: u32 = 12;
-        let count = size.cells() as usize;
-        let mut codes = Vec::new();
-        codes.try_reserve_exact(count)?;
-        let (mut palette, mut cache) = (Palette::new(), [WALL_CODE; 1 << CACHE_BITS]);
-        // One too many is enough to know that the length is wrong.
-        let mut costs = costs.by_ref().take(count + 1);
-        while let Some(cost) = costs.next() {
-            let hash = cost.to_bits().rotate_left(32).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-            let cached = &mut cache[(hash >> (64 - CACHE_BITS)) as usize];
-            if codes.len() == count {
-                size.check_length(count + 1)?;
-            }
-            if palette.costs[usize::from(*cached)] != cost {
-                let cost = checked(cost, || size.pos(codes.len()))?;
-                let Some(code) = palette.code_for(cost) else {
-                    return Self::wide(size, &codes, &palette, [cost].into_iter().chain(costs));
-                };
-                palette.counts[usize::from(code)] = 1;
-                *cached = code;
-            }
-            codes.push(*cached);
-        }
-        size.check_length(codes.len())?;
-        palette.counts = histogram(&codes);
-        Ok(Self::coded(codes, palette))
-    }
-
     pub(crate) fn from_codes(size: Size, mut codes: Vec<u8>, costs: &[f64]) -> Result<Self> {
         size.check_length(codes.len())?;
         let (counts, mut palette) = (histogram(&codes), Palette::new());
@@ -150,28 +121,8 @@ impl Cells {
         Ok(Self::coded(try_filled(code, size.cells() as usize)?, palette))
     }
 
-    fn coded(codes: Vec<u8>, palette: Box<Palette>) -> Self {
+    pub(super) fn coded(codes: Vec<u8>, palette: Box<Palette>) -> Self {
         Self { range: palette.range(), storage: Storage::Coded { codes, palette } }
-    }
-
-    /// The cells coded so far, followed by the `rest`.
-    fn wide(
-        size: Size,
-        codes: &[u8],
-        palette: &Palette,
-        rest: impl Iterator<Item = f64>,
-    ) -> Result<Self> {
-        let mut costs = Vec::new();
-        costs.try_reserve_exact(size.cells() as usize + 1)?;
-        costs.extend(codes.iter().map(|&code| palette.costs[usize::from(code)]));
-        let mut range = CostRange { literal: false, ..palette.range() };
-        for cost in rest {
-            let cost = checked(cost, || size.pos(costs.len()))?;
-            range.cover(cost);
-            costs.push(cost);
-        }
-        size.check_length(costs.len())?;
-        Ok(Self { storage: Storage::Wide(costs), range })
     }
 
     #[inline(always)]
@@ -194,7 +145,7 @@ impl Cells {
                 palette.counts[old] -= 1;
                 let Some(new) = palette.code_for(cost) else {
                     palette.counts[old] += 1;
-                    *self = Self::wide(size, codes, palette, std::iter::empty())?;
+                    *self = Self::widened(size, codes, palette)?;
                     return self.set(size, pos, cost);
                 };
                 codes[index] = new;
@@ -216,7 +167,7 @@ impl Cells {
 }
 
 #[inline]
-fn checked(cost: f64, place: impl FnOnce() -> Pos) -> Result<f64> {
+pub(super) fn checked(cost: f64, place: impl FnOnce() -> Pos) -> Result<f64> {
     if (0.0..=MAX_COST).contains(&cost) || cost == WALL {
         Ok(cost.abs()) // -0 becomes 0
     } else {
@@ -224,7 +175,7 @@ fn checked(cost: f64, place: impl FnOnce() -> Pos) -> Result<f64> {
     }
 }
 
-fn histogram(codes: &[u8]) -> [u32; 256] {
+pub(super) fn histogram(codes: &[u8]) -> [u32; 256] {
     dispatch!(Level::new(), _ => count_codes(codes))
 }
 

@@ -4,6 +4,7 @@ mod areas;
 pub(crate) mod barriers;
 pub(crate) mod cells;
 mod edits;
+pub(crate) mod intake;
 pub(crate) mod journal;
 pub(crate) mod open_ground;
 mod portal;

@@ -54,6 +54,8 @@ pub(super) struct Frontier<'a, L> {
     pub(super) best_goal: Option<Pos>,
     /// If there are any, the search ends as soon as all these cells have their final labels.
     pub(super) awaited: Vec<Pos>,
+    /// Whether to mark the tiles in which a label is lowered or matched.
+    pub(super) marks_dirty: bool,
     /// The cells examined so far.
     pub(super) work: u64,
 }
@@ -67,7 +69,16 @@ impl<'a, L: Lane> Frontier<'a, L> {
     ) -> Self {
         queue.clear();
         let ceiling = L::above(setting.limit, setting.scale);
-        Self { setting, labels, queue, ceiling, best_goal: None, awaited: Vec::new(), work: 0 }
+        Self {
+            setting,
+            labels,
+            queue,
+            ceiling,
+            best_goal: None,
+            awaited: Vec::new(),
+            marks_dirty: false,
+            work: 0,
+        }
     }
 
     /// Call this before `add_seeds`.
@@ -144,8 +155,11 @@ impl<'a, L: Lane> Frontier<'a, L> {
     #[inline(always)]
     pub(super) fn offer(&mut self, pos: Pos, label: L) -> Result<()> {
         let slot = self.labels.slot_at(pos);
-        if label < self.labels.tile(slot).at(pos.place()) && label < self.ceiling {
+        let held = self.labels.tile(slot).at(pos.place());
+        if label < held && label < self.ceiling {
             self.accept(slot, pos, label)?;
+        } else if self.marks_dirty && label == held {
+            self.labels.mark_dirty(slot);
         }
         Ok(())
     }
@@ -156,7 +170,6 @@ impl<'a, L: Lane> Frontier<'a, L> {
         if label + ahead >= self.ceiling {
             return Ok(());
         }
-        self.labels.mark_dirty(slot);
         let tile = self.labels.tile_mut(slot);
         tile.lower(pos.place(), label);
         if tile.goals & pos.bit() != 0 {

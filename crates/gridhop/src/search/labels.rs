@@ -2,7 +2,7 @@
 
 use super::lane::Lane;
 use crate::grid::tiling::{TILE, Tiling};
-use crate::simd::prefetch;
+use crate::simd::prefetch_all;
 use crate::sparse::{Directory, SparseMap, bytes_of};
 use crate::{Error, Pos, Result};
 
@@ -17,7 +17,7 @@ pub(super) const BLANK: u32 = 0;
 
 #[derive(Debug, Clone)]
 #[repr(C, align(32))]
-pub(super) struct Tile<L> {
+pub(crate) struct Tile<L> {
     pub(super) rows: [[L; 8]; 8],
     /// The first and the last column once more, where a vector can reach them. Until the tile's
     /// next visit these may be lower than `rows`.
@@ -34,7 +34,7 @@ pub(super) struct Tile<L> {
     /// The lower bound here is the lesser of `other_targets` and that through `nearest_target`.
     pub(super) other_targets: L,
     pub(super) nearest_target: u16,
-    /// A label may have changed since `Labels::clear_dirty`.
+    /// A repair must read the parents here again.
     pub(super) dirty: bool,
     /// `columns` may be lower than `rows`.
     pub(super) entered_sideways: bool,
@@ -83,9 +83,7 @@ impl<L: Lane> Tile<L> {
 
     #[inline(always)]
     pub(super) fn prefetch(&self) {
-        self.rows.as_flattened().iter().step_by(64 / size_of::<L>()).for_each(prefetch);
-        self.columns.iter().for_each(prefetch);
-        prefetch(&self.key);
+        prefetch_all(self);
     }
 
     pub(super) fn forget(&mut self, place: usize) {
@@ -148,12 +146,12 @@ impl<L: Lane> Labels<L> {
         let mut all = Self::default();
         for (member, share) in shares.into_iter().enumerate() {
             all.tiling = share.tiling;
+            let real = all.slots + 1..all.slots + share.slots;
             for mut chunk in share.chunks {
                 chunk.resize(CHUNK, Tile::BLANK);
                 for (tile, slot) in chunk.iter_mut().zip(all.slots..) {
-                    if tile.dirty && owns(member, tile.id) {
+                    if real.contains(&slot) && owns(member, tile.id) {
                         all.directory.set(tile.id, slot)?;
-                        tile.dirty = false;
                     } else {
                         *tile = Tile::BLANK;
                     }
@@ -217,11 +215,13 @@ impl<L: Lane> Labels<L> {
             if slot >= MOST_SLOTS {
                 return Err(Error::OutOfMemory);
             }
-            let mut tiles = Vec::new();
+            let mut tiles = L::spare_chunks().take().unwrap_or_default();
             tiles.try_reserve_exact(CHUNK)?;
             self.chunks.push(tiles);
         }
-        self.chunks[chunk].push(Tile::BLANK);
+        let tiles = &mut self.chunks[chunk];
+        tiles.push(Tile::BLANK);
+        tiles.spare_capacity_mut().get(1).into_iter().for_each(prefetch_all);
         self.slots += 1;
         Ok(slot)
     }
@@ -250,6 +250,12 @@ impl<L: Lane> Labels<L> {
                     .iter()
                     .fold(false, |any, &label| any | risky(label))
             })
+    }
+
+    /// Leaves the memory to later searches.
+    pub(super) fn recycle(&mut self) {
+        L::spare_chunks().keep(&mut self.chunks, CHUNK);
+        self.slots = 0;
     }
 
     pub(super) fn memory(&self) -> usize {

@@ -7,8 +7,10 @@ use std::f64::consts::SQRT_2;
 use std::fmt::Debug;
 use std::ops::Add;
 
+use super::labels::Tile;
 use super::tiles::Vectors;
 use crate::grid::cells::{Storage, is_whole};
+use crate::memory::Spares;
 use crate::{Grid, Moves, Source, Step};
 
 /// No step or jump may cost this many units.
@@ -18,7 +20,7 @@ const MOST_MOVE: f64 = (1 << 28) as f64;
 const ROOT_TWO_UNIT: f64 = 33461.0;
 
 pub(crate) trait Lane:
-    Vectors + PartialOrd + Add<Output = Self> + Debug + Send + Sync
+    Vectors + PartialOrd + Add<Output = Self> + Debug + Send + Sync + 'static
 {
     const ZERO: Self;
     /// The label of a cell that is not reached, and the cost of a move that does not exist. Two
@@ -28,6 +30,9 @@ pub(crate) trait Lane:
     const MOST_BOUND: Self;
     /// While all labels are below this, no route was lost for want of range.
     const SAFE: Self;
+
+    /// The chunks of tiles that dropped fields have left.
+    fn spare_chunks() -> &'static Spares<Tile<Self>>;
 
     /// A difference of costs as a difference of labels.
     fn from_cost(cost: f64, scale: Scale) -> Self;
@@ -56,6 +61,11 @@ impl Lane for f64 {
     const NEVER: Self = Self::INFINITY;
     const MOST_BOUND: Self = Self::INFINITY;
     const SAFE: Self = Self::INFINITY;
+
+    fn spare_chunks() -> &'static Spares<Tile<Self>> {
+        static SPARES: Spares<Tile<f64>> = Spares::new();
+        &SPARES
+    }
 
     #[inline(always)]
     fn from_cost(cost: f64, _: Scale) -> Self {
@@ -88,6 +98,11 @@ impl Lane for u32 {
     const NEVER: Self = (1 << 31) - 1;
     const MOST_BOUND: Self = 1 << 29;
     const SAFE: Self = 1 << 30;
+
+    fn spare_chunks() -> &'static Spares<Tile<Self>> {
+        static SPARES: Spares<Tile<u32>> = Spares::new();
+        &SPARES
+    }
 
     #[inline(always)]
     fn from_cost(cost: f64, scale: Scale) -> Self {

@@ -64,7 +64,9 @@ impl<L: Lane> Frontier<'_, L> {
         tile.key = L::NEVER;
         let (origin, id, goals) = (tile.origin, tile.id, tile.goals);
         self.work += u64::from(TILE * TILE);
-        self.labels.mark_dirty(slot);
+        if self.marks_dirty {
+            self.labels.mark_dirty(slot);
+        }
         kit.weights.load(&self.setting, self.setting.direction, origin);
         let grid = self.setting.view.grid;
         if self.labels.area() > CACHED_CELLS {
@@ -124,6 +126,9 @@ impl<L: Lane> Frontier<'_, L> {
             let next = self.labels.slot(ids[heading]);
             let held = Row::<L, S>::load_array(simd, *self.labels.tile_mut(next).entrance(heading));
             let lower = offer.simd_lt(held.min(ceiling));
+            if self.marks_dirty && (offer.simd_eq(held) & offer.simd_lt(ceiling)).any_true() {
+                self.labels.mark_dirty(next);
+            }
             if !lower.any_true() {
                 continue;
             }

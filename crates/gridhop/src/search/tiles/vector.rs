@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f64x8, u32x8};
 
+use crate::grid::intake::ROUNDER;
 use crate::search::lane::Lane;
 use crate::{MAX_COST, WALL};
 
@@ -101,8 +102,8 @@ impl Vectors for f64 {
 
     #[inline(always)]
     fn to_byte(self) -> u8 {
-        // Adding 2^52 leaves a small whole number in the lowest bits, and unlike a cast vectorises.
-        (self + 4_503_599_627_370_496.0).to_bits() as u8
+        // Unlike a cast, this vectorises.
+        (self + ROUNDER).to_bits() as u8
     }
 
     #[inline(always)]

@@ -182,10 +182,14 @@ impl<L: Lane> Window<'_, L> {
 /// Starts fetching the costs that `Weights::load` will read for a tile.
 #[inline(always)]
 pub(super) fn prefetch_window(grid: &Grid, origin: Pos) {
+    #[inline(always)]
     fn rows<T>(cells: &[T], first: usize, stride: usize) {
-        for row in 0..WINDOW {
-            let start = first + row * stride;
-            cells.get(start).into_iter().chain(cells.get(start + WINDOW - 1)).for_each(prefetch);
+        let Some(cells) = cells.get(first..first + (WINDOW - 1) * stride + WINDOW) else { return };
+        for row in cells.chunks(stride.max(WINDOW)) {
+            prefetch(&row[0]);
+            if size_of::<T>() > 1 {
+                row.get(WINDOW - 1).into_iter().for_each(prefetch);
+            }
         }
     }
     let stride = grid.size.width as usize;

@@ -16,7 +16,8 @@ impl<L: Lane> Tree<L> {
         workers: &mut [Scratch],
         watch: Watch<'_>,
     ) -> Result<Attempt<Self>> {
-        let mut tree = Self { scale: setting.scale, ..Self::empty(setting.view.grid)? };
+        let mut tree = Self::empty(setting.view.grid)?;
+        tree.scale = setting.scale;
         if workers.len() > 1
             && setting.engine == Engine::Tiles
             && let Some(labels) = split::labels(setting, seeds, workers, watch)?

@@ -48,13 +48,19 @@ pub(crate) struct Way<'a> {
 }
 
 #[derive(Clone)]
-pub(crate) struct Tree<L> {
+pub(crate) struct Tree<L: Lane> {
     pub(super) labels: Labels<L>,
     pub(super) scale: Scale,
     size: Size,
     wrap: Wrap,
     /// Until they are read, no cell has a way.
     ways: OnceLock<Ways>,
+}
+
+impl<L: Lane> Drop for Tree<L> {
+    fn drop(&mut self) {
+        self.labels.recycle();
+    }
 }
 
 impl<L: Lane> Tree<L> {

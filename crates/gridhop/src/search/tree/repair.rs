@@ -7,10 +7,10 @@ use super::Tree;
 use super::ways::{Ways, parents_at};
 use crate::error::try_push;
 use crate::grid::journal::Change;
-use crate::grid::view::{Heading, Hop};
-use crate::search::Scratch;
+use crate::grid::view::Hop;
 use crate::search::frontier::{Ending, Frontier, Setting};
 use crate::search::lane::Lane;
+use crate::search::{Engine, Scratch};
 use crate::sparse::SparseMap;
 use crate::{Pos, Result, Source};
 
@@ -23,7 +23,8 @@ impl<L: Lane> Tree<L> {
         changes: impl Iterator<Item = &'a Change>,
         scratch: &mut Scratch,
     ) -> Result<bool> {
-        let setting = Setting { scale: self.scale, ..setting };
+        // Only the tile engine marks all the tiles that it changes.
+        let setting = Setting { scale: self.scale, engine: Engine::Tiles, ..setting };
         let mut unsettled = edited_cells(&setting, changes)?;
         if unsettled.is_empty() {
             return Ok(true);
@@ -37,6 +38,7 @@ impl<L: Lane> Tree<L> {
         }
         self.labels.hubs.clear();
         let mut frontier = Frontier::new(setting, &mut self.labels, &mut scratch.queue);
+        frontier.marks_dirty = true;
         let mut groups_seen = SparseMap::default();
         for pos in unsettled.into_iter().filter(|&pos| setting.view.is_ground(pos)) {
             pull(&mut frontier, pos, seeds, &mut groups_seen)?;
@@ -47,7 +49,7 @@ impl<L: Lane> Tree<L> {
         {
             return Ok(false);
         }
-        self.mark_neighbours_dirty(&setting);
+
         ways.reread(&setting, &self.labels, seeds)?;
         self.ways = ways.into();
         Ok(true)
@@ -103,23 +105,6 @@ impl<L: Lane> Tree<L> {
     fn forget(&mut self, pos: Pos) {
         self.labels.tile_mut(self.labels.slot_at(pos)).forget(pos.place());
     }
-
-    /// A changed label can change the parents of a cell in the next tile.
-    fn mark_neighbours_dirty(&mut self, setting: &Setting<'_>) {
-        let size = setting.view.grid.size;
-        for place in 0..self.labels.dirty.len() {
-            let origin = self.labels.tile(self.labels.dirty[place]).origin;
-            let far = ((origin.x + 7).min(size.width - 1), (origin.y + 7).min(size.height - 1));
-            for &heading in setting.view.headings() {
-                let (dx, dy) = Heading::offset(heading);
-                let (x, y) =
-                    (if dx > 0 { far.0 } else { origin.x }, if dy > 0 { far.1 } else { origin.y });
-                if let Some(beyond) = setting.view.neighbour(Pos { x, y, ..origin }, heading) {
-                    self.labels.mark_dirty(self.labels.slot_at(beyond));
-                }
-            }
-        }
-    }
 }
 
 /// The cells at either end of every move that the changes touch.
@@ -155,8 +140,15 @@ fn pull<L: Lane>(
 ) -> Result<()> {
     let Setting { view, scale, direction, .. } = frontier.setting;
     let mut best = Source::cost_at(seeds, pos).map_or(L::NEVER, |cost| L::starting(cost, scale));
-    for (_, other, cost) in view.steps(pos, direction.reversed()) {
-        best = best.least(frontier.labels.get(other) + L::from_cost(cost, scale));
+    for &heading in view.headings() {
+        // Most neighbours are lost too, which is quicker to see than whether a step joins them.
+        let earlier =
+            view.neighbour(pos, heading).map_or(L::NEVER, |other| frontier.labels.get(other));
+        if earlier < best
+            && let Some((_, cost)) = view.step(pos, heading, direction.reversed())
+        {
+            best = best.least(earlier + L::from_cost(cost, scale));
+        }
     }
     for (portal, hop) in view.hops(pos, direction.reversed()) {
         match hop {
