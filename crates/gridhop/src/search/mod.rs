@@ -97,7 +97,7 @@ pub(crate) struct Scratch {
     real: Labels<f64>,
     queue: Queue,
     wavefront: Option<Box<wavefront::Memory>>,
-    jump: jump::Memory,
+    jump: Option<Box<jump::Memory>>,
     pub(crate) index: Option<Box<IndexScratch>>,
     pub(crate) stats: Stats,
     /// The instruction set for vector kernels. Tests lower it.
@@ -113,7 +113,7 @@ impl Default for Scratch {
             real: Labels::default(),
             queue: Queue::default(),
             wavefront: None,
-            jump: jump::Memory::default(),
+            jump: None,
             index: None,
             stats: Stats::default(),
             level: Level::new(),
@@ -124,12 +124,13 @@ impl Default for Scratch {
 
 impl Scratch {
     pub(crate) fn memory(&self) -> usize {
+        let jump = self.jump.as_ref().map_or(0, |memory| memory.bytes());
         let wavefront = self.wavefront.as_ref().map_or(0, |memory| memory.bytes());
         wavefront
             + self.whole.memory()
             + self.real.memory()
             + self.queue.memory()
-            + self.jump.memory()
+            + jump
             + self.index.as_deref().map_or(0, IndexScratch::memory)
     }
 }

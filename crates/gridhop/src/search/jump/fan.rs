@@ -4,235 +4,268 @@
 //! route turns only where it has just passed a wall, or at a pad. So it is enough to walk the
 //! diagonal, and from each of its cells to look along the row and the column for such places.
 
-use super::planes::{Block, Planes, SPAN, after_walls, mirror, sight};
+use super::Room;
+use super::block::{Block, Line, SPAN, after_walls};
+use super::metric::{Metric, STRAIGHT};
+use super::planes::{Layout, Planes, Spot};
 use crate::grid::tiling::places;
 use crate::grid::view::Heading;
-use crate::{Pos, Result};
-
-/// A cell reached by some diagonal steps and then some straight ones.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Leg {
-    pub(super) end: Pos,
-    pub(super) diagonals: u32,
-    pub(super) straights: u32,
-}
 
 /// Takes what a fan finds.
 pub(super) trait Finds {
-    fn goal(&mut self, leg: Leg);
+    fn goal(&mut self, label: u64);
     /// A jump point, with the quadrants in which a route may go on from there.
-    fn jump_point(&mut self, leg: Leg, quadrants: u8) -> Result<()>;
+    fn jump_point(&mut self, spot: Spot, label: u64, quadrants: u8) -> Room<()>;
     /// About how many cells were looked at.
     fn passed(&mut self, cells: u32);
+    /// There may be more to find beyond the reach.
+    fn cut_short(&mut self);
 }
 
-/// The quadrants are numbered clockwise from the north-east, so that quadrant `q` lies between the
-/// ways `q` and `q + 1`. A set of them is a mask.
+/// A set of quadrants is a mask, clockwise from the north-east.
 pub(super) const ALL_QUADRANTS: u8 = 15;
 
-/// A cell, with its place in its block.
-#[derive(Clone, Copy)]
-pub(super) struct Apex<'a> {
-    pos: Pos,
-    id: usize,
-    block: &'a Block,
-    column: u32,
-    row: u32,
+/// The rows or the columns of a quadrant. Places in a block are mirrored so that both grow in it.
+#[derive(Clone, Copy, Default)]
+struct Axis {
+    way: u8,
+    /// 0 or 63: what mirrors a line's number, by exclusive or.
+    mirror: u32,
+    /// The quadrants on the side of the lower line and of the higher.
+    sides: [u8; 2],
+    /// What a step along a line adds to a spot, and what leaving a block adds to its number.
+    step: u32,
+    leap: u32,
 }
 
-impl<'a> Apex<'a> {
-    #[inline(always)]
-    pub(super) fn at(planes: &Planes<'a>, pos: Pos) -> Result<Self> {
-        let id = planes.layout.id(pos);
-        Ok(Self {
-            pos,
-            id,
-            block: planes.block(id)?,
-            column: pos.x % SPAN + 1,
-            row: pos.y % SPAN + 1,
-        })
-    }
+#[derive(Clone, Copy, Default)]
+struct Quadrant {
+    rows: Axis,
+    columns: Axis,
+    /// What a diagonal step adds to a spot.
+    step: u32,
+}
 
+impl Quadrant {
     #[inline(always)]
-    pub(super) fn is_pad(&self) -> bool {
-        self.block.pads()[1][self.row as usize % 64] >> self.column & 1 != 0
+    fn new(layout: Layout, (dx, dy): (i32, i32)) -> Self {
+        let axis = |way: i32, drift: i32| {
+            let (step, leap) = layout.strides(Heading::ALL[way as usize].offset());
+            let sides = [[8, 1], [1, 2], [4, 2], [8, 4]][way as usize];
+            Axis { way: way as u8, mirror: if drift < 0 { 63 } else { 0 }, sides, step, leap }
+        };
+        Self { rows: axis(2 - dx, dy), columns: axis(1 + dy, dx), step: layout.strides((dx, dy)).0 }
     }
 }
 
-/// The rows or the columns that a fan looks along.
+/// The cell that a fan spreads from.
+pub(super) struct Apex {
+    pub(super) spot: Spot,
+    pub(super) label: u64,
+    /// Nothing further than this many cells away need be found.
+    pub(super) reach: u32,
+}
+
+/// The lines of one axis that start on the diagonal.
 #[derive(Clone, Copy)]
-struct Lines {
-    way: usize,
-    /// The apex's line, and its bit there.
+struct Beam {
+    /// The apex's line, mirrored, and its bit there.
     line: u32,
     bit: u32,
-    /// What a diagonal step adds to the line.
-    drift: i32,
-    /// The lines that have a jump point in this block, and those that lead into the next.
+    /// The mirrored lines that have a jump point in this block, and those with no wall in it.
     stopping: u64,
     passing: u64,
 }
 
-impl Lines {
+impl Beam {
     #[inline(always)]
-    fn after(&self, steps: u32) -> usize {
-        self.line.wrapping_add_signed(self.drift * steps as i32) as usize % 64
+    fn look(&mut self, line: Line, cell: u64) {
+        self.stopping |= line.stopping & cell;
+        self.passing |= if line.walls < cell { cell } else { 0 };
     }
 
-    /// Looks along the line that is this many diagonal steps on.
+    /// `look` marks lines by their bit on the diagonal. This marks them by their number.
     #[inline(always)]
-    fn look<const PADS: bool>(&mut self, block: &Block, steps: u32) {
-        let (words, line) = (&block.walls[self.way % 4], self.after(steps));
-        let mut stops = after_walls(words[(line + 63) % 64]) | after_walls(words[(line + 1) % 64]);
-        if PADS {
-            stops |= block.pads()[self.way % 4][line];
+    fn by_line(self) -> Self {
+        let turn = self.line.wrapping_sub(self.bit);
+        Self {
+            stopping: self.stopping.rotate_left(turn),
+            passing: (self.passing & !self.stopping).rotate_left(turn),
+            ..self
         }
-        let (stops, walls) = sight(words[line], stops, !1 << (self.bit + steps));
-        self.stopping |= u64::from(stops != 0) << line;
-        self.passing |= u64::from(stops | walls == 0) << line;
     }
 }
 
-pub(super) struct Fan<'a, 'b> {
-    pub(super) planes: &'b Planes<'a>,
-    pub(super) apex: Apex<'a>,
-    pub(super) goal: Pos,
-    /// Nothing further than this many cells from the apex need be found.
-    pub(super) reach: u32,
+/// What all fans of one search share.
+pub(super) struct Fans<'a> {
+    pub(super) planes: Planes<'a>,
+    diagonal: u64,
+    quadrants: [Quadrant; 4],
+    /// The goal's column and row.
+    goal: (u32, u32),
 }
 
-impl Fan<'_, '_> {
-    pub(super) fn goal_quadrant(&self) -> usize {
-        let (west, south) = (self.goal.x < self.apex.pos.x, self.goal.y > self.apex.pos.y);
+impl<'a> Fans<'a> {
+    pub(super) fn new(planes: Planes<'a>, metric: &Metric, goal: Spot) -> Self {
+        let quadrant =
+            |number: usize| Quadrant::new(planes.layout, Heading::ALL[4 + number].offset());
+        let quadrants = [quadrant(0), quadrant(1), quadrant(2), quadrant(3)];
+        Self {
+            planes,
+            diagonal: metric.diagonal,
+            quadrants,
+            goal: planes.layout.column_and_row(goal),
+        }
+    }
+
+    pub(super) fn goal_quadrant(&self, spot: Spot) -> usize {
+        let (column, row) = self.planes.layout.column_and_row(spot);
+        let (west, south) = (self.goal.0 < column, self.goal.1 > row);
         2 * usize::from(west) + usize::from(west != south)
     }
 
-    /// Reports the goal and the jump points in a quadrant. Says whether the reach cut it short.
+    /// Reports the goal and the jump points in a quadrant.
     #[inline(always)]
-    pub(super) fn sweep<const PADS: bool>(
-        &self,
-        quadrant: usize,
-        finds: &mut impl Finds,
-    ) -> Result<bool> {
-        let Apex { block, column, row, pos, .. } = self.apex;
-        let (dx, dy) = Heading::ALL[4 + quadrant % 4].offset();
-        let lines = |way, line, place: u32, drift| Lines {
-            way,
-            line,
-            bit: place ^ mirror(way),
-            drift,
-            stopping: 0,
-            passing: 0,
-        };
-        let mut rows = lines((2 - dx) as usize, row, column, dy);
-        let mut columns = lines((1 + dy) as usize, column, row, dx);
-        let along = |steps: u32| Pos {
-            x: pos.x.wrapping_add_signed(dx * steps as i32),
-            y: pos.y.wrapping_add_signed(dy * steps as i32),
-            ..pos
-        };
-
+    pub(super) fn sweep(&self, apex: &Apex, number: usize, finds: &mut impl Finds) -> Room<()> {
+        let quadrant = &self.quadrants[number % 4];
+        let (column, row) = self.planes.layout.column_and_row(apex.spot);
+        let id = self.planes.layout.block_at(column, row);
+        let block = self.planes.block(id)?;
+        let x = (column % SPAN + 1) ^ quadrant.columns.mirror;
+        let y = (row % SPAN + 1) ^ quadrant.rows.mirror;
         // The diagonal is handed back to the queue at the rim, where its cost may have it dropped.
-        let most = (63 - rows.bit.max(columns.bit)).min(self.reach);
-        let (walls, pads) = (&block.walls[rows.way % 4], &block.pads()[rows.way % 4]);
-        let mut steps = 0;
-        let goes_on = loop {
-            rows.look::<PADS>(block, steps);
-            columns.look::<PADS>(block, steps);
-            let (here, next) = (rows.after(steps), rows.after(steps + 1));
-            if (walls[here] | walls[next]) >> (rows.bit + steps) & 3 != 0 {
-                break false;
-            }
-            if steps + 1 == most || PADS && pads[next] >> (rows.bit + steps) & 2 != 0 {
-                break true;
-            }
-            steps += 1;
-        };
-
+        let most = (63 - x.max(y)).min(apex.reach);
+        let (rows, columns, steps, goes_on) = walk_diagonal(block, quadrant, (x, y), most);
         finds.passed(2 * steps + 2);
 
-        let mut cut_short = false;
-        let across = (i64::from(self.goal.x) - i64::from(pos.x)) * i64::from(dx);
-        let down = (i64::from(self.goal.y) - i64::from(pos.y)) * i64::from(dy);
-        if across.min(down) as u64 <= u64::from(steps) && self.goal.floor == pos.floor {
-            let (diagonals, straights) = (across.min(down) as u32, across.abs_diff(down) as u32);
-            if straights > self.reach {
-                cut_short = true;
-            } else if self.is_clear(
-                if across > down { rows } else { columns },
-                diagonals,
-                straights,
-            )? {
-                finds.goal(Leg { end: self.goal, diagonals, straights });
+        let ahead = |from: u32, to: u32, axis: &Axis| {
+            if axis.mirror == 0 { to.wrapping_sub(from) } else { from.wrapping_sub(to) }
+        };
+        let across = ahead(column, self.goal.0, &quadrant.columns);
+        let down = ahead(row, self.goal.1, &quadrant.rows);
+        if across.min(down) <= steps && (across | down) as i32 >= 0 {
+            let (axis, beam) =
+                if across > down { (&quadrant.rows, rows) } else { (&quadrant.columns, columns) };
+            let (diagonals, straights) = (across.min(down), across.abs_diff(down));
+            let (line, bit) = ((beam.line + diagonals) ^ axis.mirror, beam.bit + diagonals);
+            if straights > apex.reach {
+                finds.cut_short();
+            } else if self.is_clear(id, axis, line, bit..bit + straights)? {
+                finds.goal(self.label(apex, diagonals, straights));
             }
         }
         if goes_on {
-            let leg = Leg { end: along(steps + 1), diagonals: steps + 1, straights: 0 };
-            finds.jump_point(leg, 1 << quadrant)?;
+            let spot = apex.spot.wrapping_add(quadrant.step.wrapping_mul(steps + 1));
+            finds.jump_point(spot, self.label(apex, steps + 1, 0), 1 << number)?;
         }
-        for lines in [rows, columns] {
-            cut_short |= self.follow(lines, along, finds)?;
+        if rows.stopping | rows.passing != 0 {
+            self.follow((apex, id, block), (quadrant, &quadrant.rows), rows, steps, finds)?;
         }
-        Ok(cut_short)
+        if columns.stopping | columns.passing != 0 {
+            self.follow((apex, id, block), (quadrant, &quadrant.columns), columns, steps, finds)?;
+        }
+        Ok(())
     }
 
-    /// Reports the first jump point on each of the lines, following them from block to block.
+    #[inline(always)]
+    fn label(&self, apex: &Apex, diagonals: u32, straights: u32) -> u64 {
+        apex.label + u64::from(diagonals) * self.diagonal + u64::from(straights) * STRAIGHT
+    }
+
+    /// Reports the first jump point on each line of a beam, following it from block to block.
     #[inline(always)]
     fn follow(
         &self,
-        lines: Lines,
-        along: impl Fn(u32) -> Pos,
+        (apex, mut id, mut block): (&Apex, u32, &'a Block),
+        (quadrant, axis): (&Quadrant, &Axis),
+        beam: Beam,
+        steps: u32,
         finds: &mut impl Finds,
-    ) -> Result<bool> {
-        let Lines { way, mut stopping, mut passing, .. } = lines;
-        let (dx, dy) = Heading::ALL[way % 4].offset();
-        // The quadrants on the side of the lower line and of the higher.
-        let (lower, higher) = [(8, 1), (1, 2), (4, 2), (8, 4)][way % 4];
-        let Apex { mut id, mut block, .. } = self.apex;
-        let mut skipped = 0;
+    ) -> Room<()> {
+        let Beam { mut stopping, mut passing, .. } = beam.by_line();
+        let (way, mut skipped) = (usize::from(axis.way) % 4, 0);
         loop {
-            for line in places(stopping) {
-                let diagonals = lines.line.abs_diff(line as u32);
-                let from = lines.bit + diagonals;
-                let bit =
-                    block.ahead(way % 4, line, from.saturating_sub(skipped)).0.trailing_zeros();
-                let turns =
-                    |line: usize| (after_walls(block.walls[way % 4][line % 64]) >> bit & 1) as u8;
-                let (straights, corner) = (skipped + bit - from, along(diagonals));
-                let end = Pos {
-                    x: corner.x.wrapping_add_signed(dx * straights as i32),
-                    y: corner.y.wrapping_add_signed(dy * straights as i32),
-                    ..corner
-                };
-                let quadrants = turns(line - 1) * lower + turns(line + 1) * higher;
-                // Either quadrant serves to go straight on from a pad.
-                let quadrants = if quadrants == 0 { lower } else { quadrants };
-                finds.jump_point(Leg { end, diagonals, straights }, quadrants)?;
+            for mirrored in places(stopping) {
+                let (lines, line) = (&block.ways[way].lines, mirrored ^ axis.mirror as usize);
+                let diagonals = mirrored as u32 - beam.line;
+                let from = beam.bit + diagonals;
+                let [lower, higher] =
+                    [63, 1].map(|side| after_walls(lines[(line + side) % 64].walls));
+                let points = lower | higher | block.pads()[way][line % 64];
+                let ahead = points & !1 << from.saturating_sub(skipped);
+                let (point, straights) =
+                    (ahead & ahead.wrapping_neg(), skipped + ahead.trailing_zeros() - from);
+                // Where neither side opens it is a pad, and either quadrant serves to go straight on.
+                let turn = |opens: u64, side: u8| if opens & point == 0 { 0 } else { side };
+                let quadrants = turn(lower | !higher, axis.sides[0]) | turn(higher, axis.sides[1]);
+                let spot = (apex.spot.wrapping_add(quadrant.step.wrapping_mul(diagonals)))
+                    .wrapping_add(axis.step.wrapping_mul(straights));
+                finds.jump_point(spot, self.label(apex, diagonals, straights), quadrants)?;
+            }
+            if passing == 0 {
+                return Ok(());
             }
             skipped += SPAN;
-            if passing == 0 || skipped - lines.bit > self.reach {
-                return Ok(passing != 0);
+            if skipped - beam.bit > apex.reach {
+                finds.cut_short();
+                return Ok(());
             }
-            finds.passed(passing.count_ones() * SPAN);
-            id = self.planes.next(id, way);
+            finds.passed((steps + 1) * SPAN);
+            id = id.wrapping_add(axis.leap);
             block = self.planes.block(id)?;
-            stopping = passing & block.stopping[way % 4];
-            passing &= block.passing[way % 4];
+            let (stops, passes) = block.ways[way].entries[axis.mirror as usize % 2];
+            (stopping, passing) = (passing & stops, passing & passes);
         }
     }
 
-    /// Whether no wall is in the way of these straight steps after those diagonal ones.
-    fn is_clear(&self, lines: Lines, diagonals: u32, straights: u32) -> Result<bool> {
-        let (mut id, mut block) = (self.apex.id, self.apex.block);
-        let mut from = lines.bit + diagonals;
-        let mut to = from + straights;
+    /// Whether a line has no wall on these bits or on the next. They may run on into other blocks.
+    #[inline(never)]
+    fn is_clear(
+        &self,
+        mut id: u32,
+        axis: &Axis,
+        line: u32,
+        bits: std::ops::Range<u32>,
+    ) -> Room<bool> {
+        let (mut from, mut to) = (bits.start, bits.end);
         loop {
-            let walls = block.walls[lines.way][lines.after(diagonals)] & u64::MAX << from;
+            let outlook = &self.planes.block(id)?.ways[usize::from(axis.way)];
+            let walls = outlook.lines[line as usize].walls & u64::MAX << from;
             if walls != 0 || to < 64 {
                 return Ok(walls == 0 || walls.trailing_zeros() > to);
             }
-            id = self.planes.next(id, lines.way);
-            (block, from, to) = (self.planes.block(id)?, 0, to - SPAN);
+            (id, from, to) = (id.wrapping_add(axis.leap), 0, to - SPAN);
         }
+    }
+}
+
+/// Takes diagonal steps from a mirrored place, looking along each row and column. Gives the beams,
+/// the steps taken, and whether it stopped before one more: the last allowed, or one onto a pad.
+#[inline(always)]
+fn walk_diagonal(
+    block: &Block,
+    Quadrant { rows: along_rows, columns: along_columns, .. }: &Quadrant,
+    (first_x, first_y): (u32, u32),
+    most: u32,
+) -> (Beam, Beam, u32, bool) {
+    let (row_way, column_way) =
+        (usize::from(along_rows.way) % 4, usize::from(along_columns.way) % 4);
+    let (across, down, pads) =
+        (&block.ways[row_way], &block.ways[column_way], &block.pads()[row_way]);
+    let mut rows = Beam { line: first_y, bit: first_x, stopping: 0, passing: 0 };
+    let mut columns = Beam { line: first_x, bit: first_y, stopping: 0, passing: 0 };
+    let (mut x, mut y, last) = (1_u64 << first_x, 1_u64 << first_y, 1 << (first_x + most));
+    let (mut row, mut column) = (first_y ^ along_rows.mirror, first_x ^ along_columns.mirror);
+    loop {
+        let here = across.lines[row as usize % 64];
+        rows.look(here, x);
+        columns.look(down.lines[column as usize % 64], y);
+        // A mirror of 63 is -1 here, and one of 0 becomes 1.
+        (row, column) = (row + (along_rows.mirror | 1), column + (along_columns.mirror | 1));
+        let blocked = (here.walls | across.lines[row as usize % 64].walls) & (x * 3) != 0;
+        if blocked || (last | pads[row as usize % 64]) & x << 1 != 0 {
+            return (rows, columns, x.trailing_zeros() - first_x, !blocked);
+        }
+        (x, y) = (x << 1, y << 1);
     }
 }

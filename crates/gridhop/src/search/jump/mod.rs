@@ -3,39 +3,60 @@
 //! It is A* over the few cells at which a cheapest route may have to turn, which it finds by
 //! scanning bit planes, 62 cells at a time.
 
+mod block;
 mod fan;
-mod labels;
 mod metric;
 mod planes;
 mod queue;
 mod route;
 mod search;
+mod visits;
 
 pub(crate) use self::planes::LazyPlanes;
 
-use self::labels::Labels;
-use self::metric::Metric;
-use self::planes::{Block, Layout};
+use std::collections::TryReserveError;
+
+use self::block::Block;
+use self::metric::{LONGEST_SIDE, Metric};
+use self::planes::Layout;
 use self::queue::Queue;
-use self::search::{Search, Visit};
+use self::search::Search;
+use self::visits::Visits;
 use super::route::Attempt;
 use super::{Engine, PathQuestion, Scratch};
 use crate::grid::cells::Storage;
 use crate::parallel::Watch;
-use crate::sparse::bytes_of;
-use crate::{Corners, Moves, Path, Result, Wrap};
+use crate::sparse::SparseMap;
+use crate::{Corners, Error, Moves, Path, Result, Wrap};
+
+/// The result of work that fails only for want of memory. Unlike `Result` it fits in registers.
+type Room<T> = std::result::Result<T, NoRoom>;
+struct NoRoom;
+
+impl From<TryReserveError> for NoRoom {
+    fn from(_: TryReserveError) -> Self {
+        Self
+    }
+}
+
+impl From<NoRoom> for Error {
+    fn from(_: NoRoom) -> Self {
+        Self::OutOfMemory
+    }
+}
 
 /// One thread's reusable memory.
 #[derive(Default)]
 pub(super) struct Memory {
-    labels: Labels,
+    visits: Visits,
     queue: Queue,
-    visits: Vec<Visit>,
+    /// The least label with which each group was entered, by its slot.
+    groups: SparseMap<u64>,
 }
 
 impl Memory {
-    pub(super) fn memory(&self) -> usize {
-        self.labels.memory() + self.queue.memory() + bytes_of(&self.visits)
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>() + self.visits.memory() + self.groups.memory() + self.queue.memory()
     }
 }
 
@@ -50,13 +71,16 @@ fn applies(question: &PathQuestion<'_>) -> bool {
         && grid.barriers.is_empty()
         && !question.view.avoids_cells()
         && question.goals.len() == 1
+        && grid.size.width.max(grid.size.height) <= LONGEST_SIDE
+        && Layout::blocks(grid.size).is_some()
 }
 
-/// Whether it is likely to be the quickest engine, and its planes take at most a byte a cell.
+/// Whether it is likely to be the quickest engine, and its blocks are not mostly outside the grid.
 fn pays(question: &PathQuestion<'_>) -> bool {
     let grid = question.view.grid;
-    let (cells, blocks) = (grid.size.cells() as usize, Layout::blocks(grid.size));
-    (blocks <= 4 || blocks * size_of::<Block>() <= cells) && grid.portals.pad_count() <= cells / 64
+    let (cells, blocks) = (grid.size.cells() as usize, Layout::blocks(grid.size).unwrap_or(0));
+    (blocks <= 16 || blocks * size_of::<Block>() / 3 <= cells / 2)
+        && grid.portals.pad_count() <= cells / 64
 }
 
 /// The cheapest route, unless the question is better left to another engine.
@@ -70,15 +94,10 @@ pub(super) fn path(
     else {
         return Ok(Attempt::GaveUp);
     };
-    let (memory, stats) = (&mut scratch.jump, &mut scratch.stats);
-    let ending = if question.view.grid.portals.pad_count() == 0 {
-        Search::<false>::run(question, metric, memory, stats, watch)?
-    } else {
-        Search::<true>::run(question, metric, memory, stats, watch)?
-    };
-    Ok(match ending {
+    Ok(match Search::run(question, metric, scratch, watch)? {
         Attempt::Answered(Some(last)) => {
-            Attempt::Answered(Some(route::unfold(question, &memory.visits, last)?))
+            let memory = scratch.jump.get_or_insert_default();
+            Attempt::Answered(Some(route::unfold(question, &memory.visits.list, last)?))
         }
         other => other.map(|_| None),
     })

@@ -1,102 +1,116 @@
 //! The open list: buckets of nearly equal keys, each a stack.
 //!
-//! Visits leave a bucket in no exact order, so a cell may be visited again at a lower cost. That
+//! Items leave a bucket in no exact order, so a cell may be visited again at a lower cost. That
 //! happens seldom, and costs far less than keeping a heap in order.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::Result;
+use super::Room;
+use super::visits::NONE;
 use crate::sparse::bytes_of;
 
 /// The number of buckets at hand. Later ones wait in a heap.
-const WINDOW: usize = 2048;
-const NONE: u32 = u32::MAX;
+const WINDOW: usize = 1024;
 
-#[derive(Debug, Clone, Default)]
+/// Items are numbers, which first come in order from 0. One that was taken may be added again.
 pub(super) struct Queue {
-    /// The top of each stack, which means something only while its bit in `filled` is set.
-    tops: Vec<u32>,
-    filled: [u64; WINDOW / 64],
     /// For each item, the one below it.
     below: Vec<u32>,
-    /// The bucket that is the first of the window, and the place in the window reached so far.
-    first: u64,
+    /// The top of each stack.
+    tops: [u32; WINDOW],
+    filled: [u64; WINDOW / 64],
+    /// The bucket that is the first of the window, and the word of `filled` reached so far.
+    first: u32,
     cursor: usize,
-    later: BinaryHeap<Reverse<(u64, u32)>>,
+    later: BinaryHeap<Reverse<(u32, u32)>>,
+}
+
+impl Default for Queue {
+    fn default() -> Self {
+        let (below, later) = (Vec::new(), BinaryHeap::new());
+        Self { below, tops: [NONE; WINDOW], filled: [0; WINDOW / 64], first: 0, cursor: 0, later }
+    }
 }
 
 impl Queue {
-    /// Empties the queue, and starts it at this bucket.
-    pub(super) fn reset(&mut self, first: u64) {
-        self.tops.resize(WINDOW, NONE);
-        self.filled.fill(0);
-        self.below.clear();
+    pub(super) fn reset(&mut self) {
+        for (word, tops) in self.filled.iter_mut().zip(self.tops.as_chunks_mut::<64>().0) {
+            if std::mem::take(word) != 0 {
+                tops.fill(NONE);
+            }
+        }
         self.later.clear();
-        (self.first, self.cursor) = (first, 0);
+        (self.first, self.cursor) = (0, 0);
     }
 
-    /// Adds an item. Items are numbered from 0 in the order in which they are added.
     #[inline(always)]
-    pub(super) fn push(&mut self, bucket: u64) -> Result<()> {
-        let item = self.below.len() as u32;
-        self.below.try_reserve(1)?;
-        let place = bucket.saturating_sub(self.first).max(self.cursor as u64);
-        let below = if place < WINDOW as u64 {
-            self.stack(place as usize, item)
-        } else {
-            self.later.try_reserve(1)?;
-            self.later.push(Reverse((bucket, item)));
-            NONE
-        };
-        self.below.push(below);
+    pub(super) fn push(&mut self, bucket: u32, item: u32) -> Room<()> {
+        // Rounding may put a key just under the last one taken.
+        let place = (bucket.saturating_sub(self.first) as usize).max(self.cursor * 64);
+        let below =
+            if place < WINDOW { self.stack(place, item) } else { self.defer(bucket, item)? };
+        match self.below.get_mut(item as usize) {
+            Some(link) => *link = below,
+            None => self.lengthen(below)?,
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn lengthen(&mut self, link: u32) -> Room<()> {
+        let more = self.below.len().max(256);
+        self.below.try_reserve_exact(more)?;
+        self.below.resize(self.below.len() + more, link);
         Ok(())
     }
 
     /// Puts an item on top of a stack, and gives the former top.
     #[inline(always)]
     fn stack(&mut self, place: usize, item: u32) -> u32 {
-        let word = &mut self.filled[place / 64 % (WINDOW / 64)];
-        let none_if_empty = (*word >> (place % 64) & 1).wrapping_sub(1) as u32;
-        *word |= 1 << (place % 64);
-        std::mem::replace(&mut self.tops[place], item) | none_if_empty
+        self.filled[place / 64] |= 1 << (place % 64);
+        std::mem::replace(&mut self.tops[place], item)
     }
 
-    /// Takes an item from the lowest bucket, and gives that bucket too.
+    #[cold]
+    fn defer(&mut self, bucket: u32, item: u32) -> Room<u32> {
+        self.later.try_reserve(1)?;
+        self.later.push(Reverse((bucket, item)));
+        Ok(NONE)
+    }
+
+    /// Takes an item from the lowest bucket.
     #[inline(always)]
-    pub(super) fn pop(&mut self) -> Option<(u64, u32)> {
-        let mut word = self.cursor / 64;
-        while self.filled[word] == 0 {
-            word += 1;
-            if word == WINDOW / 64 {
+    pub(super) fn pop(&mut self) -> Option<u32> {
+        while self.filled[self.cursor % (WINDOW / 64)] == 0 {
+            self.cursor += 1;
+            if self.cursor == WINDOW / 64 {
                 self.move_window()?;
-                word = 0;
             }
         }
-        let bit = self.filled[word].trailing_zeros();
-        self.cursor = word * 64 + bit as usize;
-        let item = self.tops[self.cursor];
+        let word = self.cursor % (WINDOW / 64);
+        let bit = self.filled[word].trailing_zeros() as usize % 64;
+        let item = self.tops[word * 64 + bit];
         let below = self.below[item as usize];
-        self.tops[self.cursor] = below;
+        self.tops[word * 64 + bit] = below;
         self.filled[word] ^= u64::from(below == NONE) << bit;
-        Some((self.first + self.cursor as u64, item))
+        Some(item)
     }
 
     #[cold]
     fn move_window(&mut self) -> Option<()> {
+        self.cursor = 0;
         self.first = self.later.peek()?.0.0;
-        while let Some(&Reverse((bucket, item))) = self.later.peek() {
-            if bucket - self.first >= WINDOW as u64 {
-                break;
-            }
+        while let Some(&Reverse((bucket, item))) = self.later.peek()
+            && let place @ ..WINDOW = (bucket - self.first) as usize
+        {
             self.later.pop();
-            self.below[item as usize] = self.stack((bucket - self.first) as usize, item);
+            self.below[item as usize] = self.stack(place, item);
         }
         Some(())
     }
 
     pub(super) fn memory(&self) -> usize {
-        let later = self.later.capacity() * size_of::<(u64, u32)>();
-        bytes_of(&self.tops) + bytes_of(&self.below) + later
+        bytes_of(&self.below) + self.later.capacity() * size_of::<(u32, u32)>()
     }
 }

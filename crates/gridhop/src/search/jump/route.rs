@@ -1,21 +1,23 @@
 //! Turns a chain of visits into a route with every cell.
 
-use super::search::{NONE, Visit};
+use super::planes::Layout;
+use super::visits::{NONE, Visit};
 use crate::search::{Detail, PathQuestion};
 use crate::{Moves, Path, Pos, Result, Source};
 
 /// The route that reaches the goal on foot from the visit `last`. Its cost is added up afresh.
 pub(super) fn unfold(question: &PathQuestion<'_>, visits: &[Visit], last: u32) -> Result<Path> {
     let (grid, goal) = (question.view.grid, question.goals[0]);
-    let staircases = grid.rules.moves == Moves::Four;
+    let (layout, staircases) = (Layout::of(grid.size), grid.rules.moves == Moves::Four);
     // Each move from the goal back: where it starts, where it ends, and its portal if it is a jump.
     let moves = || {
         let chain = std::iter::successors(Some(&visits[last as usize]), |visit| {
             (visit.parent != NONE).then(|| &visits[visit.parent as usize])
         });
         chain.scan((goal, NONE), |later, visit| {
-            let (to, slot) = std::mem::replace(later, (visit.pos, visit.portal));
-            Some((visit.pos, to, grid.portals.in_slot(slot)))
+            let from = layout.pos(visit.spot);
+            let (to, slot) = std::mem::replace(later, (from, visit.portal));
+            Some((from, to, grid.portals.in_slot(slot)))
         })
     };
 

@@ -1,227 +1,218 @@
 //! A* over jump points.
 
-use super::Memory;
-use super::fan::{ALL_QUADRANTS, Apex, Fan, Finds, Leg};
-use super::metric::Metric;
-use super::planes::Planes;
-use crate::error::try_push;
-use crate::grid::tiling::places;
+use fearless_simd::dispatch;
+
+use super::fan::{ALL_QUADRANTS, Apex, Fans, Finds};
+use super::metric::{FRACTION_BITS, HORIZON, Metric, STRAIGHT};
+use super::planes::{Layout, Planes, Spot};
+use super::visits::{NONE, Visit, Visits};
+use super::{Memory, Room};
 use crate::grid::view::{Direction, Hop, View};
 use crate::parallel::Watch;
 use crate::search::bound::Bound;
 use crate::search::route::Attempt;
-use crate::search::{Engine, PathQuestion};
-use crate::{Pos, Result, Stats, WALL};
+use crate::search::{Engine, PathQuestion, Scratch};
+use crate::{Pos, Result, WALL};
 
-/// The width of the queue's buckets, in straight steps.
-const BUCKET: f64 = 2.0;
-const VISITS_BETWEEN_REPORTS: usize = 1 << 14;
-/// The labels of groups have keys above those of all cells.
-const GROUP_KEYS: u32 = 1 << 31;
-/// The parent of a start, and the portal of a visit on foot.
-pub(super) const NONE: u32 = u32::MAX;
+/// A bucket of the queue is two straight steps wide.
+const BUCKET_BITS: u32 = FRACTION_BITS + 1;
+const VISITS_BETWEEN_REPORTS: u32 = 1 << 14;
+/// Up to this many cells from the goal, a close bound takes longer to make than it saves.
+const NEAR: u32 = 32;
 
-/// One arrival at a cell. A cheaper arrival there is a new visit, and leaves this one stale.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Visit {
-    pub(super) pos: Pos,
-    pub(super) parent: u32,
-    /// The slot of the portal that led here.
-    pub(super) portal: u32,
-    quadrants: u8,
-    label: f64,
-    /// A lower bound on the label at the goal, by way of here.
-    key: f64,
-}
-
-/// `PADS` says whether the grid has any portals.
-pub(super) struct Search<'a, const PADS: bool> {
+pub(super) struct Search<'a> {
     view: &'a View<'a>,
-    goal: Pos,
+    layout: Layout,
     metric: Metric,
+    /// The goal's column and row.
+    goal: (u32, u32),
+    /// There is one if the grid has portals.
     bound: Option<Bound>,
     memory: &'a mut Memory,
-    buckets_per_label: f64,
-    /// The visit being expanded, and its label.
+    /// The visit being expanded, and whether its reach has cut a fan short.
     parent: u32,
-    label: f64,
+    cut_short: bool,
     /// Only keys under this can still lead to an answer.
-    cutoff: f64,
+    cutoff: u64,
     /// The visit from which the best route so far walks to the goal.
     last: Option<u32>,
     cells: u64,
 }
 
-impl<'a, const PADS: bool> Search<'a, PADS> {
+impl<'a> Search<'a> {
     /// Finds the visit from which a cheapest route walks to the goal.
     pub(super) fn run(
         question: &'a PathQuestion<'a>,
         metric: Metric,
-        memory: &'a mut Memory,
-        stats: &mut Stats,
+        scratch: &'a mut Scratch,
         watch: Watch<'_>,
     ) -> Result<Attempt<Option<u32>>> {
         let PathQuestion { view, starts, goals, limit, .. } = question;
-        let least = starts.iter().map(|start| start.cost).fold(WALL, f64::min);
-        let label_of = |cost: f64| (cost - least) / metric.unit;
+        let (planes, goal) = (Planes::of(view)?, goals[0]);
+        let layout = planes.layout;
+        let is_near = |pos: Pos| pos.x.abs_diff(goal.x).max(pos.y.abs_diff(goal.y)) <= NEAR;
+        let bound = if is_near(starts[0].pos) { Bound::rough } else { Bound::close };
         let mut search = Self {
             view,
-            goal: goals[0],
+            layout,
             metric,
-            bound: PADS.then(|| Bound::close(view, goals)),
-            memory,
-            buckets_per_label: 1.0 / (BUCKET * metric.straight),
+            goal: layout.column_and_row(layout.spot(goal)),
+            bound: (view.grid.portals.pad_count() > 0).then(|| bound(view, goals)),
+            memory: scratch.jump.get_or_insert_default(),
             parent: NONE,
-            label: 0.0,
-            // Generous, since the planner holds the route's true cost to the limit.
-            cutoff: label_of(*limit) * (1.0 + 1e-9) + metric.straight,
+            cut_short: false,
+            cutoff: metric.cutoff_for(*limit),
             last: None,
             cells: 0,
         };
-        let keys = starts.iter().map(|start| label_of(start.cost) + search.remaining(start.pos));
-        let first = search.bucket(keys.fold(WALL, f64::min));
-        search.memory.queue.reset(first);
-        search.memory.labels.reset()?;
-        search.memory.visits.clear();
+        search.memory.visits.reset()?;
+        search.memory.queue.reset();
+        search.memory.groups.clear();
         for start in *starts {
-            search.arrive(start.pos, label_of(start.cost), ALL_QUADRANTS, NONE)?;
+            let Some(label) = metric.starting(start) else { return Ok(Attempt::GaveUp) };
+            if start.pos.floor == goal.floor || search.bound.is_some() {
+                search.land(start.pos, label, NONE)?;
+            }
         }
-        let ending = search.drain(watch)?;
-        stats.record(Engine::Jump.name(), search.cells);
+        let fans = Fans::new(planes, &metric, layout.spot(goal));
+        // There are no vectors here, but the newer instruction sets also shift and count bits better.
+        let ending = dispatch!(scratch.level, _ => search.drain(&fans, watch))?;
+        scratch.stats.record(Engine::Jump.name(), search.cells);
         Ok(ending)
     }
 
-    fn drain(&mut self, watch: Watch<'_>) -> Result<Attempt<Option<u32>>> {
-        let (planes, size) = (Planes::of(self.view)?, self.view.grid.size);
+    #[inline(always)]
+    fn drain(&mut self, fans: &Fans<'_>, watch: Watch<'_>) -> Result<Attempt<Option<u32>>> {
         let mut next_report = VISITS_BETWEEN_REPORTS;
-        while let Some((bucket, number)) = self.memory.queue.pop() {
-            let visit = self.memory.visits[number as usize];
+        while let Some(number) = self.memory.queue.pop() {
+            let visit = self.memory.visits.list[number as usize];
             if visit.key >= self.cutoff {
-                if bucket > self.bucket(self.cutoff) {
+                if visit.key >> BUCKET_BITS > self.cutoff >> BUCKET_BITS {
                     break;
                 }
                 continue;
             }
-            if visit.label > self.memory.labels.cost(size.index_of(visit.pos) as u32) {
+            if visit.quadrants == 0 {
                 continue;
             }
-            if self.memory.visits.len() >= next_report {
-                next_report += VISITS_BETWEEN_REPORTS;
-                watch(self.cells.min(size.cells()), size.cells())?;
+            if number >= next_report || visit.key > HORIZON {
+                if number >= Visits::MOST || visit.key > HORIZON {
+                    return Ok(Attempt::GaveUp);
+                }
+                let cells = self.view.grid.size.cells();
+                watch(self.cells.min(cells), cells)?;
+                next_report = number + VISITS_BETWEEN_REPORTS;
             }
-            if visit.key > self.metric.horizon || next_report >= GROUP_KEYS as usize {
+            self.parent = number;
+            self.spread(fans, &visit)?;
+            if self.bound.is_some() && !self.jump_from(&visit)? {
                 return Ok(Attempt::GaveUp);
             }
-            (self.parent, self.label) = (number, visit.label);
-            self.expand(&planes, visit)?;
         }
         Ok(Attempt::Answered(self.last))
     }
 
     #[inline(always)]
-    fn expand(&mut self, planes: &Planes<'_>, visit: Visit) -> Result<()> {
-        // Scans stop where routes would cost twice the key, so that they do not grow with the map.
-        // A visit whose scans were cut short comes round again, at that cost.
-        let steps = (2.0 * visit.key - visit.label) * self.buckets_per_label * BUCKET;
-        let reach = (steps as u32).saturating_add(8);
-        let fan = Fan { planes, apex: Apex::at(planes, visit.pos)?, goal: self.goal, reach };
-        let mut cut_short = false;
-        if visit.quadrants == ALL_QUADRANTS {
+    fn spread(&mut self, fans: &Fans<'_>, visit: &Visit) -> Room<()> {
+        // Fans stop where routes would cost twice the key, so that they do not grow with the map.
+        // A visit whose fans were cut short comes round again, at that cost.
+        let reach = ((2 * visit.key + 8 * STRAIGHT - visit.label) >> FRACTION_BITS) as u32;
+        let apex = Apex { spot: visit.spot, label: visit.label, reach };
+        let (mut quadrants, mut first) = (visit.quadrants, 0);
+        if quadrants == ALL_QUADRANTS {
             // On open ground the goal's own quadrant settles the question.
-            let towards = fan.goal_quadrant();
-            for turn in 0..4 {
-                if visit.key < self.cutoff {
-                    cut_short |= self.sweep_apart(&fan, (towards + turn) % 4)?;
-                }
-            }
-        } else {
-            for quadrant in places(visit.quadrants.into()) {
-                cut_short |= fan.sweep::<PADS>(quadrant, self)?;
+            first = fans.goal_quadrant(visit.spot);
+        }
+        loop {
+            fans.sweep(&apex, (first + quadrants.trailing_zeros() as usize) % 4, self)?;
+            quadrants &= quadrants - 1;
+            if quadrants == 0 || visit.key >= self.cutoff {
+                break;
             }
         }
-        if PADS && fan.apex.is_pad() {
-            self.jump_from(visit.pos)?;
-        }
-        if cut_short {
-            self.enqueue(Visit { key: visit.label + self.metric.walk(0, reach), ..visit })?;
+        if self.cut_short {
+            self.cut_short = false;
+            let key = visit.label + u64::from(reach) * STRAIGHT;
+            self.memory.visits.list[self.parent as usize].key = key;
+            self.memory.queue.push((key >> BUCKET_BITS) as u32, self.parent)?;
         }
         Ok(())
     }
 
-    /// Keeps a second copy of the sweep out of the main loop.
+    /// Takes every portal from a visit's cell. Says whether labels could hold all their costs.
     #[inline(never)]
-    fn sweep_apart(&mut self, fan: &Fan<'_, '_>, quadrant: usize) -> Result<bool> {
-        fan.sweep::<PADS>(quadrant, self)
-    }
-
-    #[inline(never)]
-    fn jump_from(&mut self, pad: Pos) -> Result<()> {
-        for (portal, hop) in self.view.hops(pad, Direction::Forward) {
-            let (label, slot) = (self.label + portal.cost / self.metric.unit, portal.id.slot);
+    fn jump_from(&mut self, visit: &Visit) -> Result<bool> {
+        for (portal, hop) in self.view.hops(self.layout.pos(visit.spot), Direction::Forward) {
+            let Some(fare) = self.metric.fare(portal.cost) else { return Ok(false) };
+            let (label, slot) = (visit.label + fare, portal.id.slot);
             match hop {
-                Hop::To(landing) => self.arrive(landing, label, ALL_QUADRANTS, slot)?,
-                Hop::Group if self.memory.labels.lower(GROUP_KEYS | slot, label)? => {
-                    for landing in self.view.members(portal) {
-                        self.arrive(landing, label, ALL_QUADRANTS, slot)?;
+                Hop::To(landing) => self.land(landing, label, slot)?,
+                Hop::Group => {
+                    let best = self.memory.groups.get_or_insert(slot, || u64::MAX)?;
+                    if label < *best {
+                        *best = label;
+                        for landing in self.view.members(portal) {
+                            self.land(landing, label, slot)?;
+                        }
                     }
                 }
-                Hop::Group => {}
             }
         }
-        Ok(())
+        Ok(true)
+    }
+
+    #[inline(never)]
+    fn land(&mut self, pos: Pos, label: u64, portal: u32) -> Room<()> {
+        self.arrive(self.layout.spot(pos), label, ALL_QUADRANTS, portal)
     }
 
     #[inline(always)]
-    fn arrive(&mut self, pos: Pos, label: f64, quadrants: u8, portal: u32) -> Result<()> {
-        if self.memory.labels.lower(self.view.grid.size.index_of(pos) as u32, label)? {
-            let (parent, key) = (self.parent, label + self.remaining(pos));
-            self.enqueue(Visit { pos, parent, portal, quadrants, label, key })?;
+    fn arrive(&mut self, spot: Spot, label: u64, quadrants: u8, portal: u32) -> Room<()> {
+        let Some(opening) = self.memory.visits.opening(spot, label) else { return Ok(()) };
+        let key = if self.bound.is_none() {
+            let (column, row) = self.layout.column_and_row(spot);
+            let (across, down) = (column.abs_diff(self.goal.0), row.abs_diff(self.goal.1));
+            label + self.metric.walk(across.min(down), across.abs_diff(down))
+        } else {
+            self.bound_at(spot).saturating_add(label)
+        };
+        if key >= self.cutoff {
+            return Ok(());
         }
-        Ok(())
+        let visit = Visit { spot, parent: self.parent, portal, quadrants, label, key };
+        let number = self.memory.visits.add(opening, visit)?;
+        self.memory.queue.push((key >> BUCKET_BITS) as u32, number)
     }
 
-    #[inline(always)]
-    fn enqueue(&mut self, visit: Visit) -> Result<()> {
-        if visit.key < self.cutoff {
-            try_push(&mut self.memory.visits, visit)?;
-            self.memory.queue.push(self.bucket(visit.key))?;
+    #[inline(never)]
+    fn bound_at(&self, spot: Spot) -> u64 {
+        match self.bound.as_ref().map_or(0.0, |bound| bound.at(self.layout.pos(spot))) {
+            WALL => u64::MAX,
+            cost => self.metric.at_least(cost),
         }
-        Ok(())
-    }
-
-    /// A lower bound on what the way from a cell to the goal adds to a label.
-    #[inline(always)]
-    fn remaining(&self, pos: Pos) -> f64 {
-        match &self.bound {
-            Some(bound) if PADS => bound.at(pos) / self.metric.unit,
-            _ if pos.floor == self.goal.floor => self.metric.between(pos, self.goal),
-            _ => WALL,
-        }
-    }
-
-    #[inline(always)]
-    fn bucket(&self, key: f64) -> u64 {
-        (key * self.buckets_per_label) as i64 as u64
     }
 }
 
-impl<const PADS: bool> Finds for Search<'_, PADS> {
+impl Finds for Search<'_> {
     #[inline(always)]
-    fn goal(&mut self, leg: Leg) {
-        let label = self.label + self.metric.walk(leg.diagonals, leg.straights);
+    fn goal(&mut self, label: u64) {
         if label < self.cutoff {
             (self.cutoff, self.last) = (self.metric.cutoff_after(label), Some(self.parent));
         }
     }
 
     #[inline(always)]
-    fn jump_point(&mut self, leg: Leg, quadrants: u8) -> Result<()> {
-        let label = self.label + self.metric.walk(leg.diagonals, leg.straights);
-        self.arrive(leg.end, label, quadrants, NONE)
+    fn jump_point(&mut self, spot: Spot, label: u64, quadrants: u8) -> Room<()> {
+        self.arrive(spot, label, quadrants, NONE)
     }
 
     #[inline(always)]
     fn passed(&mut self, cells: u32) {
         self.cells += u64::from(cells);
+    }
+
+    #[inline(always)]
+    fn cut_short(&mut self) {
+        self.cut_short = true;
     }
 }
