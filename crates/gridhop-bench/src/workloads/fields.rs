@@ -81,7 +81,7 @@ pub(super) fn updates(settings: &Settings) -> Result<Vec<Row>> {
         let grid = (terrain.make)(SIDE)?;
         let [updated, fresh] = settings.race(
             3,
-            [&mut || mean_update(&grid, terrain, edits), &mut || Ok(timed_field(&grid.clone())?.1)],
+            [&mut || mean_update(terrain, edits), &mut || Ok(timed_field(&grid.clone())?.1)],
         )?;
         details.push(Detail::speedup(terrain.name, updated, Some(fresh)));
     }
@@ -90,8 +90,8 @@ pub(super) fn updates(settings: &Settings) -> Result<Vec<Row>> {
 }
 
 /// The mean seconds for an edit and the update after it.
-fn mean_update(grid: &Grid, terrain: &Terrain, edits: usize) -> Result<f64> {
-    let mut grid = grid.clone();
+fn mean_update(terrain: &Terrain, edits: usize) -> Result<f64> {
+    let mut grid = (terrain.make)(SIDE)?;
     let mut field = timed_field(&grid)?.0;
     let mut rng = Rng::with_seed(7);
     let ((), seconds) = thread_time(|| {

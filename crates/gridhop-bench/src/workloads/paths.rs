@@ -22,13 +22,13 @@ pub(super) fn terrain_eight(settings: &Settings) -> Result<Vec<Row>> {
 }
 
 pub(super) fn uniform(settings: &Settings) -> Result<Vec<Row>> {
-    let details = compare_all(settings, &data::moving_ai(settings, 150)?)?;
+    let details = compare_all(settings, &data::moving_ai(settings, 400)?)?;
     let row = Row::new("Paths on six Moving AI maps", Target::MeanAtLeast(100.0), details);
     Ok(vec![row.with_headline("Paths: Moving AI maps")])
 }
 
 pub(super) fn teleports(settings: &Settings) -> Result<Vec<Row>> {
-    let mut cases = data::moving_ai(settings, 150)?;
+    let mut cases = data::moving_ai(settings, 200)?;
     for case in &mut cases {
         maps::add_groups(&mut case.grid, 8, 4)?;
         case.lengths = None;

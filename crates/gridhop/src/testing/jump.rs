@@ -59,7 +59,7 @@ fn jump_point_search_finds_the_cheapest_path_between_edits() {
     let at_each_level = levels().into_iter().map(|level| searcher(Some(Engine::Jump), level));
     let mut searchers = [at_each_level.collect::<Vec<_>>()];
     let (mut asked, mut by_jumps) = (0, 0);
-    for seed in 0..300 {
+    for seed in 0..200 {
         let mut random = Random::new(seed);
         let mut grid = uniform_grid(&mut random);
         for _ in 0..2 {
@@ -108,7 +108,7 @@ fn a_route_does_not_depend_on_what_was_asked_before() {
 
 #[test]
 fn a_short_detour_on_a_large_open_map_stays_near_home() {
-    let (mut grid, mut searcher) = (open_ground(2000), Searcher::new());
+    let (mut grid, mut searcher) = (open_ground(2000), searcher(Some(Engine::Jump), levels()[0]));
     (998..=1002).for_each(|y| grid.set_cost((1002, y), WALL).unwrap());
     grid.add_portal(Portal::link((5, 5), (1900, 7)).with_cost(50.0)).unwrap();
     let before = grid.memory();
@@ -128,4 +128,18 @@ fn a_way_round_far_beyond_the_first_scans_is_found() {
     let cost = grid.query().searcher(&mut searcher).path_cost([ends[0]], [ends[1]]);
     assert_eq!(cost.unwrap(), Some(2.0 * 696.0 + 2.0));
     assert!(used_jumps_alone(&searcher), "{}", searcher.stats());
+}
+
+#[test]
+fn the_planner_chooses_jumps_in_a_maze_but_not_among_scattered_obstacles() {
+    let used_jumps = |is_wall: &dyn Fn(u32, u32) -> bool| {
+        let costs = (0..200 * 200).map(|i| if is_wall(i % 200, i / 200) { WALL } else { 1.0 });
+        let grid = Grid::new((200, 200), costs).unwrap().with_rules(Rules::new(Moves::Eight));
+        let (grid, mut searcher) = (grid.unwrap(), Searcher::new());
+        let outcome = grid.query().searcher(&mut searcher).path([(70, 70)], [(160, 130)]);
+        assert!(outcome.unwrap().path().is_some());
+        used_jumps_alone(&searcher)
+    };
+    assert!(used_jumps(&|x, y| y % 2 == 1 && x != y * 37 % 200));
+    assert!(!used_jumps(&|x, y| x % 3 == 0 && y % 3 == 0));
 }

@@ -4,13 +4,14 @@
 //! `u64` and a cell's neighbours are always in the same block. It is kept once for each of the four
 //! straight ways, mirrored so that travel is always towards higher bits.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use super::Room;
 use crate::Pos;
 use crate::grid::cells::{Storage, WALL_CODE};
 use crate::grid::tiling::{TILE, places};
 use crate::grid::view::View;
+use crate::simd::vectorized;
 
 /// The cells along a side of a block, without its rim.
 pub(super) const SPAN: u32 = 62;
@@ -80,6 +81,8 @@ impl Outlook {
 pub(super) struct Block {
     pub(super) ways: [Outlook; 4],
     pads: Option<Box<[Plane; 1]>>,
+    /// It is strewn with small obstacles, among which other engines are quicker.
+    pub(super) cluttered: bool,
 }
 
 impl Block {
@@ -89,8 +92,9 @@ impl Block {
         let pads = pads.iter().any(|&row| row != 0).then(|| try_box(plane(&pads))).transpose()?;
         let (rows, stops) =
             (wall_rows(view, origin), pads.as_deref().map_or(&NO_PADS, |[pads]| pads));
-        let ways = dispatch!(Level::new(), _ => outlooks(&rows, stops));
-        Ok(Self { ways, pads })
+        let (ways, cluttered) =
+            vectorized!(Level::new(), _simd => (outlooks(&rows, stops), is_cluttered(&rows)));
+        Ok(Self { ways, pads, cluttered })
     }
 
     #[inline(always)]
@@ -101,6 +105,22 @@ impl Block {
     pub(super) fn memory(&self) -> usize {
         size_of::<Self>() + self.pads.as_ref().map_or(0, |_| size_of::<Plane>())
     }
+}
+
+/// Counts the north-west corners of walls less the nooks that face that way, which leaves one for
+/// each free-standing obstacle. A maze has many corners too, but as many nooks.
+#[inline(always)]
+fn is_cluttered(wall_rows: &Words) -> bool {
+    const GROUND_FOR_AN_OBSTACLE: i32 = 20;
+    let (mut obstacles, mut ground) = (0, 0);
+    for (&above, &row) in wall_rows.iter().zip(&wall_rows[1..]) {
+        // One corner of the four stands for all. Walls that touch diagonally count apart.
+        let (west, north_west) = (row << 1, above << 1);
+        let (corners, nooks) = (row & !west & !above, row & west & above & !north_west);
+        obstacles += (corners >> 1).count_ones() as i32 - nooks.count_ones() as i32;
+        ground += row.count_zeros() as i32;
+    }
+    obstacles * GROUND_FOR_AN_OBSTACLE > ground
 }
 
 #[inline(always)]

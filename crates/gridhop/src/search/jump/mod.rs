@@ -18,7 +18,7 @@ use std::collections::TryReserveError;
 
 use self::block::Block;
 use self::metric::{LONGEST_SIDE, Metric};
-use self::planes::Layout;
+use self::planes::{Layout, Planes};
 use self::queue::Queue;
 use self::search::Search;
 use self::visits::Visits;
@@ -28,6 +28,9 @@ use crate::grid::cells::Storage;
 use crate::parallel::Watch;
 use crate::sparse::SparseMap;
 use crate::{Corners, Error, Moves, Path, Result, Wrap};
+
+/// Every pad stops scans, so on a grid with fewer cells than this for each, little is skipped.
+const CELLS_FOR_A_PAD: usize = 256;
 
 /// The result of work that fails only for want of memory. Unlike `Result` it fits in registers.
 type Room<T> = std::result::Result<T, NoRoom>;
@@ -76,11 +79,16 @@ fn applies(question: &PathQuestion<'_>) -> bool {
 }
 
 /// Whether it is likely to be the quickest engine, and its blocks are not mostly outside the grid.
-fn pays(question: &PathQuestion<'_>) -> bool {
+fn pays(question: &PathQuestion<'_>) -> Room<bool> {
     let grid = question.view.grid;
     let (cells, blocks) = (grid.size.cells() as usize, Layout::blocks(grid.size).unwrap_or(0));
-    (blocks <= 16 || blocks * size_of::<Block>() / 3 <= cells / 2)
-        && grid.portals.pad_count() <= cells / 64
+    let too_narrow = blocks > 16 && blocks * size_of::<Block>() / 3 > cells / 2;
+    if too_narrow || grid.portals.pad_count() > cells / CELLS_FOR_A_PAD {
+        return Ok(false);
+    }
+    let planes = Planes::of(&question.view)?;
+    let cluttered = |pos| planes.block(planes.layout.block_of(pos)).map(|block| block.cluttered);
+    Ok(!(cluttered(question.starts[0].pos)? && cluttered(question.goals[0])?))
 }
 
 /// The cheapest route, unless the question is better left to another engine.
@@ -89,9 +97,9 @@ pub(super) fn path(
     scratch: &mut Scratch,
     watch: Watch<'_>,
 ) -> Result<Attempt<Option<Path>>> {
-    let chosen = || scratch.insist.map_or_else(|| pays(question), |engine| engine == Engine::Jump);
-    let Some(metric) = (applies(question) && chosen()).then(|| Metric::of(question)).flatten()
-    else {
+    let chosen = applies(question)
+        && scratch.insist.map_or_else(|| pays(question), |engine| Ok(engine == Engine::Jump))?;
+    let Some(metric) = chosen.then(|| Metric::of(question)).flatten() else {
         return Ok(Attempt::GaveUp);
     };
     Ok(match Search::run(question, metric, scratch, watch)? {

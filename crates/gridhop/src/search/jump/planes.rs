@@ -30,7 +30,7 @@ impl LazyPlanes {
             let beside = |at: u32, end: u32| [at.saturating_sub(1), (at + 1).min(end - 1)];
             for y in beside(pos.y, size.height) {
                 for x in beside(pos.x, size.width) {
-                    slots[layout.block_of(Pos { x, y, ..pos })].take();
+                    slots[layout.block_of(Pos { x, y, ..pos }) as usize].take();
                 }
             }
         }
@@ -68,8 +68,8 @@ impl Layout {
         (down * u64::from(SPAN) <= 1 << (31 - column_bits)).then(|| (down as u32 * across) as usize)
     }
 
-    fn block_of(self, pos: Pos) -> usize {
-        ((pos.floor * self.down + pos.y / SPAN) * self.across + pos.x / SPAN) as usize
+    pub(super) fn block_of(self, pos: Pos) -> u32 {
+        (pos.floor * self.down + pos.y / SPAN) * self.across + pos.x / SPAN
     }
 
     fn origin(self, block: u32) -> Pos {

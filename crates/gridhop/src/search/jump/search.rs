@@ -1,7 +1,5 @@
 //! A* over jump points.
 
-use fearless_simd::dispatch;
-
 use super::fan::{ALL_QUADRANTS, Apex, Fans, Finds};
 use super::metric::{FRACTION_BITS, HORIZON, Metric, STRAIGHT};
 use super::planes::{Layout, Planes, Spot};
@@ -12,6 +10,7 @@ use crate::parallel::Watch;
 use crate::search::bound::Bound;
 use crate::search::route::Attempt;
 use crate::search::{Engine, PathQuestion, Scratch};
+use crate::simd::vectorized;
 use crate::{Pos, Result, WALL};
 
 /// A bucket of the queue is two straight steps wide.
@@ -76,7 +75,7 @@ impl<'a> Search<'a> {
         }
         let fans = Fans::new(planes, &metric, layout.spot(goal));
         // There are no vectors here, but the newer instruction sets also shift and count bits better.
-        let ending = dispatch!(scratch.level, _ => search.drain(&fans, watch))?;
+        let ending = vectorized!(scratch.level, _simd => search.drain(&fans, watch))?;
         scratch.stats.record(Engine::Jump.name(), search.cells);
         Ok(ending)
     }
