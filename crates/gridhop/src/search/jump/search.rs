@@ -16,8 +16,6 @@ use crate::{Pos, Result, WALL};
 /// A bucket of the queue is two straight steps wide.
 const BUCKET_BITS: u32 = FRACTION_BITS + 1;
 const VISITS_BETWEEN_REPORTS: u32 = 1 << 14;
-/// Up to this many cells from the goal, a close bound takes longer to make than it saves.
-const NEAR: u32 = 32;
 
 pub(super) struct Search<'a> {
     view: &'a View<'a>,
@@ -49,14 +47,12 @@ impl<'a> Search<'a> {
         let PathQuestion { view, starts, goals, limit, .. } = question;
         let (planes, goal) = (Planes::of(view)?, goals[0]);
         let layout = planes.layout;
-        let is_near = |pos: Pos| pos.x.abs_diff(goal.x).max(pos.y.abs_diff(goal.y)) <= NEAR;
-        let bound = if is_near(starts[0].pos) { Bound::rough } else { Bound::close };
         let mut search = Self {
             view,
             layout,
             metric,
             goal: layout.column_and_row(layout.spot(goal)),
-            bound: (view.grid.portals.pad_count() > 0).then(|| bound(view, goals)),
+            bound: (view.grid.portals.pad_count() > 0).then(|| Bound::close(view, goals)),
             memory: scratch.jump.get_or_insert_default(),
             parent: NONE,
             cut_short: false,
