@@ -4,6 +4,7 @@ use gridhop::{Grid, Portal, Pos, Size, WALL};
 
 use super::format::{ContestFormat, WALL_CODE};
 use crate::Result;
+use crate::loader::DEFAULT_MAX_CELLS;
 
 /// The cost of each code.
 static COSTS: [f64; 256] = {
@@ -16,6 +17,48 @@ static COSTS: [f64; 256] = {
     costs
 };
 
+/// The cells with a teleport digit. One list for all eight groups saves a small case from spending
+/// more on allocation than on its search.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Pads {
+    /// Each is 8 times the index of its cell, plus its group.
+    entries: Vec<u32>,
+    counts: [u32; 8],
+}
+
+const _: () = assert!(8 * DEFAULT_MAX_CELLS <= 1 << 32);
+
+impl Pads {
+    /// False if memory runs out.
+    #[inline(always)]
+    pub(super) fn push(&mut self, cell: u32, group: usize) -> bool {
+        if self.entries.len() == self.entries.capacity() && self.entries.try_reserve(64).is_err() {
+            return false;
+        }
+        self.entries.push(8 * cell + group as u32);
+        self.counts[group] += 1;
+        true
+    }
+
+    fn cells_of(&self, group: usize, width: u32) -> Result<Vec<Pos>> {
+        let count = self.counts[group] as usize;
+        let mut cells = Vec::new();
+        cells.try_reserve_exact(count + 1)?;
+        cells.resize(count + 1, Pos::default());
+        // Every entry is written and only a member is kept, as a branch here cannot be predicted.
+        let mut kept = 0;
+        for &entry in &self.entries {
+            cells[kept].x = entry / 8;
+            kept += usize::from(entry as usize % 8 == group);
+        }
+        cells.truncate(count);
+        for cell in &mut cells {
+            *cell = Pos::new(cell.x % width, cell.x / width, 0);
+        }
+        Ok(cells)
+    }
+}
+
 /// A case that has been read and checked. Making its grid is a step of its own, so that it can
 /// be left to another thread than the reader's.
 #[derive(Clone, Debug)]
@@ -24,8 +67,7 @@ pub struct ContestCase {
     pub(super) number: u64,
     pub(super) size: Size,
     pub(super) codes: Vec<u8>,
-    /// The indices of the cells that have each digit from 2 to 9.
-    pub(super) pads: [Vec<u32>; 8],
+    pub(super) pads: Pads,
     /// The start and the goal.
     pub(super) ends: [Pos; 2],
 }
@@ -62,15 +104,11 @@ impl ContestCase {
     /// If memory runs out.
     pub fn into_grid(self) -> Result<Grid> {
         let mut grid = Grid::from_codes(self.size, self.codes, &COSTS)?;
-        let width = self.size.width;
-        for (name, pads) in ["2", "3", "4", "5", "6", "7", "8", "9"].into_iter().zip(self.pads) {
-            if pads.is_empty() {
-                continue;
+        for (group, name) in ["2", "3", "4", "5", "6", "7", "8", "9"].into_iter().enumerate() {
+            if self.pads.counts[group] > 0 {
+                let cells = self.pads.cells_of(group, self.size.width)?;
+                grid.add_portal(Portal::group(cells).with_name(name))?;
             }
-            let mut cells = Vec::new();
-            cells.try_reserve_exact(pads.len())?;
-            cells.extend(pads.into_iter().map(|pad| Pos::new(pad % width, pad / width, 0)));
-            grid.add_portal(Portal::group(cells).with_name(name))?;
         }
         Ok(grid)
     }

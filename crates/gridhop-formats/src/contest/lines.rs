@@ -112,37 +112,49 @@ impl<R: Read> Lines<R> {
         }
     }
 
-    /// Offers `accept` up to `most` runs of `length` bytes that are followed by a line end, each with
-    /// `SLACK` more bytes, and takes each as a line until it refuses one. Empty lines are passed.
-    #[inline(always)]
-    pub(super) fn take_runs(
-        &mut self,
-        length: usize,
-        mut most: u32,
-        mut accept: impl FnMut(&[u8]) -> bool,
-    ) {
+    /// The unread bytes as up to `most` rows of a width, if the next line looks like such a row.
+    pub(super) fn run(&mut self, width: usize, most: usize) -> Option<Run<'_>> {
         self.finish_line_end();
-        let (mut start, mut taken, end) = (self.start, self.taken, self.end);
-        let is_line_end = |byte: u8| byte == b'\n' || byte == b'\r';
-        // One byte beyond the line end tells whether that is `\r\n`.
-        while most > 0 && start + length + 1 < end {
-            let run = &self.buffer[start..start + length + SLACK];
-            let used = if is_line_end(run[0]) {
-                0
-            } else if is_line_end(run[length]) && accept(run) {
-                most -= 1;
-                length
-            } else {
-                break;
-            };
-            start += used + 1;
-            if run[used] == b'\r' && run[used + 1] == b'\n' {
-                start += 1;
-            }
-            taken += 1;
+        let unread = &self.buffer[self.start..self.end];
+        let after = unread.get(width..).filter(|_| unread[0].is_ascii_alphanumeric())?;
+        let blanks = after.iter().take(8).take_while(|byte| b" \t\r\n".contains(byte)).count();
+        let gap = after[..blanks].iter().rposition(|byte| b"\r\n".contains(byte))? + 1;
+        let text = &self.buffer[self.start..self.end + SLACK];
+        let (stride, gap_mask) = (width + gap, u64::MAX >> (64 - 8 * gap));
+        let gap = u64::from_le_bytes(*text[width..].first_chunk()?);
+        Some(Run { text, width, stride, rows: most.min(unread.len() / stride), gap, gap_mask })
+    }
+
+    /// Takes the first rows of the [`run`](Self::run) that has this width and stride.
+    pub(super) fn take_rows(&mut self, (width, stride): (usize, usize), rows: usize) {
+        if rows > 0 {
+            let gap = &self.buffer[self.start + width..self.start + stride];
+            let ends = gap.iter().filter(|byte| b"\r\n".contains(byte)).count();
+            self.taken += rows * (ends - gap.windows(2).filter(|pair| pair == b"\r\n").count());
+            self.after_return = gap.ends_with(b"\r");
+            (self.start, self.searched) = (self.start + rows * stride, 0);
         }
-        if start != self.start {
-            (self.start, self.taken, self.searched) = (start, taken, 0);
-        }
+    }
+}
+
+/// Text that may be rows of one width, with the same blanks and line ends after each.
+#[derive(Clone, Copy)]
+pub(super) struct Run<'a> {
+    pub(super) text: &'a [u8],
+    pub(super) width: usize,
+    pub(super) stride: usize,
+    pub(super) rows: usize,
+    /// What follows the first row, in the bytes that the mask covers.
+    gap: u64,
+    gap_mask: u64,
+}
+
+impl<'a> Run<'a> {
+    /// A row and `SLACK` more bytes, if it ends as the first does.
+    #[inline(always)]
+    pub(super) fn row(self, row: usize) -> Option<&'a [u8]> {
+        let text = &self.text[row * self.stride..][..self.width + SLACK];
+        let gap = u64::from_le_bytes(*text[self.width..].first_chunk()?);
+        ((gap ^ self.gap) & self.gap_mask == 0).then_some(text)
     }
 }

@@ -3,6 +3,7 @@
 mod case;
 mod format;
 mod lines;
+mod quick;
 mod rows;
 mod size_line;
 #[cfg(test)]
@@ -16,7 +17,7 @@ use fearless_simd::Level;
 pub use self::case::ContestCase;
 pub use self::format::ContestFormat;
 use self::lines::{Line, Lines};
-use self::rows::Draft;
+use self::rows::{Draft, Tools};
 use self::size_line::Between;
 use crate::{Error, Result};
 
@@ -39,7 +40,7 @@ const LONGEST_LINE: usize = 1 << 20;
 /// ```
 pub struct ContestReader<R> {
     lines: Lines<R>,
-    level: Level,
+    tools: Tools,
     format: Option<ContestFormat>,
     cases_read: u64,
     state: State,
@@ -62,7 +63,7 @@ impl<R: Read> ContestReader<R> {
     pub fn new(source: R) -> Self {
         Self {
             lines: Lines::new(source),
-            level: Level::new(),
+            tools: Tools::new(Level::new()),
             format: None,
             cases_read: 0,
             state: State::BetweenCases,
@@ -94,7 +95,7 @@ impl<R: Read> ContestReader<R> {
             match &mut self.state {
                 State::Ended => return Ok(None),
                 State::InCase(draft) => {
-                    if !draft.read(&mut self.lines, self.level)? {
+                    if !draft.read(&mut self.lines, &mut self.tools)? {
                         return Ok(None);
                     }
                     let case = draft.finish()?;

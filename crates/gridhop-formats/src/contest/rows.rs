@@ -3,50 +3,34 @@
 use std::io::Read;
 use std::mem::take;
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x16, u8x64};
+use fearless_simd::{Level, dispatch};
 use gridhop::{Pos, Size};
 
 use super::ContestCase;
 use super::format::{ContestFormat, Letter};
 use super::lines::{Line, Lines, SLACK};
-use crate::error::{quoted, try_push};
+use super::quick::{Mark, translate};
+use crate::error::quoted;
 use crate::{Error, Result};
 
 const END_NAMES: [&str; 2] = ["start", "goal"];
-/// Memory is taken as rows arrive, about this far ahead of them, whatever the size line claims.
-const STRIDE: usize = 1 << 17;
+/// A case of up to this many cells gets all of its memory at once.
+const SMALL_CASE: usize = 1 << 20;
+/// The kernel takes about this many times 64 cells at once, which stay in the nearest cache.
+const MARKS: usize = 256;
 const NOWHERE: Pos = Pos::new(0, 0, u32::MAX);
 
-/// The plain letters of a format and their codes, in the places that [`hash`] gives them.
-struct Tables {
-    letters: [u8; 16],
-    codes: [u8; 16],
-    /// The bit that makes a letter lower case, or 0 where that would make digits of other bytes.
-    fold: u8,
+/// What the kernel needs from one case to the next.
+pub(super) struct Tools {
+    level: Level,
+    marks: Vec<Mark>,
 }
 
-const fn hash(byte: u8) -> usize {
-    (byte.wrapping_add(byte >> 4) & 15) as usize
-}
-
-impl Tables {
-    const fn of(format: ContestFormat, plain: &[u8], fold: u8) -> Self {
-        let mut tables = Self { letters: [plain[0]; 16], codes: [1; 16], fold };
-        let mut place = 0;
-        while place < plain.len() {
-            if let Some(Letter::Plain(code)) = format.letter(plain[place]) {
-                tables.letters[hash(plain[place])] = plain[place];
-                tables.codes[hash(plain[place])] = code;
-            }
-            place += 1;
-        }
-        tables
+impl Tools {
+    pub(super) fn new(level: Level) -> Self {
+        Self { level, marks: Vec::new() }
     }
 }
-
-static TELEPORT_MAZE: Tables = Tables::of(ContestFormat::TeleportMaze, b"01", 0);
-static BATTLE_CITY: Tables = Tables::of(ContestFormat::BattleCity, b"ebsr", 0x20);
 
 /// A case whose rows are still being read.
 pub(super) struct Draft {
@@ -69,12 +53,15 @@ impl Draft {
     }
 
     /// Takes the rows that have arrived. True once the case has all of its rows.
-    pub(super) fn read<R: Read>(&mut self, lines: &mut Lines<R>, level: Level) -> Result<bool> {
+    pub(super) fn read<R: Read>(
+        &mut self,
+        lines: &mut Lines<R>,
+        tools: &mut Tools,
+    ) -> Result<bool> {
         let Size { width, height, .. } = self.case.size;
         while self.rows_read < height {
-            dispatch!(level, simd => self.take_clean_rows(simd, lines));
-            if self.rows_read == height {
-                break;
+            if self.take_clean_rows(lines, tools)? {
+                continue;
             }
             // That is room for wide spaces between all cells, and much indentation.
             let limit = (width as usize).saturating_mul(8).saturating_add(super::LONGEST_LINE);
@@ -101,45 +88,40 @@ impl Draft {
         Ok(ContestCase { codes: take(&mut case.codes), pads: take(&mut case.pads), ..*case })
     }
 
-    /// Takes rows that are nothing but cells, and stops at the first other line, fault or not.
-    #[inline(always)]
-    fn take_clean_rows<S: Simd, R: Read>(&mut self, simd: S, lines: &mut Lines<R>) {
-        let tables = match self.case.format {
-            ContestFormat::TeleportMaze => &TELEPORT_MAZE,
-            ContestFormat::BattleCity => &BATTLE_CITY,
-        };
-        let letters = u8x64::block_splat(u8x16::load_array(simd, tables.letters));
-        let codes = u8x64::block_splat(u8x16::load_array(simd, tables.codes));
-        let fold = u8x64::splat(simd, tables.fold);
-        let (width, rows_left) =
-            (self.case.size.width as usize, self.case.size.height - self.rows_read);
-        let (last, in_last) = ((width - 1) / 64, u64::MAX >> (width.wrapping_neg() % 64));
-        lines.take_runs(
-            width,
-            rows_left,
-            #[inline(always)]
-            |text| {
-                let Ok(first) = self.make_room() else { return false };
-                for (part, text) in text.as_chunks::<64>().0[..=last].iter().enumerate() {
-                    let bytes = u8x64::load_array_ref(simd, text) | fold;
-                    let hashes = (bytes + (bytes >> 4)) & 15;
-                    let row = &mut self.case.codes[first + 64 * part..][..64];
-                    codes.swizzle_dyn_within_blocks(hashes).store_slice(row);
-                    let plain = letters.swizzle_dyn_within_blocks(hashes).simd_eq(bytes);
-                    let mut others = !plain.to_bitmask() & if part == last { in_last } else { !0 };
-                    while others != 0 {
-                        let place = others.trailing_zeros() as usize % 64;
-                        others &= others - 1;
-                        let letter = self.case.format.letter(text[place]);
-                        if !letter.is_some_and(|letter| self.put(64 * part + place, letter)) {
-                            return false;
-                        }
-                    }
+    /// Takes some rows that are nothing but cells. False if the next line is anything else.
+    fn take_clean_rows<R: Read>(
+        &mut self,
+        lines: &mut Lines<R>,
+        tools: &mut Tools,
+    ) -> Result<bool> {
+        let (format, width) = (self.case.format, self.case.size.width as usize);
+        let (parts, rows_left) = (width.div_ceil(64), self.case.size.height - self.rows_read);
+        let most = (MARKS / parts).clamp(1, rows_left as usize);
+        let Some(run) = lines.run(width, most) else { return Ok(false) };
+        let first = self.make_room(run.rows)?;
+        let Tools { level, marks } = tools;
+        if marks.len() < run.rows * parts {
+            marks.try_reserve(run.rows * parts)?;
+            marks.resize(run.rows * parts, Mark::default());
+        }
+        let codes = &mut self.case.codes[first..];
+        let (mut rows, marked) =
+            dispatch!(*level, simd => translate(simd, format, run, codes, marks));
+        'marks: for &Mark { row, first_x, mut cells } in &marks[..marked] {
+            while cells != 0 {
+                let pos = Pos::new(first_x + cells.trailing_zeros(), self.rows_read + row, 0);
+                let letter = format.letter(run.text[row as usize * run.stride + pos.x as usize]);
+                if !letter.is_some_and(|letter| self.put(pos, letter)) {
+                    rows = row as usize;
+                    break 'marks;
                 }
-                self.rows_read += 1;
-                true
-            },
-        );
+                cells &= cells - 1;
+            }
+        }
+        let layout = (run.width, run.stride);
+        lines.take_rows(layout, rows);
+        self.rows_read += rows as u32;
+        Ok(rows > 0)
     }
 
     /// Takes any line as a row, unless it is blank.
@@ -158,13 +140,13 @@ impl Draft {
                 return Err(self.blame_size(error, line).at(line.number, column));
             };
             if count == 0 {
-                self.make_room()?;
+                self.make_room(1)?;
             }
             if count == width {
                 let found = line.visible().count();
                 return fault(column, format!("the row is too long: {}", self.expected_row(found)));
             }
-            if !self.put(count, letter) {
+            if !self.put(Pos::new(count as u32, self.rows_read, 0), letter) {
                 let Letter::End(end) = letter else {
                     return Err(gridhop::Error::OutOfMemory.into());
                 };
@@ -185,42 +167,34 @@ impl Draft {
         Ok(())
     }
 
-    /// Makes room for the next row, and gives the index of its first cell.
-    #[inline(always)]
-    fn make_room(&mut self) -> Result<usize> {
-        let width = self.case.size.width as usize;
+    /// Makes room for more rows, and gives the index of their first cell.
+    ///
+    /// Memory is taken as rows arrive, whatever the size line claims.
+    fn make_room(&mut self, rows: usize) -> Result<usize> {
+        let (codes, width) = (&mut self.case.codes, self.case.size.width as usize);
         let first = self.rows_read as usize * width;
-        if self.case.codes.len() < first + width + SLACK {
-            self.grow(first + width)?;
+        let (length, all) = (first + rows * width + SLACK, self.case.size.cells() as usize + SLACK);
+        if codes.capacity() < length {
+            codes.try_reserve_exact((4 * length).max(SMALL_CASE).min(all) - codes.len())?;
         }
+        codes.resize(length.max(codes.len()), 0);
         Ok(first)
     }
 
-    #[cold]
-    fn grow(&mut self, cells: usize) -> Result<()> {
-        let (codes, all) = (&mut self.case.codes, self.case.size.cells() as usize);
-        let length = all.min(cells + STRIDE) + SLACK;
-        if codes.capacity() < length {
-            codes.try_reserve_exact(length.max(2 * codes.len()).min(all + SLACK) - codes.len())?;
-        }
-        codes.resize(length, 0);
-        Ok(())
-    }
-
-    /// Puts a cell in the row being read. False for a second start or goal, or if memory runs out.
+    /// False for a second start or goal, or if memory runs out.
     #[inline(always)]
-    fn put(&mut self, x: usize, letter: Letter) -> bool {
-        let index = self.rows_read as usize * self.case.size.width as usize + x;
-        self.case.codes[index] = if let Letter::Plain(code) = letter { code } else { 1 };
+    fn put(&mut self, pos: Pos, letter: Letter) -> bool {
+        let index = pos.y * self.case.size.width + pos.x;
+        self.case.codes[index as usize] = if let Letter::Plain(code) = letter { code } else { 1 };
         match letter {
             Letter::Plain(_) => true,
-            Letter::Pad(group) => try_push(&mut self.case.pads[group], index as u32).is_ok(),
+            Letter::Pad(group) => self.case.pads.push(index, group),
             Letter::End(end) => {
-                let (end, here) = (&mut self.case.ends[end], Pos::new(x as u32, self.rows_read, 0));
+                let end = &mut self.case.ends[end];
                 if *end == NOWHERE {
-                    *end = here;
+                    *end = pos;
                 }
-                *end == here
+                *end == pos
             }
         }
     }

@@ -38,7 +38,9 @@ fn levels() -> Vec<Level> {
 fn read(text: &[u8]) -> (Vec<Meaning>, Option<String>) {
     let read_as = |level, piece| {
         let (mut cases, mut fault) = (Vec::new(), None);
-        for case in (ContestReader { level, ..ContestReader::new(Pieces(text, piece)) }) {
+        for case in
+            (ContestReader { tools: Tools::new(level), ..ContestReader::new(Pieces(text, piece)) })
+        {
             assert_eq!(fault, None, "nothing follows an error");
             match case {
                 Ok(case) => cases.push(meaning(case)),

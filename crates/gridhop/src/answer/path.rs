@@ -1,8 +1,7 @@
-use std::fmt;
-use std::sync::Arc;
-
+use crate::grid::compact::Name;
 use crate::grid::portals::StoredPortal;
 use crate::{PortalId, Pos};
+use std::fmt;
 
 /// A cheapest route: its cost, its cells and the jumps among them. It repeats no cell.
 ///
@@ -71,7 +70,7 @@ pub struct Jump {
     from: Pos,
     to: Pos,
     portal: PortalId,
-    name: Option<Arc<str>>,
+    name: Option<Name>,
 }
 
 impl Jump {

@@ -1,6 +1,7 @@
 //! The costs of the cells: a byte each up to 255 different costs, and an `f64` each beyond.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x32};
 
 use crate::error::try_filled;
 use crate::sparse::bytes_of;
@@ -47,8 +48,15 @@ pub(crate) struct Palette {
 
 impl Palette {
     pub(super) fn new() -> Box<Self> {
-        let costs = std::array::from_fn(|code| if code == 255 { WALL } else { code as f64 });
-        Box::new(Self { costs, counts: [0; 256] })
+        static OWN_COSTS: Palette = {
+            let (mut costs, mut code) = ([WALL; 256], 0);
+            while code < WALL_CODE as usize {
+                costs[code] = code as f64;
+                code += 1;
+            }
+            Palette { costs, counts: [0; 256] }
+        };
+        Box::new(OWN_COSTS.clone())
     }
 
     /// The code for a cost: its own where it can be, so that kernels need no look-up.
@@ -61,7 +69,7 @@ impl Palette {
         }
         let own_if_free =
             (own != WALL_CODE && f64::from(own) == cost && !in_use(&own)).then_some(own);
-        let code = (0..WALL_CODE)
+        let code = codes_in_use(&self.counts)
             .find(matches)
             .or(own_if_free)
             .or_else(|| (0..WALL_CODE).rfind(|code| !in_use(code)))?;
@@ -71,7 +79,7 @@ impl Palette {
 
     pub(super) fn range(&self) -> CostRange {
         let mut range = CostRange::EMPTY;
-        for code in (0..usize::from(WALL_CODE)).filter(|&code| self.counts[code] > 0) {
+        for code in codes_in_use(&self.counts).filter(|&code| code != WALL_CODE).map(usize::from) {
             range.cover(self.costs[code]);
             range.literal &= self.costs[code] == code as f64;
         }
@@ -97,7 +105,7 @@ impl Cells {
         let (counts, mut palette) = (histogram(&codes), Palette::new());
         let mut renamed: [u8; 256] = std::array::from_fn(|code| code as u8);
         let mut any_renamed = false;
-        for code in (0..=255u8).filter(|&code| counts[usize::from(code)] > 0) {
+        for code in codes_in_use(&counts) {
             let place = || size.pos(codes.iter().position(|&other| other == code).unwrap_or(0));
             let cost = costs.get(usize::from(code));
             let cost = *cost.ok_or_else(|| Error::UnknownCode { pos: place(), code })?;
@@ -175,42 +183,67 @@ pub(super) fn checked(cost: f64, place: impl FnOnce() -> Pos) -> Result<f64> {
     }
 }
 
-pub(super) fn histogram(codes: &[u8]) -> [u32; 256] {
-    dispatch!(Level::new(), _ => count_codes(codes))
+/// The codes whose count is not 0. Most are, so they are passed 16 at a time.
+fn codes_in_use(counts: &[u32; 256]) -> impl Iterator<Item = u8> {
+    let runs = counts.as_chunks::<16>().0.iter().enumerate();
+    let used = runs.filter(|(_, counts)| counts.iter().fold(0, |any, count| any | count) != 0);
+    used.flat_map(|(run, _)| 16 * run..16 * run + 16)
+        .filter(|&code| counts[code] > 0)
+        .map(|code| code as u8)
 }
 
-#[inline(always)]
-fn count_codes(codes: &[u8]) -> [u32; 256] {
-    /// Up to this many codes, a vector pass for each beats one scalar pass for all.
-    const FEW: u8 = 12;
+pub(super) fn histogram(codes: &[u8]) -> [u32; 256] {
     let mut counts = [0; 256];
-    // Adding 1 turns the wall into 0, so the greatest is that of the other codes.
-    let (first, end) = codes.iter().fold((WALL_CODE, 0), |(least, most), &code| {
-        (least.min(code), most.max(code.wrapping_add(1)))
-    });
-    if end.saturating_sub(first) <= FEW {
-        for code in first..end {
-            counts[usize::from(code)] = count_one(codes, code);
-        }
-        counts[usize::from(WALL_CODE)] = codes.len() as u32 - counts.iter().sum::<u32>();
-    } else {
-        codes.iter().for_each(|&code| counts[usize::from(code)] += 1);
-    }
+    dispatch!(Level::new(), simd => count_codes(simd, codes, &mut counts));
     counts
 }
 
 #[inline(always)]
-fn count_one(codes: &[u8], wanted: u8) -> u32 {
-    let (rows, rest) = codes.as_chunks::<64>();
-    let mut count = rest.iter().map(|&code| u32::from(code == wanted)).sum();
-    for block in rows.chunks(255) {
-        let mut columns = [0u8; 64];
-        for row in block {
-            for (column, &code) in columns.iter_mut().zip(row) {
-                *column = column.wrapping_add(u8::from(code == wanted));
+fn count_codes<S: Simd>(simd: S, codes: &[u8], counts: &mut [u32; 256]) {
+    /// Up to this many codes, a vector pass for each two beats one scalar pass for all.
+    const FEW: u8 = 24;
+    let (vectors, rest) = codes.as_chunks::<32>();
+    // A lane counts in a byte.
+    for block in vectors.chunks(255) {
+        // Adding 1 turns the wall into 0, so the greatest is that of the other codes.
+        let (mut least, mut most) = (u8x32::splat(simd, WALL_CODE), u8x32::splat(simd, 0));
+        let mut low = [u8x32::splat(simd, 0); 2];
+        for codes in block {
+            let codes = u8x32::load_array_ref(simd, codes);
+            (least, most) = (least.min(codes), most.max(codes + 1));
+            low = tally(low, codes, 1);
+        }
+        let (first, end) = (least.reduce_min(), most.reduce_max());
+        if end.saturating_sub(first) > FEW {
+            block.as_flattened().iter().for_each(|&code| counts[usize::from(code)] += 1);
+            continue;
+        }
+        let mut walls = 32 * block.len() as u32;
+        for code in (first..end).step_by(2) {
+            let mut lanes = low;
+            if code != 1 {
+                lanes = [u8x32::splat(simd, 0); 2];
+                for codes in block {
+                    lanes = tally(lanes, u8x32::load_array_ref(simd, codes), code);
+                }
+            }
+            for (code, lanes) in (code..end).zip(lanes) {
+                let count = u32::from(lanes.pairwise_widening_add().reduce_sum());
+                counts[usize::from(code)] += count;
+                walls -= count;
             }
         }
-        count += columns.iter().map(|&column| u32::from(column)).sum::<u32>();
+        counts[usize::from(WALL_CODE)] += walls;
     }
-    count
+    rest.iter().for_each(|&code| counts[usize::from(code)] += 1);
+}
+
+/// Counts, in each lane, one code and the next.
+#[inline(always)]
+fn tally<S: Simd>([this, next]: [u8x32<S>; 2], codes: u8x32<S>, code: u8) -> [u8x32<S>; 2] {
+    // A true lane is -1.
+    [
+        this - codes.simd_eq(code).to_vector().cast_unsigned(),
+        next - codes.simd_eq(code + 1).to_vector().cast_unsigned(),
+    ]
 }

@@ -30,36 +30,34 @@ pub(crate) enum Change {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Journal {
-    now: Stamp,
+    /// No state has a stamp, and no change is kept, until someone asks for a stamp.
+    now: OnceLock<Stamp>,
     /// Each change, with the state that it was made to.
     changes: VecDeque<(Stamp, Change)>,
-    /// Nothing is kept until someone holds a stamp.
-    watched: OnceLock<()>,
 }
 
 impl Journal {
     pub(super) fn new() -> Self {
-        Self { now: Stamp(unique_number()), changes: VecDeque::new(), watched: OnceLock::new() }
+        Self { now: OnceLock::new(), changes: VecDeque::new() }
     }
 
     pub(crate) fn stamp(&self) -> Stamp {
-        self.watched.get_or_init(|| ());
-        self.now
+        *self.now.get_or_init(|| Stamp(unique_number()))
     }
 
     pub(super) fn record(&mut self, change: Change) {
-        if self.watched.get().is_some() {
+        if let Some(now) = self.now.get_mut() {
             if self.changes.len() == KEPT {
                 self.changes.pop_front();
             }
-            self.changes.push_back((self.now, change));
+            self.changes.push_back((*now, change));
+            *now = Stamp(unique_number());
         }
-        self.now = Stamp(unique_number());
     }
 
     /// The changes since a state, or `None` if that is too old or another grid's.
     pub(crate) fn since(&self, stamp: Stamp) -> Option<impl Iterator<Item = &Change>> {
-        let first = if stamp == self.now {
+        let first = if Some(&stamp) == self.now.get() {
             self.changes.len()
         } else {
             self.changes.binary_search_by_key(&stamp, |entry| entry.0).ok()?

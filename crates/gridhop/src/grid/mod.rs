@@ -3,6 +3,7 @@
 mod areas;
 pub(crate) mod barriers;
 pub(crate) mod cells;
+pub(crate) mod compact;
 mod edits;
 pub(crate) mod intake;
 pub(crate) mod journal;

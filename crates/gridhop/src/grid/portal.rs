@@ -1,7 +1,6 @@
 //! A portal as users describe it.
 
-use std::sync::Arc;
-
+use super::compact::Name;
 use crate::Pos;
 
 /// Which jumps a [`Portal`] allows.
@@ -36,7 +35,7 @@ pub struct Portal {
     pub(super) kind: PortalKind,
     pub(super) cells: Vec<Pos>,
     pub(super) cost: f64,
-    pub(super) name: Option<Arc<str>>,
+    pub(super) name: Option<Name>,
 }
 
 impl Portal {

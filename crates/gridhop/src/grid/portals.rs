@@ -1,9 +1,10 @@
 //! The portals of a grid, and the table that finds them by cell.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use super::cells::is_whole;
+use super::compact::{Members, Name};
 use super::journal::unique_number;
 use super::tiling::Tiling;
 use crate::error::try_push;
@@ -14,10 +15,9 @@ use crate::{Error, MAX_COST, Portal, PortalId, PortalKind, Pos, Result, Size};
 pub(crate) struct StoredPortal {
     pub(crate) id: PortalId,
     pub(crate) kind: PortalKind,
-    /// Indices of cells, which take a third of the memory of positions.
-    pub(crate) cells: Arc<Vec<u32>>,
+    pub(crate) cells: Members,
     pub(crate) cost: f64,
-    pub(crate) name: Option<Arc<str>>,
+    pub(crate) name: Option<Name>,
 }
 
 impl StoredPortal {
@@ -43,8 +43,8 @@ pub(crate) struct TilePads {
 pub(crate) struct Portals {
     slots: Vec<Option<StoredPortal>>,
     free_slots: Vec<u32>,
-    /// How many portals have each name.
-    names: BTreeMap<Arc<str>, usize>,
+    /// How many portals have each name, once a question has named one.
+    names: OnceLock<BTreeMap<Name, usize>>,
     /// How many portals have each cost, by the cost's bits, which sort as it does.
     costs: BTreeMap<u64, usize>,
     fractional_costs: usize,
@@ -83,10 +83,18 @@ impl Portals {
     }
 
     pub(crate) fn check_name(&self, name: &str) -> Result<()> {
-        if self.names.contains_key(name) {
+        let names = self.names.get_or_init(|| {
+            let mut names = BTreeMap::new();
+            for name in self.iter().filter_map(|portal| portal.name.clone()) {
+                *names.entry(name).or_default() += 1;
+            }
+            names
+        });
+        if names.contains_key(&name.into()) {
             return Ok(());
         }
-        let known = self.names.keys().map(ToString::to_string).collect();
+        let mut known: Vec<_> = names.keys().map(|name| name.to_string()).collect();
+        known.sort_unstable();
         Err(Error::UnknownPortalName { name: name.into(), known })
     }
 
@@ -107,23 +115,20 @@ impl Portals {
         if !(0.0..=MAX_COST).contains(&cost) {
             return Err(Error::BadPortalCost { cost });
         }
-        let mut cells = Vec::new();
-        cells.try_reserve_exact(positions.len())?;
-        for pos in positions {
-            cells.push(size.index_of(size.check(pos)?) as u32);
-        }
-        self.slots.try_reserve(1)?;
+        let index = |pos| Ok(size.index_of(size.check(pos)?) as u32);
+        let cells = Members::collect(positions.iter().map(index))?;
+        self.slots.try_reserve(if self.slots.is_empty() { 8 } else { 1 })?;
         let slot = self.free_slots.last().copied().unwrap_or(self.slots.len() as u32);
         let id = PortalId { serial: unique_number(), slot };
-        Ok(StoredPortal { id, kind, cells: Arc::new(cells), cost: cost.abs(), name })
+        Ok(StoredPortal { id, kind, cells, cost: cost.abs(), name })
     }
 
     pub(super) fn insert(&mut self, portal: StoredPortal, size: Size) {
         if self.pads.get_mut().is_some_and(|pads| add_pads(pads, &portal, size).is_err()) {
             self.pads.take();
         }
-        if let Some(name) = &portal.name {
-            *self.names.entry(name.clone()).or_default() += 1;
+        if let (Some(name), Some(names)) = (&portal.name, self.names.get_mut()) {
+            *names.entry(name.clone()).or_default() += 1;
         }
         *self.costs.entry(portal.cost.to_bits()).or_default() += 1;
         self.fractional_costs += usize::from(!is_whole(portal.cost));
@@ -140,8 +145,8 @@ impl Portals {
         if let Some(pads) = self.pads.get_mut() {
             remove_pads(pads, &portal, size);
         }
-        if let Some(name) = &portal.name {
-            count_down(&mut self.names, name);
+        if let (Some(name), Some(names)) = (&portal.name, self.names.get_mut()) {
+            count_down(names, name);
         }
         count_down(&mut self.costs, &portal.cost.to_bits());
         self.fractional_costs -= usize::from(!is_whole(portal.cost));
