@@ -98,6 +98,19 @@ impl Size {
         Pos::new((index % width) as u32, (row % height) as u32, (row / height) as u32)
     }
 
+    /// The positions at some indices. It divides only where the row changes.
+    #[inline]
+    pub(crate) fn positions(self, indices: &[u32]) -> impl Iterator<Item = Pos> {
+        let (mut row, mut first) = (Pos::default(), 0);
+        indices.iter().map(move |&index| {
+            if index.wrapping_sub(first) >= self.width {
+                row = self.pos(index as usize);
+                first = index - row.x;
+            }
+            Pos { x: index - first, ..row }
+        })
+    }
+
     #[inline]
     pub(crate) fn index_of(self, pos: Pos) -> usize {
         (pos.floor as usize * self.height as usize + pos.y as usize) * self.width as usize

@@ -1,9 +1,10 @@
 //! The costs of the cells: a byte each up to 255 different costs, and an `f64` each beyond.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x32};
+use fearless_simd::{Level, u8x32};
 
 use crate::error::try_filled;
+use crate::simd::vectorized;
 use crate::sparse::bytes_of;
 use crate::{Error, MAX_COST, Pos, Result, Size, WALL};
 
@@ -194,7 +195,7 @@ fn codes_in_use(counts: &[u32; 256]) -> impl Iterator<Item = u8> {
 
 pub(super) fn histogram(codes: &[u8]) -> [u32; 256] {
     let mut counts = [0; 256];
-    dispatch!(Level::new(), simd => count_codes(simd, codes, &mut counts));
+    vectorized!(Level::new(), simd => count_codes(simd, codes, &mut counts));
     counts
 }
 

@@ -7,7 +7,6 @@ use super::cells::is_whole;
 use super::compact::{Members, Name};
 use super::journal::unique_number;
 use super::tiling::Tiling;
-use crate::error::try_push;
 use crate::sparse::{SparseMap, bytes_of};
 use crate::{Error, MAX_COST, Portal, PortalId, PortalKind, Pos, Result, Size};
 
@@ -22,7 +21,7 @@ pub(crate) struct StoredPortal {
 
 impl StoredPortal {
     pub(crate) fn positions(&self, size: Size) -> impl Iterator<Item = Pos> {
-        self.cells.iter().map(move |&cell| size.pos(cell as usize))
+        size.positions(&self.cells)
     }
 
     pub(super) fn describe(&self, size: Size) -> Portal {
@@ -174,11 +173,17 @@ fn add_pads(pads: &mut SparseMap<TilePads>, portal: &StoredPortal, size: Size) -
     for pos in portal.positions(size) {
         let tile = pads.get_or_insert(tiling.id(pos), TilePads::default)?;
         tile.all |= pos.bit();
-        match tile.by_portal.binary_search_by_key(&slot, |entry| entry.0) {
+        // While a table is derived the slots rise, so this one is last or comes next.
+        let place = match tile.by_portal.last() {
+            Some(&(last, _)) if last == slot => Ok(tile.by_portal.len() - 1),
+            Some(&(last, _)) if last < slot => Err(tile.by_portal.len()),
+            _ => tile.by_portal.binary_search_by_key(&slot, |entry| entry.0),
+        };
+        match place {
             Ok(place) => tile.by_portal[place].1 |= pos.bit(),
             Err(place) => {
-                try_push(&mut tile.by_portal, (slot, pos.bit()))?;
-                tile.by_portal[place..].rotate_right(1);
+                tile.by_portal.try_reserve(1)?;
+                tile.by_portal.insert(place, (slot, pos.bit()));
             }
         }
     }

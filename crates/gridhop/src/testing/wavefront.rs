@@ -7,18 +7,25 @@ use crate::search::Engine;
 use crate::{Grid, Portal, PortalKind, Pos, Searcher, Size, Source, WALL};
 
 const SIDES: &[u32] = &[1, 2, 3, 15, 16, 17, 33, 63, 64, 65, 127, 128, 129, 145, 257];
-const PALETTES: &[&[f64]] =
-    &[&[1.0], &[1.0, 2.0], &[1.0, 2.0], &[2.0], &[1.0, 1.0, 3.0], &[1.0, 2.0, 3.0, 4.0], &[4.0]];
+const PALETTES: &[&[f64]] = &[
+    &[1.0],
+    &[1.0],
+    &[1.0, 2.0],
+    &[1.0, 2.0],
+    &[2.0],
+    &[1.0, 1.0, 3.0],
+    &[1.0, 2.0, 3.0, 4.0],
+    &[4.0],
+];
 
 fn searchers() -> Vec<Searcher> {
     levels().into_iter().map(|level| searcher(Some(Engine::Wavefront), level)).collect()
 }
 
-fn add_portal(random: &mut Random, grid: &mut Grid) {
+fn add_portal(random: &mut Random, grid: &mut Grid, costs: &[f64]) {
     let portal = random.portal(grid);
     if portal.kind() != PortalKind::Forced {
-        grid.add_portal(portal.with_cost(random.pick(&[0.0, 0.0, 0.0, 1.0, 2.0, 9.0, 300.0])))
-            .unwrap();
+        grid.add_portal(portal.with_cost(random.pick(costs))).unwrap();
     }
 }
 
@@ -26,7 +33,7 @@ fn edit(random: &mut Random, grid: &mut Grid) {
     let (pos, oldest) = (random.pos(grid), grid.portals().next());
     match (random.rng.u8(..4), oldest) {
         (0, Some((id, _))) => drop(grid.remove_portal(id).unwrap()),
-        (1, _) => add_portal(random, grid),
+        (1, _) => add_portal(random, grid, &[0.0, 0.0, 5.0]),
         _ => grid.set_cost(pos, random.pick(&[WALL, WALL, 1.0, 2.0])).unwrap(),
     }
 }
@@ -61,13 +68,27 @@ fn the_wavefront_finds_the_least_cost_between_edits() {
         let sides = if seed % 4 == 0 { SIDES } else { &SIDES[..6] };
         let size = Size::new(random.pick(sides), random.pick(sides), random.pick(&[1, 1, 1, 2]));
         let mut grid = random.bare_grid(size);
-        (0..random.pick(&[0, 1, 3, 10, 40])).for_each(|_| add_portal(&mut random, &mut grid));
+        let costs = random.pick(&[&[0.0][..], &[0.0, 0.0, 0.0, 1.0, 2.0, 9.0, 300.0]]);
+        (0..random.pick(&[0, 1, 3, 10, 40]))
+            .for_each(|_| add_portal(&mut random, &mut grid, costs));
         for _ in 0..2 {
             answered += check_questions(&mut random, &grid, &mut searchers);
             (0..6).for_each(|_| edit(&mut random, &mut grid));
         }
     }
     assert!(answered > 10_000, "only {answered} questions reached the wavefront");
+}
+
+#[test]
+fn small_mazes_of_every_size_get_the_least_cost() {
+    let mut searchers = searchers();
+    for side in 1..=129 {
+        let mut random = Random { palette: &[1.0], ..Random::new(side.into()) };
+        let other = random.pick(&[side, 130 - side, 128]);
+        let mut grid = random.bare_grid(Size::new(side, other, 1));
+        (0..random.pick(&[0, 2, 8])).for_each(|_| add_portal(&mut random, &mut grid, &[0.0]));
+        check_questions(&mut random, &grid, &mut searchers);
+    }
 }
 
 #[test]

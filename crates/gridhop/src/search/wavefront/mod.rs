@@ -6,9 +6,10 @@
 
 mod pads;
 mod region;
+mod small;
 mod waves;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use self::pads::{PadList, Pads};
 use self::waves::{BACKWARD, Books, FORWARD, NEVER, Pool, Terrain, Waves};
@@ -16,6 +17,7 @@ use super::route::Attempt;
 use super::{Detail, Engine, PathQuestion, Scratch};
 use crate::grid::cells::Storage;
 use crate::parallel::Watch;
+use crate::simd::vectorized;
 use crate::sparse::bytes_of;
 use crate::{Moves, Path, Result, Step, Wrap};
 
@@ -68,16 +70,25 @@ pub(super) fn cost(
 ) -> Result<Attempt<Option<Path>>> {
     let (view, grid) = (question.view, question.view.grid);
     let Storage::Coded { codes, .. } = &grid.cells.storage else { return Ok(Attempt::GaveUp) };
+    let answer = |cost: Option<f64>| {
+        Attempt::Answered(cost.filter(|&cost| cost <= question.limit).map(Path::cost_only))
+    };
+    if small::applies(question)
+        && let Attempt::Answered(steps) =
+            vectorized!(scratch.level, simd => small::steps(simd, question, codes))
+    {
+        scratch.stats.record(Engine::Wavefront.name(), grid.size.cells());
+        return Ok(answer(steps.map(|steps| steps as f64 * grid.cells.range.least)));
+    }
     let Memory { books, pads, pools } = &mut **scratch.wavefront.get_or_insert_default();
     let terrain = Terrain { view, codes, pads: Pads::of(grid, pads)? };
-    let (best, sweeps) = dispatch!(scratch.level, simd => match grid.cells.range.most as u8 {
+    let (best, sweeps) = vectorized!(scratch.level, simd => match grid.cells.range.most as u8 {
         1 => run(Waves::new(simd, terrain, books, &mut pools.0), question, watch),
         2 => run(Waves::new(simd, terrain, books, &mut pools.1), question, watch),
         _ => run(Waves::new(simd, terrain, books, &mut pools.2), question, watch),
     })?;
     scratch.stats.record(Engine::Wavefront.name(), sweeps * CELLS_IN_SWEEP);
-    let found = best < NEVER && best as f64 <= question.limit;
-    Ok(Attempt::Answered(found.then(|| Path::cost_only(best as f64))))
+    Ok(answer((best < NEVER).then_some(best as f64)))
 }
 
 /// The least cost, unless that is over the limit, and the blocks swept.
@@ -94,16 +105,19 @@ fn run<S: Simd, const SLOW: usize>(
     let (too_dear, cells) =
         ((question.limit as u64).saturating_add(1), question.view.grid.size.cells());
     let mut next_report = SWEEPS_BETWEEN_REPORTS;
-    loop {
+    // Without the jumps now due the horizon is 1 less. If that is enough, it can spare the landing
+    // of a group of millions.
+    while waves.best >= waves.horizon() {
         for wave in [FORWARD, BACKWARD] {
             waves.jump(wave)?;
         }
-        if waves.horizon() >= waves.best.min(too_dear) {
-            return Ok((waves.best, waves.blocks_swept));
+        let horizon = waves.horizon();
+        if horizon >= waves.best.min(too_dear) {
+            break;
         }
         for wave in [FORWARD, BACKWARD] {
-            if !waves.is_wider(wave) {
-                waves.advance(wave)?;
+            if !waves.is_wider(wave) && waves.best > horizon {
+                waves.advance(wave, horizon)?;
             }
         }
         if waves.blocks_swept >= next_report {
@@ -111,4 +125,5 @@ fn run<S: Simd, const SLOW: usize>(
             watch(cells.min(waves.blocks_swept * CELLS_IN_SWEEP), cells)?;
         }
     }
+    Ok((waves.best, waves.blocks_swept))
 }

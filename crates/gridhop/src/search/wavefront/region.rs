@@ -358,7 +358,7 @@ fn top_bits<S: Simd>(bytes: u8x32<S>) -> u32 {
 
 /// The first 64 codes, with walls in place of any that are missing.
 #[inline(always)]
-fn load_64<S: Simd>(simd: S, codes: &[u8]) -> u8x64<S> {
+pub(super) fn load_64<S: Simd>(simd: S, codes: &[u8]) -> u8x64<S> {
     if let Some(whole) = codes.first_chunk() {
         return u8x64::load_array_ref(simd, whole);
     }

@@ -116,9 +116,10 @@ impl<'a, S: Simd, const SLOW: usize> Waves<'a, S, SLOW> {
         self.books.waves[wave].width > 2 * self.books.waves[1 - wave].width + 4
     }
 
-    /// Moves a wave on by a tick, or to its next jump if it has nothing to do until then.
+    /// Moves a wave on by a tick, or to its next jump if it has nothing to do until then. It is
+    /// left half-way if a route turns up at the `least` cost that is still possible.
     #[inline(always)]
-    pub(super) fn advance(&mut self, wave: usize) -> Result<()> {
+    pub(super) fn advance(&mut self, wave: usize, least: u64) -> Result<()> {
         let Books { waves, sweeping, .. } = &mut *self.books;
         let own = &mut waves[wave];
         let tick = own.tick;
@@ -136,7 +137,10 @@ impl<'a, S: Simd, const SLOW: usize> Waves<'a, S, SLOW> {
             let activity = region.sweep(self.simd, (wave, tick), &mut self.books.alarms);
             self.spread(wave, slot, activity)?;
             if self.books.alarms.any() {
-                self.answer_alarms(wave, slot)?;
+                self.answer_alarms(wave, slot, least)?;
+                if self.best <= least {
+                    break;
+                }
             }
         }
         self.books.waves[wave].width = width;
@@ -145,9 +149,11 @@ impl<'a, S: Simd, const SLOW: usize> Waves<'a, S, SLOW> {
     }
 
     #[inline(always)]
-    fn answer_alarms(&mut self, wave: usize, slot: usize) -> Result<()> {
+    fn answer_alarms(&mut self, wave: usize, slot: usize, least: u64) -> Result<()> {
         let origin = self.pool[slot][0].origin;
-        while let Some(pos) = self.books.alarms.pop(self.simd, origin) {
+        while self.best > least
+            && let Some(pos) = self.books.alarms.pop(self.simd, origin)
+        {
             self.inspect(wave, slot, pos, None)?;
         }
         Ok(())
@@ -174,8 +180,8 @@ impl<'a, S: Simd, const SLOW: usize> Waves<'a, S, SLOW> {
                 PortalKind::Link | PortalKind::Forced => &portal.cells[1 - wave..][..1],
                 PortalKind::Group | PortalKind::TwoWay => &portal.cells[..],
             };
-            for &cell in far_ends {
-                self.land(wave, self.grid.size.pos(cell as usize), Some(slot))?;
+            for pos in self.grid.size.positions(far_ends) {
+                self.land(wave, pos, Some(slot))?;
             }
         }
         Ok(())
