@@ -5,6 +5,7 @@ mod commands;
 mod maps;
 mod promises;
 mod shared;
+mod solve;
 #[cfg(target_os = "linux")]
 mod unbounded_maps;
 

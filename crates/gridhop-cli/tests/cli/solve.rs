@@ -135,10 +135,15 @@ fn each_answer_comes_as_its_case_ends() {
     let mut child = Folder::with(&[]).command("solve").spawn().unwrap();
     let (mut typed, out) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
     let (sender, lines) = mpsc::channel();
-    thread::spawn(move || BufReader::new(out).lines().try_for_each(|line| sender.send(line.unwrap())));
-    let large = format!("400 400\nYT{}\n{}", "E".repeat(398), format!("{:E<400}\n", "").repeat(399));
+    thread::spawn(move || {
+        BufReader::new(out).lines().try_for_each(|line| sender.send(line.unwrap()))
+    });
+    let large =
+        format!("400 400\nYT{}\n{}", "E".repeat(398), format!("{:E<400}\n", "").repeat(399));
     // Each answer must come although the next case has begun, and on one thread as on several.
-    for (text, answer) in [(&*format!("{TANK}1 2\nY"), "8"), ("T\n", "1"), (&large, "1"), (TANK, "8")] {
+    for (text, answer) in
+        [(&*format!("{TANK}1 2\nY"), "8"), ("T\n", "1"), (&large, "1"), (TANK, "8")]
+    {
         typed.write_all(text.as_bytes()).unwrap();
         assert_eq!(lines.recv_timeout(Duration::from_secs(60)).unwrap(), answer);
     }

@@ -48,7 +48,7 @@ struct Input {
 /// A batch's answers, and how the run ends if it does so after them.
 struct Answers {
     text: Text,
-    end: Option<Result<()>>,
+    end: Option<Result<u64>>,
 }
 
 #[derive(Default)]
@@ -67,15 +67,15 @@ struct Relay<F> {
     waiting_for_input: AtomicUsize,
     output: Mutex<Output>,
     output_moved: Condvar,
-    finish: mpsc::Sender<thread::Result<Result<()>>>,
+    finish: mpsc::Sender<thread::Result<Result<u64>>>,
 }
 
-/// Prints what `answer` writes for each case, up to the first fault.
+/// Prints what `answer` writes for each case, up to the first fault. Counts the cells read.
 pub(super) fn run<F>(
     reader: ContestReader<Box<dyn Read + Send>>,
     name: String,
     answer: F,
-) -> Result<()>
+) -> Result<u64>
 where
     F: Fn(ContestCase, &mut Searcher, &mut Text) -> gridhop_formats::Result<()>,
     F: Send + Sync + 'static,
@@ -135,7 +135,7 @@ where
     }
 
     /// Waits for one case and adds those that came with it, so that no answer waits for input.
-    fn read_batch(self: &Arc<Self>, cases: &mut Vec<ContestCase>) -> (u64, Option<Result<()>>) {
+    fn read_batch(self: &Arc<Self>, cases: &mut Vec<ContestCase>) -> (u64, Option<Result<u64>>) {
         static CORES: OnceLock<usize> = OnceLock::new();
         self.waiting_for_input.fetch_add(1, Relaxed);
         let mut input = lock(&self.input);
@@ -144,7 +144,7 @@ where
         input.batches += 1;
         let mut next = input.reader.next();
         if next.is_none() {
-            return (batch, Some(Ok(())));
+            return (batch, Some(Ok(input.cells)));
         }
         while let Some(case) = next {
             match case {
