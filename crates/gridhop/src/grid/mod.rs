@@ -15,7 +15,7 @@ pub(crate) mod tiling;
 pub(crate) mod view;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use portal::{Portal, PortalId, PortalKind};
 pub use rules::{Corners, Moves, Rules, Side, Step, Wrap};
@@ -57,6 +57,8 @@ pub struct Grid {
     pub(crate) portals: Portals,
     pub(crate) journal: Journal,
     pub(crate) areas: LazyAreas,
+    /// Set once it has been asked for a cost that the bit wavefront could give.
+    pub(crate) asked: OnceLock<()>,
     pub(crate) planes: LazyPlanes,
     pub(crate) index: Option<Arc<Index>>,
 }
@@ -113,6 +115,7 @@ impl Grid {
             portals: Portals::default(),
             journal: Journal::new(),
             areas: LazyAreas::default(),
+            asked: OnceLock::new(),
             planes: LazyPlanes::default(),
             index: None,
         }

@@ -90,8 +90,10 @@ fn search(
     scratch: &mut Scratch,
     watch: Watch<'_>,
 ) -> Result<Option<Path>> {
-    if scratch.insist.is_none_or(|engine| engine == Engine::Wavefront)
-        && wavefront::applies(question)
+    if wavefront::applies(question)
+        && scratch
+            .insist
+            .map_or_else(|| wavefront::pays(question), |engine| engine == Engine::Wavefront)
         && let Attempt::Answered(path) = wavefront::cost(question, scratch, watch)?
     {
         return Ok(path);

@@ -53,7 +53,8 @@ fn check_questions(random: &mut Random, grid: &Grid, searchers: &mut [Searcher])
             let got = options.query(grid).searcher(searcher).path_cost(starts.clone(), &goals);
             assert_eq!(got.unwrap().unwrap_or(WALL), options.within_limit(cost), "to {goals:?}");
         }
-        answered += usize::from(searchers[0].stats().to_string().starts_with("bit wavefront"));
+        answered +=
+            usize::from(searchers[0].stats().to_string().starts_with(Engine::Wavefront.name()));
     }
     answered
 }
@@ -106,6 +107,21 @@ fn the_wavefront_follows_a_corridor_past_65535() {
     for mut searcher in searchers() {
         assert_eq!(grid.query().searcher(&mut searcher).path_cost([start], [goal]), Ok(Some(want)));
     }
+}
+
+#[test]
+fn the_planner_gives_the_wavefront_a_first_cost_and_no_route() {
+    let (grid, mut searcher) = (Grid::filled((200, 200), 1.0).unwrap(), Searcher::new());
+    let mut used = |cost_only| {
+        let (query, starts, goals) = (grid.query().searcher(&mut searcher), [(0, 0)], [(150, 90)]);
+        if cost_only {
+            assert_eq!(query.path_cost(starts, goals), Ok(Some(240.0)));
+        } else {
+            assert_eq!(query.path(starts, goals).unwrap().path().unwrap().cells().len(), 241);
+        }
+        searcher.stats().to_string().starts_with(Engine::Wavefront.name())
+    };
+    assert_eq!([false, true, true].map(&mut used), [false, true, false]);
 }
 
 #[test]

@@ -70,7 +70,9 @@ impl Args {
             (_, true) => Style::Json,
             _ => Style::Judge,
         };
-        let cells = relay::run(reader, name, move |case, searcher, out| answer(case, style, searcher, out))?;
+        let cells = relay::run(reader, name, move |case, searcher, out| {
+            answer(case, style, searcher, out)
+        })?;
         if cells == 0 {
             terminal::note("the input has no cases");
         }

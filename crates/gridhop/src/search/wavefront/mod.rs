@@ -61,6 +61,20 @@ pub(super) fn applies(question: &PathQuestion<'_>) -> bool {
         && question.starts.iter().all(|start| start.cost == 0.0)
 }
 
+/// Whether it is likely to be the quickest engine. A cost is the same from any engine, so this may
+/// depend on what was asked before.
+///
+/// The waves spread all round. Engines that head for the goal do as well or better once they have
+/// derived their tables, unless pads are so many that no direction is better than another.
+pub(super) fn pays(question: &PathQuestion<'_>) -> bool {
+    const SMALL_MAP: u64 = 1 << 17;
+    let (grid, start, goal) = (question.view.grid, question.starts[0].pos, question.goals[0]);
+    let is_first = grid.asked.get().is_none() && grid.asked.set(()).is_ok();
+    let is_far = start.x.abs_diff(goal.x).saturating_add(start.y.abs_diff(goal.y)) > region::SPAN;
+    is_first && (is_far || grid.size.cells() <= SMALL_MAP)
+        || grid.portals.pad_count() as u64 > grid.size.cells() / 64
+}
+
 /// The cost of the cheapest route, for a question to which this engine [`applies`]. It does not
 /// use the view's pads.
 pub(super) fn cost(

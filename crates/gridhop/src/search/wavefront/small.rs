@@ -137,11 +137,11 @@ impl Jumps {
         loop {
             let found = places(self.unreached)
                 .fold(0, |found, pad| found | reached.get(self.places[pad % MOST_PADS]) << pad);
-            if found == 0 {
-                return;
-            }
             self.unreached ^= found;
             let exits = places(found).fold(0, |exits, pad| exits | self.exits[pad % MOST_PADS]);
+            if exits & self.unreached == 0 {
+                return;
+            }
             for pad in places(exits & self.unreached) {
                 reached.add(self.places[pad % MOST_PADS], ground);
             }
