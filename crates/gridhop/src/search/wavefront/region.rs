@@ -332,7 +332,7 @@ impl<const SLOW: usize> Region<SLOW> {
 
             // Waking a neighbour for cells that are only due is early, but saves a test.
             let empty_rows = top_bits((front | waiting).simd_eq(0).to_vector().bitcast());
-            let flag = |set: bool| if set { here } else { 0 };
+            let flag = |set: bool| std::hint::select_unpredictable(set, here, 0);
             activity.anywhere |= flag(empty_rows != u32::MAX);
             activity.at_side[0] |= flag(empty_rows & 1 == 0);
             activity.at_side[1] |= flag(top_bits(front.bitcast()) & 0xAAAA_AAAA != 0);
