@@ -8,9 +8,12 @@ mod astar;
 mod board;
 mod cost;
 mod dijkstra;
+mod hierarchy;
 
 use anyhow::{Result, ensure};
 use gridhop::{Corners, Grid, Moves, Pos, Step};
+
+pub use self::hierarchy::Hierarchy;
 
 use self::astar::Guide;
 use self::board::Board;

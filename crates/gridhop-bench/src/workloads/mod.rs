@@ -2,6 +2,7 @@
 
 mod cliffs;
 mod fields;
+mod index;
 mod memory;
 pub mod paths;
 mod scaling;
@@ -44,4 +45,6 @@ pub const ALL: &[Workload] = &[
     workload("memory", "Bytes a cell after many paths", memory::run),
     workload("world", "Peak memory for the world of a large online game", world::run),
     workload("scaling", "Short questions on large maps, and very many portals", scaling::run),
+    workload("index", "The prepared index against fast_paths", index::against_hierarchy),
+    workload("index-maps", "The index against search on every kind of map", index::against_search),
 ];

@@ -84,7 +84,7 @@ fn write(folder: &Path, lands: &[Land], rng: &mut Rng) -> Result<PathBuf> {
 }
 
 /// The most memory that the process has held since this was last called, in MiB.
-fn take_peak_memory() -> Result<f64> {
+pub(super) fn take_peak_memory() -> Result<f64> {
     let status = fs::read_to_string("/proc/self/status").context("this workload needs Linux")?;
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).context("no VmHWM")?;
     fs::write("/proc/self/clear_refs", "5").context("cannot reset the peak of memory")?;
