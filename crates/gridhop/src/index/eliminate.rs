@@ -1,18 +1,18 @@
-//! Works out one node's tables from its children's: the distances among its members and its border
+//! Works out a branch's tables from its children's: the distances among its members and its border
 //! by routes that stay inside its region.
 
 use super::crew::Pulse;
 use super::graph::{DIRECTIONS, Graph};
-use super::kernel::{self, Edge};
+use super::kernel;
 use super::lane::Lane;
+use super::leaf::Leaf;
 use super::scale::Scale;
-use super::tree::{Node, Place, Tree};
+use super::tree::{Place, Tree};
 use crate::Result;
 use crate::error::try_filled;
 use crate::grid::view::Direction;
 
-/// How a node's rows are laid out: a column for each member, then one for each border vertex.
-/// A leaf has the border's columns alone.
+/// How a branch's rows are laid out: a column for each member, then one for each border vertex.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Columns {
     pub(super) members: usize,
@@ -22,10 +22,10 @@ pub(super) struct Columns {
 impl Columns {
     pub(super) fn of<T: Lane>(tree: &Tree, id: u32) -> Self {
         let node = tree.node(id);
-        Self {
-            members: if tree.is_leaf(id) { 0 } else { T::padded(node.members.len()) },
-            border: T::padded(node.border.len()),
+        if tree.is_leaf(id) {
+            return Self::default();
         }
+        Self { members: T::padded(node.members.len()), border: T::padded(node.border.len()) }
     }
 
     pub(super) fn stride(self) -> usize {
@@ -79,7 +79,10 @@ impl<T: Lane> Reach<T> {
 }
 
 /// All that elimination learns of a node.
+#[derive(Clone, Default)]
 pub(super) struct Eliminated<T> {
+    /// A leaf has the first of these, and a branch the second.
+    pub(super) leaf: Leaf<T>,
     pub(super) reach: Reach<T>,
     /// From each border vertex to each other, through the region: all that the parent needs.
     pub(super) crossings: Vec<T>,
@@ -94,66 +97,8 @@ pub(super) struct Eliminator<'a> {
     pub(super) scale: Scale,
 }
 
-/// The position of `place` in a border that has it.
-fn position(node: &Node, place: Place) -> usize {
-    node.border.partition_point(|&other| other < place)
-}
-
 impl Eliminator<'_> {
-    /// A leaf is small and sparse, so it searches from all its border vertices at once.
-    pub(super) fn leaf<T: Lane>(self, id: u32) -> Result<Eliminated<T>> {
-        let node = self.tree.node(id);
-        let columns = Columns::of::<T>(self.tree, id);
-        let stride = columns.stride();
-        let mut reach = Reach::<T>::new(columns, node.members.len())?;
-        let [outward, inward] = reach.halves_mut();
-
-        let mut edges = Vec::with_capacity(8 * node.members.len());
-        let mut entries = Vec::with_capacity(4 * node.border.len());
-        let mut dearest = 0.0;
-        self.tree.edges(self.graph, id, Direction::Forward, |own, other, cost| {
-            let cost: T = self.scale.encode(cost);
-            if other.node == id {
-                edges.push(Edge { from: own.slot, to: other.slot, cost });
-            } else {
-                let exit = &mut outward[own.slot as usize * stride + position(node, other)];
-                *exit = exit.least(cost);
-            }
-        });
-        self.tree.edges(self.graph, id, Direction::Backward, |own, other, cost| {
-            let cost: T = self.scale.encode(cost);
-            if other.node != id {
-                entries.push((position(node, other), own.slot as usize, cost));
-            } else if !self.tree.vertex(other).is_cell() {
-                edges.push(Edge { from: other.slot, to: own.slot, cost });
-            }
-        });
-
-        kernel::settle(outward, stride, &edges);
-        let mut crossings = try_filled(T::NONE, node.border.len() * stride)?;
-        for (from, slot, cost) in entries {
-            let entry = &mut inward[slot * stride + from];
-            *entry = entry.least(cost);
-            let onward = &outward[slot * stride..][..stride];
-            kernel::lower(
-                &mut crossings[from * stride..][..stride],
-                std::iter::once((cost, onward)),
-            );
-        }
-        for edge in &mut edges {
-            (edge.from, edge.to) = (edge.to, edge.from);
-            dearest = edge.cost.widen().max(dearest);
-        }
-        kernel::settle(inward, stride, &edges);
-
-        // Routes between members are in no table, but questions search for them in the same
-        // lanes. Nothing is added to them, so they may take the whole range.
-        let within = dearest * node.members.len() as f64 / 2.0;
-        let peak = kernel::peak(&reach.values).max(kernel::peak(&crossings)).max(within);
-        Ok(Eliminated { reach, crossings, peak })
-    }
-
-    /// Any other node joins its children's crossings and its own edges in one dense matrix, and closes that over its members.
+    /// Joins the children's crossings and the node's own edges in one dense matrix, and closes that over its members.
     pub(super) fn branch<T: Lane>(
         self,
         id: u32,
@@ -197,7 +142,7 @@ impl Eliminator<'_> {
         transpose(members, count, inward, 0, stride, count);
         transpose(border, node.border.len(), inward, columns.members, stride, count);
         let peak = kernel::peak(&matrix);
-        Ok(Eliminated { reach, crossings, peak })
+        Ok(Eliminated { reach, crossings, peak, leaf: Leaf::default() })
     }
 
     /// The matrix of a node's members and then its border, with what is known before any route passes a member.
@@ -213,7 +158,7 @@ impl Eliminator<'_> {
             if place.node == id {
                 (place.slot as usize, place.slot as usize)
             } else {
-                let at = position(node, place);
+                let at = node.position(place);
                 (count + at, columns.members + at)
             }
         };

@@ -72,6 +72,11 @@ impl<'a> Graph<'a> {
         Vertex::cell(self.size().index_of(pos) as u32)
     }
 
+    #[inline(always)]
+    pub(super) fn pos(self, cell: Vertex) -> Pos {
+        self.size().pos(cell.number() as usize)
+    }
+
     /// A cell and the eight round it: the ends of every step that its cost or sides can affect.
     pub(super) fn around(self, pos: Pos) -> impl Iterator<Item = Pos> {
         Heading::ALL.into_iter().filter_map(move |to| self.view.neighbour(pos, to)).chain([pos])
@@ -104,22 +109,18 @@ impl<'a> Graph<'a> {
         direction: Direction,
         mut visit: impl FnMut(Vertex, f64) -> Option<R>,
     ) -> Option<R> {
-        let (portals, number) = (&self.grid().portals, vertex.number());
-        let toll = |portal: &StoredPortal, paid_going| {
-            if direction == paid_going { portal.cost } else { 0.0 }
-        };
         if !vertex.is_cell() {
-            let portal = portals.in_slot(number)?;
+            let portal = self.grid().portals.in_slot(vertex.number())?;
+            let cost = if direction == Direction::Backward { portal.cost } else { 0.0 };
             let mut exits = entrances(portal, direction.reversed())
                 .iter()
                 .filter(|&&cell| self.is_ground(cell));
-            return exits
-                .find_map(|&cell| visit(Vertex::cell(cell), toll(portal, Direction::Backward)));
+            return exits.find_map(|&cell| visit(Vertex::cell(cell), cost));
         }
-        if !self.is_ground(number) {
+        if !self.is_ground(vertex.number()) {
             return None;
         }
-        let pos = self.size().pos(number as usize);
+        let pos = self.pos(vertex);
         for &heading in self.view.headings() {
             if let Some((other, cost)) = self.view.step(pos, heading, direction)
                 && let Some(found) = visit(self.vertex(other), cost)
@@ -127,17 +128,28 @@ impl<'a> Graph<'a> {
                 return Some(found);
             }
         }
-        let pads = self
-            .view
-            .pads_in(self.grid().tiling.id(pos))
-            .filter(|pads| pads.all & pos.bit() != 0)?;
-        (pads.by_portal.iter().filter(|(_, cells)| cells & pos.bit() != 0))
-            .filter_map(|&(slot, _)| portals.in_slot(slot))
-            .filter(|portal| {
-                portal.kind == PortalKind::Group || entrances(portal, direction).contains(&number)
-            })
-            .find_map(|portal| {
-                visit(Vertex::portal(portal.id.slot), toll(portal, Direction::Forward))
-            })
+        self.portals_at(pos, direction).find_map(|(portal, cost)| visit(portal, cost))
+    }
+
+    /// The edges from the ground cell `pos` to portals, or going backward, from portals to it.
+    #[inline(always)]
+    pub(super) fn portals_at(
+        self,
+        pos: Pos,
+        direction: Direction,
+    ) -> impl Iterator<Item = (Vertex, f64)> {
+        let pads =
+            self.view.pads_in(self.grid().tiling.id(pos)).filter(|pads| pads.all & pos.bit() != 0);
+        let here = pads
+            .map_or(&[][..], |pads| &pads.by_portal)
+            .iter()
+            .filter(move |(_, cells)| cells & pos.bit() != 0);
+        here.filter_map(move |&(slot, _)| {
+            let portal = self.grid().portals.in_slot(slot)?;
+            let enters = portal.kind == PortalKind::Group
+                || entrances(portal, direction).contains(&self.vertex(pos).number());
+            let cost = if direction == Direction::Forward { portal.cost } else { 0.0 };
+            enters.then_some((Vertex::portal(slot), cost))
+        })
     }
 }

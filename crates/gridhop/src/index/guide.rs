@@ -177,7 +177,7 @@ impl<T: Lane> Reader<'_, T> {
                 through = Some(self.graph.grid().portals.in_slot(vertex.number())?);
                 continue;
             }
-            let pos = self.graph.size().pos(vertex.number() as usize);
+            let pos = self.graph.pos(vertex);
             match through.take() {
                 Some(portal) => path.push_jump(pos, portal),
                 None => path.cells.push(pos),

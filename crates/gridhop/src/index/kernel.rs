@@ -1,8 +1,9 @@
 //! Min-plus arithmetic on rows of distances.
 
-use fearless_simd::{Level, Select, Simd, SimdBase, SimdMask, dispatch};
+use fearless_simd::{Level, Select, Simd, SimdBase, SimdMask};
 
 use super::lane::Lane;
+use crate::simd::vectorized;
 
 #[inline(always)]
 fn lower_by<S: Simd, T: Lane>(simd: S, out: &mut [T], lead: T, row: &[T]) {
@@ -15,14 +16,14 @@ fn lower_by<S: Simd, T: Lane>(simd: S, out: &mut [T], lead: T, row: &[T]) {
 
 /// Lowers `out` to `lead + row` wherever that is less, for each of `rows`. A short row leaves the rest alone.
 pub(super) fn lower<'a, T: Lane>(out: &mut [T], rows: impl Iterator<Item = (T, &'a [T])>) {
-    dispatch!(Level::new(), simd => for (lead, row) in rows {
+    vectorized!(Level::new(), simd => for (lead, row) in rows {
         lower_by(simd, out, lead, row);
     });
 }
 
 /// The least of `a[i] + b[i]`.
 pub(super) fn least_sum<T: Lane>(a: &[T], b: &[T]) -> T {
-    dispatch!(Level::new(), simd => {
+    vectorized!(Level::new(), simd => {
         let mut least = T::Vector::splat(simd, T::NONE);
         for (a, b) in a.chunks_exact(T::WIDTH).zip(b.chunks_exact(T::WIDTH)) {
             least = least.min(T::plus_each(T::Vector::from_slice(simd, a), T::Vector::from_slice(simd, b)));
@@ -33,7 +34,7 @@ pub(super) fn least_sum<T: Lane>(a: &[T], b: &[T]) -> T {
 
 /// Writes to `out` the least of each `band` of `values`, for as many as it has room.
 pub(super) fn least_of_each<T: Lane>(values: &[T], band: usize, out: &mut [T]) {
-    dispatch!(Level::new(), simd => for (out, band) in out.iter_mut().zip(values.chunks(band)) {
+    vectorized!(Level::new(), simd => for (out, band) in out.iter_mut().zip(values.chunks(band)) {
         let mut least = T::Vector::splat(simd, T::NONE);
         for chunk in band.chunks_exact(T::WIDTH) {
             least = least.min(T::Vector::from_slice(simd, chunk));
@@ -44,7 +45,7 @@ pub(super) fn least_of_each<T: Lane>(values: &[T], band: usize, out: &mut [T]) {
 
 /// The greatest distance in `values` that is a route.
 pub(super) fn peak<T: Lane>(values: &[T]) -> f64 {
-    dispatch!(Level::new(), simd => {
+    vectorized!(Level::new(), simd => {
         let zero = T::Vector::splat(simd, T::ZERO);
         let mut peak = zero;
         for chunk in values.chunks_exact(T::WIDTH) {
@@ -60,7 +61,7 @@ pub(super) fn peak<T: Lane>(values: &[T]) -> f64 {
 pub(super) fn pass_through<T: Lane>(rows: &mut [T], stride: usize, pivot: usize) {
     let (above, rest) = rows.split_at_mut(pivot * stride);
     let (onward, below) = rest.split_at_mut(stride);
-    dispatch!(Level::new(), simd => for part in [above, below] {
+    vectorized!(Level::new(), simd => for part in [above, below] {
         for row in part.chunks_exact_mut(stride) {
             let lead = row[pivot];
             if lead != T::NONE {
@@ -76,16 +77,18 @@ pub(super) struct Edge<T> {
     pub(super) from: u32,
     pub(super) to: u32,
     pub(super) cost: T,
+    pub(super) mark: T,
 }
 
-/// Lowers the row of each edge's start to the edge's cost plus the row of its end until nothing changes.
-/// Each column is thus a search of its own, and they all run side by side.
-pub(super) fn settle<T: Lane>(rows: &mut [T], stride: usize, edges: &[Edge<T>]) {
-    dispatch!(Level::new(), simd => for column in (0..stride).step_by(T::WIDTH) {
+/// Lowers the row of each edge's start to the edge's cost plus the row of its end until nothing
+/// changes. Each column is thus a search of its own, and they all run side by side.
+///
+/// `marks` gets the mark of the edge that last lowered each entry. Following those never loops.
+pub(super) fn settle<T: Lane>(costs: &mut [T], marks: &mut [T], stride: usize, edges: &[Edge<T>]) {
+    vectorized!(Level::new(), simd => for column in (0..stride.min(costs.len())).step_by(T::WIDTH) {
         // Edges come in the order of their starts. Sweeping to and fro carries a cost far in one round.
-        let rows = &mut rows[column..];
-        sweep(simd, rows, stride, edges.iter());
-        while sweep(simd, rows, stride, edges.iter().rev()) && sweep(simd, rows, stride, edges.iter()) {}
+        let (costs, marks) = (&mut costs[column..], &mut marks[column..]);
+        while sweep(simd, costs, marks, stride, edges.iter()) && sweep(simd, costs, marks, stride, edges.iter().rev()) {}
     });
 }
 
@@ -93,18 +96,24 @@ pub(super) fn settle<T: Lane>(rows: &mut [T], stride: usize, edges: &[Edge<T>]) 
 #[inline(always)]
 fn sweep<'a, S: Simd, T: Lane>(
     simd: S,
-    rows: &mut [T],
+    costs: &mut [T],
+    marks: &mut [T],
     stride: usize,
     edges: impl Iterator<Item = &'a Edge<T>>,
 ) -> bool {
     let mut changed = <T::Vector<S> as SimdBase<S>>::Mask::splat(simd, false);
     for edge in edges {
-        let onward = T::Vector::from_slice(simd, &rows[edge.to as usize * stride..][..T::WIDTH]);
-        let own = &mut rows[edge.from as usize * stride..][..T::WIDTH];
-        let old = T::Vector::from_slice(simd, own);
+        let onward = T::Vector::from_slice(simd, &costs[edge.to as usize * stride..][..T::WIDTH]);
+        let own = edge.from as usize * stride..edge.from as usize * stride + T::WIDTH;
+        let (cost, mark) = (&mut costs[own.clone()], &mut marks[own]);
+        let old = T::Vector::from_slice(simd, cost);
         let new = old.min(T::plus_each(onward, T::Vector::splat(simd, edge.cost)));
-        changed |= new.simd_ne(old);
-        new.store_slice(own);
+        let lowered = new.simd_ne(old);
+        new.store_slice(cost);
+        lowered
+            .select(T::Vector::splat(simd, edge.mark), T::Vector::from_slice(simd, mark))
+            .store_slice(mark);
+        changed |= lowered;
     }
     changed.any_true()
 }

@@ -3,7 +3,7 @@
 use fearless_simd::{Simd, SimdBase, SimdElement, SimdInt, f64x4, u16x16, u32x8};
 
 /// A distance in a table. Whole types saturate, so [`Lane::NONE`] absorbs whatever is added to it.
-pub(super) trait Lane: SimdElement + Send + Sync + 'static {
+pub(super) trait Lane: SimdElement + From<u8> + Send + Sync + 'static {
     type Vector<S: Simd>: SimdBase<S, Element = Self>;
 
     /// Lanes in a vector. Every row of every table is a multiple of this long.
@@ -19,6 +19,8 @@ pub(super) trait Lane: SimdElement + Send + Sync + 'static {
     /// The nearest value of this type.
     fn nearest(value: f64) -> Self;
     fn widen(self) -> f64;
+    /// Undoes `From<u8>`.
+    fn to_byte(self) -> u8;
 
     #[inline(always)]
     fn least(self, other: Self) -> Self {
@@ -58,6 +60,11 @@ macro_rules! whole_lane {
             fn widen(self) -> f64 {
                 f64::from(self)
             }
+
+            #[inline(always)]
+            fn to_byte(self) -> u8 {
+                self as u8
+            }
         }
     };
 }
@@ -90,5 +97,10 @@ impl Lane for f64 {
     #[inline(always)]
     fn widen(self) -> f64 {
         self
+    }
+
+    #[inline(always)]
+    fn to_byte(self) -> u8 {
+        self as u8
     }
 }

@@ -7,6 +7,7 @@ use super::graph::{DIRECTIONS, Graph};
 use super::kernel;
 use super::label::{BAND, bounds_len, stretches};
 use super::lane::Lane;
+use super::leaf::Exit;
 use super::tables::Tables;
 use super::tree::{Place, Tree};
 use crate::Pos;
@@ -69,7 +70,20 @@ fn reset<T: Lane>(values: &mut Vec<T>, len: usize) {
     values.resize(len, T::NONE);
 }
 
-impl<T: Lane> Reader<'_, T> {
+impl<'a, T: Lane> Reader<'a, T> {
+    /// The exits of a member of a leaf, each with the place that it leads to.
+    #[inline]
+    pub(super) fn leaf_exits(
+        self,
+        way: Direction,
+        from: Place,
+    ) -> impl Iterator<Item = (Exit<T>, Place)> + use<'a, T> {
+        let border = &self.tree.node(from.node).border;
+        border.iter().step_by(8).take(16).for_each(crate::simd::prefetch);
+        let exits = self.tables.node(from.node).leaf.exits(way, from.slot);
+        exits.iter().map(|&exit| (exit, border[usize::from(exit.border)]))
+    }
+
     /// The place of a cell, unless it is a wall.
     pub(super) fn place(self, pos: Pos) -> Option<Place> {
         self.graph.view.is_ground(pos).then(|| self.tree.place(self.graph.vertex(pos)))
@@ -80,24 +94,33 @@ impl<T: Lane> Reader<'_, T> {
         let End { costs, row, kept, exits, labelled_len, .. } = end;
         *labelled_len = tables.label_len(tree, from.node);
         reset(costs, *labelled_len);
+        exits.clear();
         if tables.node(from.node).labelled {
-            exits.clear();
             return exits.push((T::ZERO, from));
         }
-        let mut top = from.node;
-        for id in tree.upwards(from.node).take_while(|&id| !tables.node(id).labelled) {
+        let (mut top, node) = (from.node, tree.node(from.node));
+        if tree.is_leaf(top) {
+            exits.extend(self.leaf_exits(way, from).map(|(exit, place)| (exit.cost, place)));
+            if tables.node(node.parent).labelled {
+                return;
+            }
+            for &(cost, place) in &*exits {
+                costs[tables.column(place)] = cost;
+            }
+        } else {
+            costs[tables.column(from)] = T::ZERO;
+        }
+        for id in tree
+            .upwards(top)
+            .filter(|&id| !tree.is_leaf(id))
+            .take_while(|&id| !tables.node(id).labelled)
+        {
             let (node, table) = (tree.node(id), tables.node(id));
-            let reach = &table.reach;
-            let reached = if id == from.node {
-                reach.row(way, from.slot)
-            } else {
-                let entries = &costs[table.offset..][..node.members.len()];
-                kernel::thin(entries, reach.links(way), reach.links(way.reversed()), kept);
-                reset(row, reach.columns.stride());
-                kernel::lower(row, kept.iter().map(|&(slot, cost)| (cost, reach.row(way, slot))));
-                &row[..]
-            };
-            let (own, border) = reached.split_at(reach.columns.members);
+            let (reach, entries) = (&table.reach, &costs[table.offset..][..node.members.len()]);
+            kernel::thin(entries, reach.links(way), reach.links(way.reversed()), kept);
+            reset(row, reach.columns.stride());
+            kernel::lower(row, kept.iter().map(|&(slot, cost)| (cost, reach.row(way, slot))));
+            let (own, border) = row.split_at(reach.columns.members);
             costs[table.offset..][..own.len()].copy_from_slice(own);
             for (&place, &cost) in node.border.iter().zip(border) {
                 let known = &mut costs[tables.column(place)];
@@ -116,14 +139,31 @@ impl<T: Lane> Reader<'_, T> {
         &end.costs
     }
 
-    /// The distances between `from` and the other members of its leaf, by routes that stay in the leaf.
-    pub(super) fn search_leaf(self, way: Direction, from: Place, costs: &mut Vec<T>) {
+    /// Finds distances between `from` and the other members of its leaf, by routes that stay in the leaf.
+    /// It goes only far enough to be sure of `wanted` slots, each where it is less than the cost given.
+    pub(super) fn search_leaf(
+        self,
+        way: Direction,
+        from: Place,
+        wanted: impl Iterator<Item = (u32, T)>,
+        costs: &mut Vec<T>,
+    ) {
+        let mut wanted: Vec<_> = wanted.collect();
         reset(costs, self.tree.node(from.node).members.len());
         costs[from.slot as usize] = T::ZERO;
         // The bits of a float that is not negative are in the order of its value.
         let mut queue = BinaryHeap::from([Reverse((0, from.slot))]);
         while let Some(Reverse((key, slot))) = queue.pop() {
             let cost = costs[slot as usize];
+            while wanted
+                .pop_if(|&mut (slot, known)| {
+                    known.least(costs[slot as usize]).widen().to_bits() <= key
+                })
+                .is_some()
+            {}
+            if wanted.is_empty() {
+                return;
+            }
             if key != cost.widen().to_bits() {
                 continue;
             }
@@ -143,14 +183,10 @@ impl<T: Lane> Reader<'_, T> {
         let Self { tree, tables, .. } = self;
         let Meeter { ends, bands, within } = meeter;
         let mut best = Meeting { length: T::NONE, column: None };
-        if from.node == to.node && tree.is_leaf(from.node) {
-            self.search_leaf(Direction::Backward, to, within);
-            best.length = within[from.slot as usize];
-        }
         self.climb(Direction::Forward, from, &mut ends[0]);
         self.climb(Direction::Backward, to, &mut ends[1]);
 
-        // Any other route has a highest vertex, in the lowest node that has both ends or above it.
+        // Unless a route stays in a leaf, it has a highest vertex in a branch that is over both ends.
         let shared = tables.label_len(tree, tree.common(from.node, to.node));
         let labelled = shared.min(ends[0].labelled_len);
         best.consider(labelled, ends.each_ref().map(|end| &end.costs[labelled..shared]));
@@ -172,7 +208,7 @@ impl<T: Lane> Reader<'_, T> {
             let Some(next) =
                 (0..bands.len()).reduce(|a, b| if bands[b].0 < bands[a].0 { b } else { a })
             else {
-                return best;
+                break;
             };
             let first = bands.swap_remove(next).1 * BAND;
             let columns = first..labelled.min(first + BAND);
@@ -181,6 +217,19 @@ impl<T: Lane> Reader<'_, T> {
             }
             best.consider(first, ends.each_ref().map(|end| &end.costs[columns.clone()]));
         }
+
+        if from.node == to.node && tree.is_leaf(from.node) {
+            self.search_leaf(
+                Direction::Backward,
+                to,
+                [(from.slot, best.length)].into_iter(),
+                within,
+            );
+            if within[from.slot as usize] <= best.length {
+                best = Meeting { length: within[from.slot as usize], column: None };
+            }
+        }
+        best
     }
 
     /// The highest vertex of a cheapest route to `to`. For a route that stays in one leaf it is `to`.

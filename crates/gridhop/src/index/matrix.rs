@@ -1,4 +1,6 @@
-//! Matrices: each point's label is made once, and each pair is then one pass over two labels.
+//! Matrices: each point's label is made once, and a start then meets many goals at a time.
+
+use std::ops::Range;
 
 use super::kernel;
 use super::lane::Lane;
@@ -9,60 +11,41 @@ use crate::grid::view::Direction;
 use crate::parallel::{self, Watch};
 use crate::{Pos, Result};
 
-/// The columns whose labels are held at one time.
-const COLUMNS: usize = 4096;
+/// The goals whose labels are held at one time.
+const GOALS_AT_ONCE: usize = 4096;
 
-/// The rows that go through the columns together. Their labels stay in the nearest cache.
-const ROWS: usize = 16;
+/// The goals in a block.
+const BLOCK: usize = 256;
 
-/// A start or a goal that is ground.
-#[derive(Clone)]
-struct Point<T> {
-    place: Place,
-    label: Box<[T]>,
+/// The starts that a thread takes at a time.
+const SHARE: usize = 16;
+
+/// The labels of some goals, with a row for each column of a label and a lane for each goal.
+#[derive(Clone, Default)]
+struct Block<'a, T> {
+    /// Each goal's place and its column in the matrix. They are sorted, so a region's goals are one range.
+    goals: &'a [(Place, usize)],
+    labels: Vec<T>,
 }
 
-struct Start<T> {
-    point: Point<T>,
-    /// For each node from the root down to the start's, the nodes below it and the length of its labels.
-    lineage: Vec<(std::ops::Range<u32>, usize)>,
-    /// The distances to the members of its leaf, once a goal is there.
+impl<T: Lane> Block<'_, T> {
+    fn goals_in(&self, nodes: Range<u32>) -> Range<usize> {
+        let [start, end] = [nodes.start, nodes.end]
+            .map(|id| self.goals.partition_point(|(place, _)| place.node < id));
+        start..end
+    }
+}
+
+/// One thread's memory.
+#[derive(Default)]
+struct Worker<T> {
+    end: End<T>,
+    /// For the start's node and each above it, the members that the start does not reach as cheaply by another.
+    hubs: Vec<(u32, Vec<(u32, T)>)>,
     within: Vec<T>,
 }
 
 impl<T: Lane> Reader<'_, T> {
-    fn point(self, pos: Pos, direction: Direction, end: &mut End<T>) -> Option<Point<T>> {
-        let place = self.place(pos)?;
-        Some(Point { place, label: self.label(direction, place, end).into() })
-    }
-
-    fn start(self, pos: Pos, end: &mut End<T>) -> Option<Start<T>> {
-        let point = self.point(pos, Direction::Forward, end)?;
-        let describe = |id| (id..self.tree.node(id).end, self.tables.label_len(self.tree, id));
-        let mut lineage: Vec<_> = self.tree.upwards(point.place.node).map(describe).collect();
-        lineage.reverse();
-        Some(Start { point, lineage, within: Vec::new() })
-    }
-
-    #[inline]
-    fn between(self, start: &mut Start<T>, goal: &Point<T>) -> T {
-        let (from, to) = (start.point.place, goal.place);
-        let shared = start
-            .lineage
-            .iter()
-            .take_while(|(nodes, _)| nodes.contains(&to.node))
-            .last()
-            .map_or(0, |node| node.1);
-        let over = kernel::least_sum(&start.point.label[..shared], &goal.label[..shared]);
-        if from.node != to.node || !self.tree.is_leaf(from.node) {
-            return over;
-        }
-        if start.within.is_empty() {
-            self.search_leaf(Direction::Forward, from, &mut start.within);
-        }
-        over.least(start.within[to.slot as usize])
-    }
-
     /// Writes the costs of up to `limit` to `costs`, which holds infinity for every pair.
     pub(super) fn matrix(
         self,
@@ -73,40 +56,36 @@ impl<T: Lane> Reader<'_, T> {
         threads: usize,
         watch: Watch<'_>,
     ) -> Result<()> {
-        let threads = parallel::thread_count(threads).min(1 + (from.len() + to.len()) / (4 * ROWS));
-        let mut ends: Vec<End<T>> = (0..threads).map(|_| End::default()).collect();
+        let threads =
+            parallel::thread_count(threads).min(1 + (from.len() + to.len()) / (4 * SHARE));
+        let mut workers: Vec<Worker<T>> = (0..threads).map(|_| Worker::default()).collect();
         let total = costs.len() as u64;
-        for (first, part) in (0..).step_by(COLUMNS).zip(to.chunks(COLUMNS)) {
+        for (first, part) in (0..).step_by(GOALS_AT_ONCE).zip(to.chunks(GOALS_AT_ONCE)) {
             let done = (first * from.len()) as u64;
-            let mut goals = try_filled(None, part.len())?;
-            let items = part.chunks(ROWS).zip(goals.chunks_mut(ROWS));
+            let mut goals: Vec<_> = (first..)
+                .zip(part)
+                .filter_map(|(column, &pos)| Some((self.place(pos)?, column)))
+                .collect();
+            goals.sort_unstable();
+            let mut blocks: Vec<_> =
+                goals.chunks(BLOCK).map(|goals| Block { goals, labels: Vec::new() }).collect();
             parallel::for_each(
-                &mut ends,
-                items,
+                &mut workers,
+                blocks.iter_mut(),
                 0,
                 &mut |_, _| watch(done, total),
-                |end, (part, goals), _| {
-                    for (&pos, goal) in part.iter().zip(goals) {
-                        *goal = self.point(pos, Direction::Backward, end);
-                    }
-                    Ok(0)
-                },
+                |worker, block, _| self.label_block(block, &mut worker.end).map(|()| 0),
             )?;
-            let items = from.chunks(ROWS).zip(costs.chunks_mut(ROWS * to.len()));
+            let shares = from.chunks(SHARE).zip(costs.chunks_mut(SHARE * to.len()));
             parallel::for_each(
-                &mut ends,
-                items,
+                &mut workers,
+                shares,
                 0,
                 &mut |more, _| watch(done + more, total),
-                |end, (from, costs), _| {
-                    let rows = from.iter().zip(costs.chunks_mut(to.len()));
-                    let mut rows: Vec<_> =
-                        rows.filter_map(|(&pos, row)| Some((self.start(pos, end)?, row))).collect();
-                    for (column, goal) in (first..).zip(&goals) {
-                        let Some(goal) = goal else { continue };
-                        for (start, row) in &mut rows {
-                            let cost = self.tables.scale.decode(self.between(start, goal));
-                            row[column] = if cost <= limit { cost } else { f64::INFINITY };
+                |worker, (from, costs), _| {
+                    for (&pos, row) in from.iter().zip(costs.chunks_mut(to.len())) {
+                        if let Some(start) = self.place(pos) {
+                            self.fill_row(start, &blocks, limit, row, worker);
                         }
                     }
                     Ok((from.len() * part.len()) as u64)
@@ -114,5 +93,82 @@ impl<T: Lane> Reader<'_, T> {
             )?;
         }
         Ok(())
+    }
+
+    fn label_block(self, block: &mut Block<T>, end: &mut End<T>) -> Result<()> {
+        let lens =
+            block.goals.iter().map(|(place, _)| self.tables.label_len(self.tree, place.node));
+        let stride = T::padded(block.goals.len());
+        block.labels = try_filled(T::NONE, lens.max().unwrap_or(0) * stride)?;
+        // Several labels at a time, since writing one alone would touch a cache line for each entry.
+        let mut labels = vec![Vec::new(); T::WIDTH];
+        for (first, goals) in (0..).step_by(T::WIDTH).zip(block.goals.chunks(T::WIDTH)) {
+            for (label, &(place, _)) in labels.iter_mut().zip(goals) {
+                self.label(Direction::Backward, place, end).clone_into(label);
+            }
+            for (column, row) in block.labels.chunks_exact_mut(stride).enumerate() {
+                for (lane, label) in row[first..].iter_mut().zip(&labels) {
+                    *lane = label.get(column).copied().unwrap_or(T::NONE);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn fill_row(
+        self,
+        start: Place,
+        blocks: &[Block<T>],
+        limit: f64,
+        row: &mut [f64],
+        worker: &mut Worker<T>,
+    ) {
+        let Self { tree, tables, .. } = self;
+        let Worker { end, hubs, within } = worker;
+        let label = self.label(Direction::Forward, start, end);
+        let branches = tree.upwards(start.node).filter(|&id| !tree.is_leaf(id));
+        hubs.resize_with(branches.clone().count(), Default::default);
+        for (id, (node, kept)) in branches.zip(&mut *hubs) {
+            let (table, count) = (tables.node(id), tree.node(id).members.len());
+            let [ahead, back] = [Direction::Forward, Direction::Backward]
+                .map(|direction| table.reach.links(direction));
+            kernel::thin(&label[table.offset..][..count], ahead, back, kept);
+            *node = id;
+        }
+
+        for block in blocks {
+            let (mut best, mut through) = ([T::NONE; BLOCK], [T::NONE; BLOCK]);
+            let stride = T::padded(block.goals.len());
+            for (id, kept) in hubs.iter().rev() {
+                let goals = block.goals_in(*id..tree.node(*id).end);
+                if goals.is_empty() {
+                    break;
+                }
+                // Whole vectors also take in some goals of other regions, whose sums mean nothing.
+                let lanes = goals.start / T::WIDTH * T::WIDTH..T::padded(goals.end);
+                let labels = &block.labels[tables.node(*id).offset * stride..];
+                through[lanes.clone()].fill(T::NONE);
+                let rows = kept
+                    .iter()
+                    .map(|&(slot, cost)| (cost, &labels[slot as usize * stride + lanes.start..]));
+                kernel::lower(&mut through[lanes.clone()], rows);
+                for (best, &through) in best[goals.clone()].iter_mut().zip(&through[goals]) {
+                    *best = best.least(through);
+                }
+            }
+            let neighbours = block.goals_in(start.node..start.node + 1);
+            if tree.is_leaf(start.node) && !neighbours.is_empty() {
+                let (best, goals) = (&mut best[neighbours.clone()], &block.goals[neighbours]);
+                let bounds = best.iter().zip(goals).map(|(&best, (place, _))| (place.slot, best));
+                self.search_leaf(Direction::Forward, start, bounds, within);
+                for (best, (place, _)) in best.iter_mut().zip(goals) {
+                    *best = best.least(within[place.slot as usize]);
+                }
+            }
+            for (&best, &(_, column)) in best.iter().zip(block.goals) {
+                let cost = tables.scale.decode(best);
+                row[column] = if cost <= limit { cost } else { f64::INFINITY };
+            }
+        }
     }
 }

@@ -6,7 +6,7 @@
 //! |---|---|
 //! | `graph`, `region`, `tree` | the shape: which cuts there are, and which vertices lie on them |
 //! | `lane`, `scale`, `kernel` | arithmetic on rows of distances |
-//! | `eliminate`, `label`, `tables` | the distances, and mending them after edits |
+//! | `leaf`, `eliminate`, `label`, `tables` | the distances, and mending them after edits |
 //! | `lookup`, `route`, `matrix` | reading costs and routes from them |
 //! | `prepared`, `guide`, `payoff` | one grid's index, one question's use of it, and when that pays |
 
@@ -17,6 +17,7 @@ mod guide;
 mod kernel;
 mod label;
 mod lane;
+mod leaf;
 mod lookup;
 mod matrix;
 mod payoff;

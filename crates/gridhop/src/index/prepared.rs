@@ -21,12 +21,13 @@ pub(super) struct Tuning {
     pub(super) leaf_area: u64,
     /// Regions of up to this many cells are worked out in one go, and keep no crossings within them.
     pub(super) patch_area: u64,
+    /// Labels go as far down the tree as they can in this much memory.
     pub(super) label_bytes: u64,
 }
 
 impl Tuning {
     fn for_ground(ground: u64) -> Self {
-        Self { leaf_area: 256, patch_area: 2048, label_bytes: (128 * ground).max(64 << 20) }
+        Self { leaf_area: 512, patch_area: 1024, label_bytes: (128 * ground).max(64 << 20) }
     }
 }
 

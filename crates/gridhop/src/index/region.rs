@@ -45,6 +45,14 @@ impl Region {
             && self.span(FLOOR).contains(&pos.floor)
     }
 
+    /// The place of one of its cells in the grid's order.
+    #[inline]
+    pub(super) fn index_of(&self, pos: Pos) -> usize {
+        let [x, y, floor] = self.low;
+        let row = (pos.floor - floor) * (self.high[1] - y) + pos.y - y;
+        (row * (self.high[0] - x) + pos.x - x) as usize
+    }
+
     /// The cells that are not walls, in the grid's order.
     pub(super) fn ground(self, graph: Graph) -> impl Iterator<Item = u32> {
         let size = graph.size();
@@ -92,6 +100,11 @@ impl Region {
             }
         }
         self.cut_out(best.1, best.2..best.2 + 1)
+    }
+
+    /// A cut that parts nothing, and has the whole region on one side.
+    pub(super) fn uncut(self) -> Cut {
+        self.cut_out(FLOOR, self.low[FLOOR]..self.low[FLOOR])
     }
 
     fn cut_out(self, axis: usize, line: Range<u32>) -> Cut {

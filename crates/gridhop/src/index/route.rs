@@ -6,12 +6,14 @@ use std::collections::hash_map::Entry;
 use super::graph::Vertex;
 use super::kernel;
 use super::lane::Lane;
+use super::leaf::Exit;
 use super::lookup::{Meeter, Meeting, Reader};
 use super::tree::Place;
 use crate::grid::view::Direction;
+use crate::simd::prefetch;
 use crate::sparse::bytes_of;
 
-/// The heights of the borders of the nodes that a walk has come near.
+/// The heights of the borders of the branches without labels that a walk has come near.
 #[derive(Default)]
 struct Borders<T> {
     /// For each node, one more than where its part of `heights` starts, or 0.
@@ -24,6 +26,8 @@ struct Borders<T> {
 #[derive(Default)]
 struct Trail<T> {
     route: Vec<Vertex>,
+    /// Where the present descent began in the route.
+    first: usize,
     /// The vertices found on the present plateau, with their heights, and the one before each.
     plateau: Vec<(Vertex, T)>,
     came_from: HashMap<Vertex, Vertex>,
@@ -77,7 +81,7 @@ impl<T: Lane> Reader<'_, T> {
                 borders.starts[id as usize] = 0;
             }
             borders.heights.clear();
-            let first = trail.route.len();
+            trail.first = trail.route.len();
             Slope {
                 reader: self,
                 way,
@@ -89,7 +93,7 @@ impl<T: Lane> Reader<'_, T> {
             .descend(end, trail)?;
             if way == Direction::Backward {
                 trail.route.pop();
-                trail.route[first..].reverse();
+                trail.route[trail.first..].reverse();
             }
         }
         Some(&mut trail.route)
@@ -105,14 +109,37 @@ impl<T: Lane> Slope<'_, T> {
             T::NONE
         } else if table.labelled {
             tables.label(self.way, place)[self.column]
-        } else if place.node != self.summit.node {
+        } else if tree.is_leaf(place.node) {
+            if place.node == self.summit.node {
+                self.within[place.slot as usize]
+            } else {
+                self.best_exit(place).0
+            }
+        } else if place.node == self.summit.node {
+            table.reach.row(self.way, place.slot)[self.summit.slot as usize]
+        } else {
             let border = &table.reach.row(self.way, place.slot)[table.reach.columns.members..];
             kernel::least_sum(border, self.border_heights(place.node))
-        } else if tree.is_leaf(place.node) {
-            self.within[place.slot as usize]
-        } else {
-            table.reach.row(self.way, place.slot)[self.summit.slot as usize]
         }
+    }
+
+    /// The height of a member of a leaf, and the exit that gives it.
+    #[inline(never)]
+    fn best_exit(&mut self, from: Place) -> (T, Exit<T>) {
+        let (reader, way) = (self.reader, self.way);
+        // Each label's entry misses the cache. Asking for all first lets them wait together.
+        let labelled = |place: &Place| {
+            place.node >= self.summit.node && reader.tables.node(place.node).labelled
+        };
+        for place in reader.leaf_exits(way, from).map(|(_, place)| place).filter(labelled) {
+            prefetch(&reader.tables.label(way, place)[self.column]);
+        }
+        let mut best = (T::NONE, Exit::default());
+        for (exit, place) in reader.leaf_exits(way, from) {
+            let height = exit.cost.plus(self.height(place));
+            best = std::hint::select_unpredictable(height < best.0, (height, exit), best);
+        }
+        best
     }
 
     /// The heights of a node's border, followed by others.
@@ -157,7 +184,7 @@ impl<T: Lane> Slope<'_, T> {
         while at.0 != summit {
             let place = reader.tree.place(at.0);
             at = if reader.tree.is_leaf(place.node) && place.node != self.summit.node {
-                self.leave_leaf(place, at.1, trail)?
+                self.leave_leaf(place, &mut trail.route)
             } else {
                 trail.go_lower(reader, way, at, summit, |place| self.height(place))?
             };
@@ -165,22 +192,15 @@ impl<T: Lane> Slope<'_, T> {
         Some(())
     }
 
-    /// Walks to the best vertex of a leaf's border, which takes one column of its table and not all.
-    fn leave_leaf(&mut self, from: Place, height: T, trail: &mut Trail<T>) -> Option<(Vertex, T)> {
-        let (reader, way) = (self.reader, self.way);
-        let reach = &reader.tables.node(from.node).reach;
-        let (row, heights) = (reach.row(way, from.slot), self.border_heights(from.node));
-        let column = row.iter().zip(heights).position(|(&a, &b)| a.plus(b) == height)?;
-        let exit = reader.tree.node(from.node).border[column];
-        let (goal, mut at) = (reader.tree.vertex(exit), (reader.tree.vertex(from), row[column]));
-        while at.0 != goal {
-            at = trail.go_lower(reader, way, at, goal, |place| match place {
-                _ if place.node == from.node => reach.row(way, place.slot)[column],
-                _ if place == exit => T::ZERO,
-                _ => T::NONE,
-            })?;
-        }
-        Some((goal, heights[column]))
+    /// Walks from a member of a leaf to its best exit, and gives that with its height.
+    fn leave_leaf(&mut self, from: Place, route: &mut Vec<Vertex>) -> (Vertex, T) {
+        let Reader { graph, tree, tables } = self.reader;
+        let (node, exit) = (tree.node(from.node), self.best_exit(from).1);
+        let pos = graph.pos(route[route.len() - 1]);
+        tables.node(from.node).leaf.trace((graph, node), self.way, pos, exit, route);
+        let place = node.border[usize::from(exit.border)];
+        route.push(tree.vertex(place));
+        (tree.vertex(place), self.height(place))
     }
 }
 
@@ -198,12 +218,17 @@ impl<T: Lane> Trail<T> {
         mut height_of: impl FnMut(Place) -> T,
     ) -> Option<(Vertex, T)> {
         let scale = reader.tables.scale;
+        let behind = self.route[self.first..].iter().nth_back(1).copied();
         self.plateau.clear();
         self.came_from.clear();
         let (mut at, mut next) = (start, 0);
         let lower = loop {
             let allowed = scale.with_slack(at.1);
             let lower = reader.graph.find_edge(at.0, way, |other, cost| {
+                // Turning back leads no lower, and asking for that height would take time.
+                if Some(other) == behind && start.1.plus(scale.encode(cost)) > allowed {
+                    return None;
+                }
                 let height = height_of(reader.tree.place(other));
                 if height.plus(scale.encode(cost)) > allowed {
                     return None;

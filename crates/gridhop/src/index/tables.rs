@@ -8,6 +8,7 @@ use super::eliminate::{Columns, Eliminated, Eliminator, Reach};
 use super::graph::{DIRECTIONS, Graph};
 use super::label::bounds_len;
 use super::lane::Lane;
+use super::leaf::Leaf;
 use super::prepared::Tuning;
 use super::scale::Scale;
 use super::tree::{Damage, Tree};
@@ -28,6 +29,7 @@ pub(super) struct Upper<T> {
 
 #[derive(Clone, Default)]
 pub(super) struct Table<T> {
+    pub(super) leaf: Leaf<T>,
     pub(super) reach: Reach<T>,
     /// The first column of the node's members in a label.
     pub(super) offset: usize,
@@ -52,7 +54,7 @@ pub(super) type ChangedRows = HashMap<u32, [Vec<bool>; 2]>;
 /// The tables of a patch, which is worked out in one go: a small region with all below it, or one higher node.
 #[derive(Clone, Default)]
 struct Patch<T> {
-    reaches: Vec<(u32, Reach<T>, f64)>,
+    nodes: Vec<(u32, Eliminated<T>)>,
     crossings: Vec<T>,
 }
 
@@ -119,21 +121,27 @@ impl<T: Lane> Tables<T> {
 
     /// The bytes that the tables hold when they are complete, and the most that one node needs for a moment.
     pub(super) fn planned_memory(&self, tree: &Tree) -> (u64, u64) {
-        let (mut held, mut passing) = (0, 0);
+        let lane = size_of::<T>() as u64;
+        let (mut held, mut passing) = (0_u64, 0);
         for (id, node) in (0..).zip(&tree.nodes) {
-            let columns = Columns::of::<T>(tree, id);
+            let (columns, len) = (Columns::of::<T>(tree, id), self.label_len(tree, id));
             let (members, border) = (node.members.len() as u64, node.border.len() as u64);
-            let len = self.label_len(tree, id);
-            held += 2 * (members * columns.stride() as u64 + columns.members as u64);
-            held += u64::from(self.tops_patch(tree, id)) * border * columns.border as u64;
-            held += u64::from(self.node(id).labelled)
+            let crossings = border * T::padded(node.border.len()) as u64;
+            let mut lanes = 2 * (members + 1) * columns.stride() as u64;
+            lanes += u64::from(self.tops_patch(tree, id)) * crossings;
+            lanes += u64::from(self.node(id).labelled)
                 * 2
                 * members
                 * (len + bounds_len::<T>(len)) as u64;
-            passing = passing.max((members + border) * columns.stride() as u64);
+            held = held.saturating_add(lanes * lane);
+            if tree.is_leaf(id) {
+                let portals =
+                    node.border.iter().filter(|&&place| !tree.vertex(place).is_cell()).count();
+                held = held.saturating_add(Leaf::<T>::planned_memory(node, portals as u64));
+            }
+            passing = passing.max(crossings + (members + border) * columns.stride() as u64);
         }
-        let lane = size_of::<T>() as u64;
-        (held.saturating_mul(lane), passing.saturating_mul(lane))
+        (held, passing * lane)
     }
 
     pub(super) fn memory(&self) -> usize {
@@ -143,7 +151,10 @@ impl<T: Lane> Tables<T> {
                 + size_of::<Upper<T>>()
         };
         let table = |table: &Table<T>| {
-            size_of::<Table<T>>() + table.reach.memory() + table.upper.as_deref().map_or(0, upper)
+            size_of::<Table<T>>()
+                + table.leaf.memory()
+                + table.reach.memory()
+                + table.upper.as_deref().map_or(0, upper)
         };
         self.nodes.iter().map(table).sum()
     }
@@ -187,9 +198,9 @@ impl<T: Lane> Tables<T> {
                 &wave,
                 |top| tree.node(top).region.area(),
                 |top, pulse| {
-                    let mut reaches = Vec::new();
-                    let crossings = self.eliminate(eliminator, top, &mut reaches, pulse)?;
-                    Ok(Patch { reaches, crossings })
+                    let mut nodes = Vec::new();
+                    let crossings = self.eliminate(eliminator, top, &mut nodes, pulse)?;
+                    Ok(Patch { nodes, crossings })
                 },
             )?;
             for (top, patch) in wave.into_iter().zip(patches) {
@@ -211,11 +222,11 @@ impl<T: Lane> Tables<T> {
         &self,
         eliminator: Eliminator,
         id: u32,
-        reaches: &mut Vec<(u32, Reach<T>, f64)>,
+        nodes: &mut Vec<(u32, Eliminated<T>)>,
         pulse: &mut Pulse,
     ) -> Result<Vec<T>> {
         let tree = eliminator.tree;
-        let Eliminated { reach, crossings, peak } = if tree.is_leaf(id) {
+        let mut done = if tree.is_leaf(id) {
             eliminator.leaf(id)?
         } else {
             let mut fresh = [Vec::new(), Vec::new()];
@@ -226,13 +237,14 @@ impl<T: Lane> Tables<T> {
                 {
                     children.push((child, &upper.crossings[..]));
                 } else {
-                    *fresh = self.eliminate(eliminator, child, reaches, pulse)?;
+                    *fresh = self.eliminate(eliminator, child, nodes, pulse)?;
                     children.push((child, &fresh[..]));
                 }
             }
             eliminator.branch(id, &children, pulse)?
         };
-        reaches.push((id, reach, peak));
+        let crossings = std::mem::take(&mut done.crossings);
+        nodes.push((id, done));
         Ok(crossings)
     }
 
@@ -245,7 +257,7 @@ impl<T: Lane> Tables<T> {
         damage: &Damage,
         changed: &mut ChangedRows,
     ) -> bool {
-        for (id, reach, peak) in patch.reaches {
+        for (id, Eliminated { leaf, reach, peak, .. }) in patch.nodes {
             self.note_peak(tree, id, peak);
             let table = &mut self.nodes[id as usize];
             if table.labelled {
@@ -258,7 +270,7 @@ impl<T: Lane> Tables<T> {
                     DIRECTIONS.map(|way| slots.clone().map(|slot| differs(way, slot)).collect()),
                 );
             }
-            table.reach = reach;
+            (table.leaf, table.reach) = (leaf, reach);
         }
         let upper = self.nodes[top as usize].upper.get_or_insert_default();
         let news = upper.crossings != patch.crossings;

@@ -27,7 +27,7 @@ const LANES_TO_A_CELL: usize = 1024;
 
 const NOWHERE: Place = Place { node: u32::MAX, slot: 0 };
 
-/// A region of the grid. Its members part its children from each other; a leaf's are all of its ground.
+/// A region of the grid. A branch's members part its children from each other. A leaf's are all of its ground.
 #[derive(Clone)]
 pub(super) struct Node {
     pub(super) region: Region,
@@ -41,6 +41,13 @@ pub(super) struct Node {
     pub(super) members: Vec<Vertex>,
     /// The members of nodes above that have an edge to or from the region, in order.
     pub(super) border: Vec<Place>,
+}
+
+impl Node {
+    /// The position of a place in the border, which has it.
+    pub(super) fn position(&self, place: Place) -> usize {
+        self.border.partition_point(|&other| other < place)
+    }
 }
 
 /// Nodes are numbered depth first, so a node comes after all those above it.
@@ -97,7 +104,10 @@ impl Tree {
     ) -> Result<()> {
         pulse.beat(region.area() as usize)?;
         let id = self.nodes.len() as u32;
-        let cut = (region.area() > leaf_area).then(|| region.cut(graph));
+        // Leaves hold no portals, so the root is never a leaf.
+        let cut = (region.area() > leaf_area)
+            .then(|| region.cut(graph))
+            .or((id == 0).then(|| region.uncut()));
         self.nodes.try_reserve(1)?;
         self.nodes.push(Node {
             region,
@@ -131,7 +141,7 @@ impl Tree {
     }
 
     /// A node and those above it, the root last.
-    pub(super) fn upwards(&self, id: u32) -> impl Iterator<Item = u32> {
+    pub(super) fn upwards(&self, id: u32) -> impl Iterator<Item = u32> + Clone {
         std::iter::successors(Some(id), |&id| (id != 0).then(|| self.node(id).parent))
     }
 
@@ -178,7 +188,7 @@ impl Tree {
         Ok(node.members.len() > before)
     }
 
-    /// Puts a portal in the lowest node whose region has all its cells, and gives that node.
+    /// Puts a portal in the lowest branch whose region has all its cells, and gives that node.
     ///
     /// It may take over a vacant slot, so that moving a portal again and again does not grow the index.
     fn admit_portal(
@@ -189,6 +199,7 @@ impl Tree {
     ) -> Result<u32> {
         let homes = portal.positions(graph.size()).map(|pos| self.home(graph, pos));
         let node = homes.reduce(|a, b| self.common(a, b)).unwrap_or(0);
+        let node = if self.is_leaf(node) { self.node(node).parent } else { node };
         let members = &mut self.nodes[node as usize].members;
         let vacancy = seek_vacancy
             .then(|| members.iter().position(|&member| member == Vertex::VACANT))
