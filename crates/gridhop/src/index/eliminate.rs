@@ -80,7 +80,7 @@ impl<T: Lane> Reach<T> {
 
 /// All that elimination learns of a node.
 #[derive(Clone, Default)]
-pub(super) struct Eliminated<T> {
+pub(super) struct Eliminated<T: Copy> {
     /// A leaf has the first of these, and a branch the second.
     pub(super) leaf: Leaf<T>,
     pub(super) reach: Reach<T>,

@@ -122,6 +122,17 @@ impl<T: Lane> Tables<T> {
         );
     }
 
+    /// Like [`Self::leave_by`] for a whole label, which has no entries yet. That shows which exits
+    /// are reached as cheaply by way of others, so their labels need not be read.
+    pub(super) fn gather(&self, way: Direction, exits: &mut [(T, Place)], out: &mut [T]) {
+        exits.sort_unstable_by_key(|&(cost, _)| cost.widen().to_bits());
+        for &(cost, place) in &*exits {
+            if cost < out[self.column(place)] {
+                kernel::lower(out, std::iter::once((cost, self.label(way, place))));
+            }
+        }
+    }
+
     /// Mends the labels from the root down, given which rows of reach have changed.
     pub(super) fn relabel(
         &mut self,
@@ -244,10 +255,12 @@ impl<T: Lane> Tables<T> {
                 costs[spot] = cost;
             }
             self.exits(way, stretches.iter().cloned(), &costs, &mut kept, &mut exits);
-            self.leave_by(way, &exits, wanted.start, out);
             // What comes from above lies in the columns above, so these are asked for only with the whole row.
             if wanted.end > table.offset {
+                self.gather(way, &mut exits, out);
                 out[table.offset..].copy_from_slice(own);
+            } else {
+                self.leave_by(way, &exits, wanted.start, out);
             }
         }
         Ok(Relabelled { peak: kernel::peak(&values), columns, values })

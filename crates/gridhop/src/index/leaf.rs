@@ -12,15 +12,17 @@ use crate::{Error, Pos, Result};
 /// The step that goes to the border vertex itself. Any other is the index of a heading.
 const LAST_STEP: u8 = 8;
 
+/// These are most of a leaf's memory, so they have no padding.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Exit<T> {
+#[repr(C, packed(2))]
+pub(super) struct Exit<T: Copy> {
     pub(super) cost: T,
     /// Which vertex of the leaf's border.
     pub(super) border: u16,
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Leaf<T> {
+pub(super) struct Leaf<T: Copy> {
     /// The exits of each member going forward, then of each going backward.
     exits: Box<[Exit<T>]>,
     /// Where each of those lists starts, and where the last ends.
@@ -35,10 +37,10 @@ fn map_len(node: &Node) -> usize {
 }
 
 impl<T: Lane> Leaf<T> {
-    /// About the bytes that a leaf will hold. Mostly under a third of its border is a cell's exit.
+    /// About the bytes that a leaf will hold. A cell seldom has over half of the border for exits.
     pub(super) fn planned_memory(node: &Node, portals: u64) -> u64 {
         let (members, border) = (node.members.len() as u64, node.border.len() as u64);
-        let exits = members * (border / 3 + portals) * size_of::<Exit<T>>() as u64;
+        let exits = members * (border / 2 + portals) * size_of::<Exit<T>>() as u64;
         2 * (exits + 4 * members + border * map_len(node) as u64)
     }
 

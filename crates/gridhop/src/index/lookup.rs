@@ -15,7 +15,7 @@ use crate::grid::view::Direction;
 
 /// An index that is up to date, with its grid.
 #[derive(Clone, Copy)]
-pub(super) struct Reader<'a, T> {
+pub(super) struct Reader<'a, T: Copy> {
     pub(super) graph: Graph<'a>,
     pub(super) tree: &'a Tree,
     pub(super) tables: &'a Tables<T>,
@@ -135,7 +135,8 @@ impl<'a, T: Lane> Reader<'a, T> {
     /// The whole label of any vertex.
     pub(super) fn label(self, way: Direction, from: Place, end: &mut End<T>) -> &[T] {
         self.climb(way, from, end);
-        self.tables.leave_by(way, &end.exits, 0, &mut end.costs);
+        end.costs[..end.labelled_len].fill(T::NONE);
+        self.tables.gather(way, &mut end.exits, &mut end.costs);
         &end.costs
     }
 

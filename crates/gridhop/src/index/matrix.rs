@@ -60,6 +60,12 @@ impl<T: Lane> Reader<'_, T> {
             parallel::thread_count(threads).min(1 + (from.len() + to.len()) / (4 * SHARE));
         let mut workers: Vec<Worker<T>> = (0..threads).map(|_| Worker::default()).collect();
         let total = costs.len() as u64;
+        // In this order, starts that follow one another read many of the same labels.
+        let mut rows = Vec::new();
+        rows.try_reserve_exact(from.len())?;
+        let starts = from.iter().zip(costs.chunks_mut(to.len().max(1)));
+        rows.extend(starts.filter_map(|(&pos, row)| Some((self.place(pos)?, row))));
+        rows.sort_unstable_by_key(|row| row.0);
         for (first, part) in (0..).step_by(GOALS_AT_ONCE).zip(to.chunks(GOALS_AT_ONCE)) {
             let done = (first * from.len()) as u64;
             let mut goals: Vec<_> = (first..)
@@ -76,19 +82,16 @@ impl<T: Lane> Reader<'_, T> {
                 &mut |_, _| watch(done, total),
                 |worker, block, _| self.label_block(block, &mut worker.end).map(|()| 0),
             )?;
-            let shares = from.chunks(SHARE).zip(costs.chunks_mut(SHARE * to.len()));
             parallel::for_each(
                 &mut workers,
-                shares,
+                rows.chunks_mut(SHARE),
                 0,
                 &mut |more, _| watch(done + more, total),
-                |worker, (from, costs), _| {
-                    for (&pos, row) in from.iter().zip(costs.chunks_mut(to.len())) {
-                        if let Some(start) = self.place(pos) {
-                            self.fill_row(start, &blocks, limit, row, worker);
-                        }
+                |worker, rows, _| {
+                    for (start, row) in &mut *rows {
+                        self.fill_row(*start, &blocks, limit, row, worker);
                     }
-                    Ok((from.len() * part.len()) as u64)
+                    Ok((rows.len() * part.len()) as u64)
                 },
             )?;
         }

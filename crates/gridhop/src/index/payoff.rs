@@ -1,12 +1,12 @@
 //! Whether an index is worth building, and worth asking.
 //!
 //! All times are rough nanoseconds on one core, reckoned from the grid and the question alone. Only
-//! their ratios matter. They were fitted to the index workloads of `gridhop-bench`.
+//! their ratios matter. Those of searches err low, so that in doubt a question searches. The
+//! `index-maps` workload of `gridhop-bench` shows how good the choices are.
 
 use super::prepared::{Budget, Index};
 use super::scale::{Lanes, Scale};
 use super::tree::Tree;
-use crate::grid::cells::Storage;
 use crate::search::{Detail, PathQuestion};
 use crate::{Grid, Moves, Pos, WALL};
 
@@ -14,7 +14,7 @@ use crate::{Grid, Moves, Pos, WALL};
 const MOST_UNASKED_BYTES: u64 = 2 << 30;
 
 /// Such an index must promise to save this many times what it costs, as the estimates are rough.
-const MARGIN: f64 = 1.5;
+const MARGIN: f64 = 1.25;
 
 /// The estimates of long lists look at about this many of their entries.
 const SAMPLES: usize = 256;
@@ -37,60 +37,120 @@ impl Demand<'_> {
     }
 }
 
-/// The number of cells that are not walls.
-pub(super) fn ground(grid: &Grid) -> u64 {
-    match &grid.cells.storage {
-        Storage::Coded { palette, .. } => grid.size.cells() - u64::from(palette.counts[255]),
-        Storage::Wide(costs) => costs.iter().filter(|&&cost| cost < WALL).count() as u64,
+/// What a pass over a grid's cells tells.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Survey {
+    /// The cells that are not walls.
+    pub(super) ground: u64,
+    /// About how many sides of walls there are to each of them.
+    roughness: f64,
+}
+
+impl Survey {
+    pub(super) fn of(grid: &Grid) -> Self {
+        let (mut ground, mut changes, mut was_ground) = (0, 0_u64, true);
+        for is_ground in grid.costs().map(|cost| cost < WALL) {
+            ground += u64::from(is_ground);
+            changes += u64::from(is_ground != was_ground);
+            was_ground = is_ground;
+        }
+        Self { ground, roughness: 2.0 * changes as f64 / ground.max(1) as f64 }
     }
 }
 
-/// The times of searches on one grid.
-struct Searching<'a> {
+/// The times of searches, and of an index, on one grid.
+#[derive(Clone, Copy)]
+struct Times<'a> {
     grid: &'a Grid,
-    /// The most steps that the limit allows.
+    survey: Survey,
+    /// The bytes of the longest cut, as a share of those of 512 cells in the narrowest lanes.
+    bulk: f64,
+    /// The most steps that a search looks ahead before a limit or a portal cuts it short.
+    horizon: f64,
+    /// The same for the limit alone.
     reach: f64,
 }
 
-impl<'a> Searching<'a> {
-    fn new(grid: &'a Grid, limit: f64) -> Self {
-        let least = grid.cells.range.least;
-        Self { grid, reach: if least > 0.0 { limit.max(0.0) / least } else { f64::INFINITY } }
+impl<'a> Times<'a> {
+    fn new(grid: &'a Grid, survey: Survey, lanes: Lanes, limit: f64) -> Self {
+        let (least, ground) = (grid.cells.range.least, survey.ground as f64);
+        let reach = if least > 0.0 { limit.max(0.0) / least } else { f64::INFINITY };
+        let floor = f64::from(grid.size.width) * f64::from(grid.size.height);
+        let cut = floor.sqrt() * ground / grid.size.cells() as f64;
+        let between_pads = (ground / grid.portals.pad_count() as f64).sqrt();
+        let horizon = reach.min(2.5 * between_pads);
+        Self { grid, survey, bulk: cut * lanes.bytes() as f64 / 1024.0, horizon, reach }
     }
 
-    /// How many steps a search must look ahead to join two cells.
-    fn gap(&self, from: Pos, to: Pos) -> f64 {
+    fn of(index: &Index, grid: &'a Grid, limit: f64) -> Self {
+        Self::new(grid, index.survey, index.scale().lanes, limit)
+    }
+
+    fn gap(self, from: Pos, to: Pos) -> f64 {
         let size = self.grid.size;
-        let steps = if from.floor == to.floor {
-            from.x.abs_diff(to.x).max(from.y.abs_diff(to.y))
-        } else {
-            size.width.max(size.height)
-        };
-        f64::from(steps).min(self.reach)
+        let across = from.x.abs_diff(to.x).max(from.y.abs_diff(to.y));
+        f64::from(if from.floor == to.floor { across } else { size.width.max(size.height) })
     }
 
-    fn flood(&self, cells: f64) -> f64 {
-        let each = if self.grid.rules.moves == Moves::Four { 5.0 } else { 12.0 };
-        1000.0 + each * cells.min(self.grid.size.cells() as f64)
+    /// A search that covers this many cells, if there are as many.
+    fn flood(self, cells: f64) -> f64 {
+        let each = if self.grid.rules.moves == Moves::Four { 6.0 } else { 8.0 };
+        each * cells.min(self.survey.ground as f64)
     }
 
-    fn path(&self, gap: f64) -> f64 {
-        let range = self.grid.cells.range;
-        if range.least == range.most && self.grid.rules.moves == Moves::Eight {
-            // Jump point search, which skips open ground.
-            return 1000.0 + 300.0 * gap;
+    fn search_path(self, gap: f64) -> f64 {
+        let (grid, gap) = (self.grid, gap.min(self.horizon));
+        let range = grid.cells.range;
+        if range.least == range.most && !grid.rules.moves.is_hex() {
+            // Jump point search stops only at the corners of walls.
+            return 1000.0
+                + 20.0 * gap
+                + 2.0 * self.survey.roughness.min(1.0) * self.flood(gap * gap);
         }
-        self.flood(gap * gap + 16.0 * gap)
+        2000.0 + 600.0 * gap + self.flood(1.3 * gap * gap)
     }
 
     /// One search from each point of the shorter list, as far as the farthest of the other.
-    fn matrix(&self, from: &[Pos], to: &[Pos]) -> f64 {
+    fn search_matrix(self, from: &[Pos], to: &[Pos]) -> f64 {
         let (points, others) = if from.len() <= to.len() { (from, to) } else { (to, from) };
-        let spread =
-            |point| sample(others, 16).map(|&other| self.gap(point, other)).fold(0.0, f64::max);
-        let each =
-            |&point: &Pos| self.flood(3.0 * spread(point).powi(2)) + 5.0 * others.len() as f64;
-        total(points, each)
+        total(points, |&point| {
+            let spread =
+                sample(others, 16).map(|&other| self.gap(point, other)).fold(0.0, f64::max);
+            2000.0 + self.flood(3.0 * spread.min(self.reach).powi(2)) + 5.0 * others.len() as f64
+        })
+    }
+
+    fn read_cost(self) -> f64 {
+        3000.0 + 7000.0 * self.bulk * self.bulk.sqrt()
+    }
+
+    fn read_path(self, gap: f64, detail: Detail) -> f64 {
+        let within_leaf = if gap < 20.0 { 8000.0 } else { 0.0 };
+        let walk = 5000.0 + 300.0 * gap.min(self.horizon) * self.bulk.max(0.7);
+        self.read_cost() + within_leaf + if detail == Detail::Route { walk } else { 0.0 }
+    }
+
+    fn read_matrix(self, from: &[Pos], to: &[Pos]) -> f64 {
+        let (rows, columns) = (from.len() as f64, to.len() as f64);
+        (rows + columns) * 2.0 * self.read_cost() + rows * columns * (5.0 + 10.0 * self.bulk)
+    }
+
+    fn build(self) -> f64 {
+        self.survey.ground as f64 * (1000.0 + 2500.0 * self.bulk)
+    }
+
+    /// What an index that is at hand saves.
+    fn saving(self, demand: Demand<'_>) -> f64 {
+        match demand {
+            Demand::Path => 0.0,
+            Demand::Batch { pairs, detail, .. } => total(pairs, |&(from, to)| {
+                let gap = self.gap(from, to);
+                (self.search_path(gap) - self.read_path(gap, detail)).max(0.0)
+            }),
+            Demand::Matrix { from, to, .. } => {
+                self.search_matrix(from, to) - self.read_matrix(from, to)
+            }
+        }
     }
 }
 
@@ -106,42 +166,6 @@ fn total<T>(items: &[T], time: impl Fn(&T) -> f64) -> f64 {
     sample.map(time).sum::<f64>() * weight
 }
 
-/// The times of an index on one grid.
-#[derive(Clone, Copy)]
-struct Reading {
-    /// The bytes of the longest cut, as a share of those of 512 cells in the narrowest lanes.
-    bulk: f64,
-}
-
-impl Reading {
-    fn new(grid: &Grid, lanes: Lanes) -> Self {
-        let side = (f64::from(grid.size.width) * f64::from(grid.size.height)).sqrt();
-        Self { bulk: side * lanes.bytes() as f64 / 1024.0 }
-    }
-
-    fn cost(self) -> f64 {
-        3000.0 + 3000.0 * self.bulk
-    }
-
-    fn path(self, gap: f64, detail: Detail) -> f64 {
-        self.cost()
-            + if detail == Detail::Route {
-                self.cost() + gap * 100.0 * self.bulk.max(1.0)
-            } else {
-                0.0
-            }
-    }
-
-    fn matrix(self, rows: usize, columns: usize) -> f64 {
-        (rows + columns) as f64 * self.cost()
-            + rows as f64 * columns as f64 * (10.0 + 20.0 * self.bulk)
-    }
-
-    fn build(self, ground: u64) -> f64 {
-        ground as f64 * (800.0 + 700.0 * self.bulk)
-    }
-}
-
 /// The time of the dense part of a build, which portals can make as long as they like.
 pub(super) fn elimination(tree: &Tree, lane_bytes: usize) -> f64 {
     let branches = (0..).zip(&tree.nodes).filter(|&(id, _)| !tree.is_leaf(id));
@@ -153,19 +177,18 @@ pub(super) fn elimination(tree: &Tree, lane_bytes: usize) -> f64 {
 
 pub(super) fn serves_path(index: &Index, question: &PathQuestion<'_>) -> bool {
     let PathQuestion { view, starts, goals, limit, detail } = *question;
-    let reading = Reading::new(view.grid, index.scale().lanes);
     let pairs = starts.len().saturating_mul(goals.len());
     if pairs > SAMPLES {
         return false;
     }
-    let searching = Searching::new(
+    let times = Times::of(
+        index,
         view.grid,
         limit - starts.iter().map(|start| start.cost).fold(WALL, f64::min),
     );
-    let gaps =
-        starts.iter().flat_map(|start| goals.iter().map(|&goal| searching.gap(start.pos, goal)));
+    let gaps = starts.iter().flat_map(|start| goals.iter().map(|&goal| times.gap(start.pos, goal)));
     let gap = gaps.fold(WALL, f64::min);
-    reading.path(gap, detail) + (pairs - 1) as f64 * reading.cost() < searching.path(gap)
+    times.read_path(gap, detail) + (pairs - 1) as f64 * times.read_cost() < times.search_path(gap)
 }
 
 pub(super) fn serves_matrix(
@@ -175,33 +198,20 @@ pub(super) fn serves_matrix(
     to: &[Pos],
     limit: f64,
 ) -> bool {
-    Reading::new(grid, index.scale().lanes).matrix(from.len(), to.len())
-        < Searching::new(grid, limit).matrix(from, to)
+    Times::of(index, grid, limit).saving(Demand::Matrix { from, to, limit }) > 0.0
 }
 
 /// What an index for `demand` alone may take, if one is likely to pay.
 pub(super) fn budget(grid: &Grid, demand: Demand<'_>) -> Option<Budget> {
-    let saving = |lanes| {
-        let reading = Reading::new(grid, lanes);
-        match demand {
-            Demand::Path => 0.0,
-            Demand::Batch { pairs, limit, detail } => total(pairs, |&(from, to)| {
-                let searching = Searching::new(grid, limit);
-                let gap = searching.gap(from, to);
-                (searching.path(gap) - reading.path(gap, detail)).max(0.0)
-            }),
-            Demand::Matrix { from, to, limit } => {
-                Searching::new(grid, limit).matrix(from, to) - reading.matrix(from.len(), to.len())
-            }
-        }
-    };
-    // Learning more takes passes over the grid, which a small demand must not pay for.
-    if demand.answers() < 2 || saving(Lanes::U16) < 200.0 * grid.size.cells() as f64 {
+    let (Demand::Batch { limit, .. } | Demand::Matrix { limit, .. }) = demand else { return None };
+    // A survey takes a pass over the grid, which a demand that is small at best must not pay for.
+    let at_best = Survey { ground: grid.size.cells(), roughness: 1.0 };
+    if Times::new(grid, at_best, Lanes::U16, limit).saving(demand) < 500.0 * at_best.ground as f64 {
         return None;
     }
-    let lanes = Scale::of(grid, Lanes::U16).lanes;
-    let nanoseconds = saving(lanes) / MARGIN;
-    (Reading::new(grid, lanes).build(ground(grid)) < nanoseconds).then_some(Budget {
+    let times = Times::new(grid, Survey::of(grid), Scale::of(grid, Lanes::U16).lanes, limit);
+    let nanoseconds = times.saving(demand) / MARGIN;
+    (times.build() < nanoseconds).then_some(Budget {
         bytes: MOST_UNASKED_BYTES,
         nanoseconds,
         ..Budget::ANY

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::crew::Crew;
 use super::graph::Graph;
 use super::lane::Lane;
-use super::payoff;
+use super::payoff::{self, Survey};
 use super::scale::{Lanes, Scale};
 use super::tables::Tables;
 use super::tree::{Damage, Tree};
@@ -21,13 +21,13 @@ pub(super) struct Tuning {
     pub(super) leaf_area: u64,
     /// Regions of up to this many cells are worked out in one go, and keep no crossings within them.
     pub(super) patch_area: u64,
-    /// Labels go as far down the tree as they can in this much memory.
-    pub(super) label_bytes: u64,
+    /// Labels go as far down the tree as this many distances allow.
+    pub(super) label_entries: u64,
 }
 
 impl Tuning {
     fn for_ground(ground: u64) -> Self {
-        Self { leaf_area: 512, patch_area: 1024, label_bytes: (128 * ground).max(64 << 20) }
+        Self { leaf_area: 512, patch_area: 1024, label_entries: (96 * ground).max(32 << 20) }
     }
 }
 
@@ -85,6 +85,8 @@ pub(super) use on_tables;
 pub(crate) struct Index {
     pub(super) tree: Tree,
     pub(super) tables: AnyTables,
+    /// As of the build. It only steers the choice between the index and a search.
+    pub(super) survey: Survey,
     stamp: Stamp,
     budget: Budget,
 }
@@ -97,10 +99,10 @@ impl Index {
     /// Builds in the narrowest lanes, from `narrowest` on, that turn out to hold every distance.
     fn build_from(graph: Graph, narrowest: Lanes, budget: Budget, crew: &mut Crew) -> Result<Self> {
         let grid = graph.grid();
-        let (mut scale, ground) = (Scale::of(grid, narrowest), payoff::ground(grid));
-        let tuning = budget.tuning.unwrap_or(Tuning::for_ground(ground));
+        let (mut scale, survey) = (Scale::of(grid, narrowest), Survey::of(grid));
+        let tuning = budget.tuning.unwrap_or(Tuning::for_ground(survey.ground));
         // The tree gives the true figure, but on a huge map it must not be built only to learn that.
-        budget.check(grid.size.cells() * 12 + ground * 32 * scale.lanes.bytes() as u64)?;
+        budget.check(grid.size.cells() * 12 + survey.ground * 32 * scale.lanes.bytes() as u64)?;
         let tree = crew.alone(|pulse| Tree::new(graph, tuning.leaf_area, pulse))?;
         loop {
             let mut tables = match scale.lanes {
@@ -110,7 +112,7 @@ impl Index {
             };
             if on_tables!(&mut tables, tables => fill(graph, &tree, tables, &Damage::total(&tree), budget, crew)?)
             {
-                return Ok(Self { tree, tables, stamp: grid.journal.stamp(), budget });
+                return Ok(Self { tree, tables, survey, stamp: grid.journal.stamp(), budget });
             }
             scale = Scale::of(grid, scale.lanes.wider());
         }

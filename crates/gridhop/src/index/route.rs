@@ -52,7 +52,7 @@ impl<T> Walker<T> {
 }
 
 /// The distance of every vertex from one summit, which is its height, worked out where it is asked for.
-struct Slope<'a, T> {
+struct Slope<'a, T: Copy> {
     reader: Reader<'a, T>,
     way: Direction,
     summit: Place,

@@ -28,7 +28,7 @@ pub(super) struct Upper<T> {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Table<T> {
+pub(super) struct Table<T: Copy> {
     pub(super) leaf: Leaf<T>,
     pub(super) reach: Reach<T>,
     /// The first column of the node's members in a label.
@@ -38,7 +38,7 @@ pub(super) struct Table<T> {
 }
 
 #[derive(Clone)]
-pub(super) struct Tables<T> {
+pub(super) struct Tables<T: Copy> {
     pub(super) scale: Scale,
     pub(super) nodes: Vec<Table<T>>,
     /// The cells that the jobs of a whole build cover.
@@ -53,7 +53,7 @@ pub(super) type ChangedRows = HashMap<u32, [Vec<bool>; 2]>;
 
 /// The tables of a patch, which is worked out in one go: a small region with all below it, or one higher node.
 #[derive(Clone, Default)]
-struct Patch<T> {
+struct Patch<T: Copy> {
     nodes: Vec<(u32, Eliminated<T>)>,
     crossings: Vec<T>,
 }
@@ -72,7 +72,7 @@ impl<T: Lane> Tables<T> {
         let mut largest_first: Vec<u32> =
             (0..tree.nodes.len() as u32).filter(|&id| !tree.is_leaf(id)).collect();
         largest_first.sort_by_key(|&id| std::cmp::Reverse(tree.node(id).region.area()));
-        let mut budget = tuning.label_bytes / size_of::<T>() as u64;
+        let mut budget = tuning.label_entries;
         for id in largest_first {
             let Some(left) = budget.checked_sub(
                 2 * tree.node(id).members.len() as u64 * tables.label_len(tree, id) as u64,

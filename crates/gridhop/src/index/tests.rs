@@ -97,7 +97,7 @@ fn answers_are_right_between_edits_and_refreshes() {
         let tuning = Tuning {
             leaf_area: random.pick(&[4, 12, 40, 256]),
             patch_area: random.pick(&[0, 30, 300]),
-            label_bytes: random.pick(&[0, 10_000, 100_000, u64::MAX]),
+            label_entries: random.pick(&[0, 3000, 30_000, u64::MAX]),
         };
         build_tuned(&mut grid, tuning);
         for _ in 0..5 {
@@ -131,7 +131,7 @@ fn a_long_run_of_refreshes_leaves_nothing_behind() {
         random.rng.seed(seed);
         build_tuned(
             &mut grid,
-            Tuning { leaf_area: 16, patch_area: 64, label_bytes: 60_000 << seed },
+            Tuning { leaf_area: 16, patch_area: 64, label_entries: 15_000 << seed },
         );
         for _ in 0..150 {
             random.edit(&mut grid);
