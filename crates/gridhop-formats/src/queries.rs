@@ -109,6 +109,9 @@ impl Queries {
 
     fn parse(mut input: Input, map: &Map) -> Result<Self> {
         let text = input.text()?;
+        if filled_lines(&text).next().is_none() {
+            return Err(Error::input("the query file is empty").with_mend(SCHEMA.mend));
+        }
         let mut queries = Self { pairs: Vec::new(), expected: Vec::new(), notes: Vec::new() };
         let mut lines =
             filled_lines(&text).filter(|(_, line)| !line.trim_start().starts_with('#')).peekable();

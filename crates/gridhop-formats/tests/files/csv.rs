@@ -67,6 +67,7 @@ fn characters_mean_what_they_do_in_text() {
 fn an_empty_cell_needs_the_legend() {
     assert_fails(read(Format::Csv, "1,1,1\n1,,1"), &["line 2, column 2", "--cell empty=wall"]);
     assert_fails(read(Format::Csv, "1,1\n,\n1,1"), &["line 2", "empty"]);
+    assert_fails(Loader::new().read("1\t\t1\n\t1\t1".as_bytes()), &["line 1, column 2", "empty"]);
     let walls = legend(&["empty=wall"]).format(Format::Csv);
     assert_eq!(
         rows(&walls.read(",,\n,1,\n,NA,2".as_bytes()).unwrap()),

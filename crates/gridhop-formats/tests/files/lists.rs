@@ -73,6 +73,7 @@ fn every_saved_form_gives_the_same_queries() {
     refused("1,2,0,3,4,1", &["line 1", "from_floor"]);
     refused("version 1\n0 a.map 7 9 1 2 3 4 2", &["line 2", "7×9"]);
     refused("version 1\n0 a.map 9 7 1 2 3 4", &["line 2", "8 fields"]);
+    refused("\n", &["empty"]);
     refused("version 2\n", &["version 2"]);
 }
 

@@ -64,6 +64,7 @@ fn formats_are_told_from_their_content() {
         ("11 1\n1111\n1 11", Format::Text),
         ("type a\nS....E", Format::Text),
         ("1,2\n3,4", Format::Csv),
+        ("\t1\t2\n\t3\t4", Format::Csv),
         ("S,.\n#,E", Format::Csv),
         ("costs\n1;2,5\n3;4", Format::Csv),
         ("1.0e+00 2.0e+00\n1.0e+00 2.0e+00", Format::Csv),

@@ -97,7 +97,11 @@ pub(crate) fn is_table(head: &str, loader: &Loader) -> bool {
                 && numeric.all(|row| row.fields.len() == width && of_cells(&row) || is_footer(row))
                 && fields.any(|field| !is_one_char(field))
         }
-        '\t' => fields.any(|field| !is_one_char(field)),
+        '\t' => {
+            let has_gap =
+                |row: &&Row| row.fields.iter().take(row.filled().count()).any(|f| f.is_empty());
+            body.iter().any(has_gap) || fields.any(|field| !is_one_char(field))
+        }
         '|' if !fields.all(is_number) => false,
         separator => loader.legend.find(Value::Char(separator)).is_none(),
     }
