@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use crate::shape::Shape;
 
 impl Shape {
-    /// An error about a grid of this shape, with its position in NumPy's order.
+    /// An error about a grid of this shape, with its position in `NumPy`'s order.
     pub(crate) fn error(self, error: Error) -> PyErr {
         let message = error.to_string();
         match error {

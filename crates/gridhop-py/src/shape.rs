@@ -1,4 +1,4 @@
-//! Between NumPy's order, `(floor, row, col)`, and the library's, `x, y, floor`.
+//! Between `NumPy`'s order, `(floor, row, col)`, and the library's, `x, y, floor`.
 
 use gridhop::{Pos, Size};
 use numpy::ndarray::Array2;
@@ -60,7 +60,7 @@ impl Shape {
         Ok(PyArray2::from_owned_array(py, array))
     }
 
-    /// An array of this shape, which `fill` must write whole. NumPy allocates it, as it asks the
+    /// An array of this shape, which `fill` must write whole. `NumPy` allocates it, as it asks the
     /// system for huge pages and raises `MemoryError` when it must.
     pub(crate) fn filled<T: Element>(
         self,

@@ -168,6 +168,7 @@ macro_rules! floats {
             fn number(self) -> f64 {
                 self.into()
             }
+            #[allow(clippy::manual_range_contains, reason = "`contains` may branch")]
             fn has_code(self) -> bool {
                 (self >= 0.0) & (self < 255.0) & (self + $shift - $shift == self)
                     | (self == Self::INFINITY)
