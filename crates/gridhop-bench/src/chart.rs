@@ -54,6 +54,7 @@ pub fn svg(rows: &[Row]) -> Result<String> {
             svg,
             r#"<text x="{}" y="{y}" text-anchor="end">{label}</text>
 <rect x="{BARS_LEFT}" y="{top}" width="{:.1}" height="20" rx="2" fill="{BAR}"/>
+<rect x="{end:.1}" y="{top}" width="56" height="20" fill="{CARD}"/>
 <text x="{:.1}" y="{y}" font-weight="bold">{ratio:.decimals$}×</text>"#,
             BARS_LEFT - 10.0,
             end - BARS_LEFT,

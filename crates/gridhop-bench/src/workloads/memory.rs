@@ -4,13 +4,18 @@ use anyhow::Result;
 use gridhop::Searcher;
 
 use super::paths::route_cost;
+use crate::data::{self, Case};
 use crate::report::{Detail, Row, Target, rounded};
-use crate::{Settings, data};
+use crate::{Settings, maps};
 
 pub(super) fn run(settings: &Settings) -> Result<Vec<Row>> {
     let mut cases = data::terrain(settings, 4, 300)?;
     cases.extend(data::terrain(settings, 8, 300)?);
     cases.extend(data::moving_ai(settings, 1000)?);
+    for mut case in data::moving_ai(settings, 1000)? {
+        maps::add_groups(&mut case.grid, 8, 4)?;
+        cases.push(Case::new(case.name + " with teleports", case.grid, case.pairs));
+    }
     let mut details = Vec::new();
     for case in cases {
         let mut searcher = Searcher::new();

@@ -12,6 +12,7 @@ use crate::grid::cells::{Storage, WALL_CODE};
 use crate::grid::tiling::{TILE, places};
 use crate::grid::view::View;
 use crate::simd::vectorized;
+use crate::sparse::bytes_of;
 
 /// The cells along a side of a block, without its rim.
 pub(super) const SPAN: u32 = 62;
@@ -20,8 +21,6 @@ pub(super) const SPAN: u32 = 62;
 type Words = [u64; 64];
 /// Words for north, east, south and west.
 type Plane = [Words; 4];
-
-static NO_PADS: Plane = [[0; 64]; 4];
 
 /// The cells of a line that come just after a wall. A walker beside one may have to turn there.
 #[inline(always)]
@@ -77,10 +76,33 @@ impl Outlook {
     }
 }
 
+/// A plane of pads without its empty lines, which are nearly all.
+#[derive(Debug)]
+struct Pads {
+    /// Where each line is in `words`, whose first stands for all the empty ones.
+    places: [[u8; 64]; 4],
+    words: Vec<u64>,
+}
+
+impl Pads {
+    fn of(plane: &Plane) -> Room<Self> {
+        let mut pads = Self { places: [[0; 64]; 4], words: Vec::new() };
+        let filled = plane.as_flattened().iter().enumerate().filter(|(_, word)| **word != 0);
+        pads.words.try_reserve_exact(1 + filled.clone().count())?;
+        pads.words.push(0);
+        for (line, &word) in filled {
+            // The rim has no pads, so there are at most 248 such lines.
+            pads.places[line / 64][line % 64] = pads.words.len() as u8;
+            pads.words.push(word);
+        }
+        Ok(pads)
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Block {
     pub(super) ways: [Outlook; 4],
-    pads: Option<Box<[Plane; 1]>>,
+    pads: Option<Box<[Pads; 1]>>,
     /// It is strewn with small obstacles, among which other engines are quicker.
     pub(super) cluttered: bool,
 }
@@ -88,22 +110,26 @@ pub(super) struct Block {
 impl Block {
     /// The block whose top left cell, rim apart, is `origin`.
     pub(super) fn derive(view: &View<'_>, origin: Pos) -> Room<Self> {
-        let pads = pad_rows(view, origin);
-        let pads = pads.iter().any(|&row| row != 0).then(|| try_box(plane(&pads))).transpose()?;
-        let (rows, stops) =
-            (wall_rows(view, origin), pads.as_deref().map_or(&NO_PADS, |[pads]| pads));
+        let (rows, pad_rows) = (wall_rows(view, origin), pad_rows(view, origin));
+        let (mut stops, mut pads) = ([[0; 64]; 4], None);
+        if pad_rows != [0; 64] {
+            stops = plane(&pad_rows);
+            pads = Some(try_box(Pads::of(&stops)?)?);
+        }
         let (ways, cluttered) =
-            vectorized!(Level::new(), _simd => (outlooks(&rows, stops), is_cluttered(&rows)));
+            vectorized!(Level::new(), _simd => (outlooks(&rows, &stops), is_cluttered(&rows)));
         Ok(Self { ways, pads, cluttered })
     }
 
+    /// The pads of a line.
     #[inline(always)]
-    pub(super) fn pads(&self) -> &Plane {
-        self.pads.as_deref().map_or(&NO_PADS, |[pads]| pads)
+    pub(super) fn pads(&self, way: usize, line: usize) -> u64 {
+        self.pads.as_deref().map_or(0, |[pads]| pads.words[usize::from(pads.places[way][line])])
     }
 
     pub(super) fn memory(&self) -> usize {
-        size_of::<Self>() + self.pads.as_ref().map_or(0, |_| size_of::<Plane>())
+        let pads = self.pads.as_deref().map(|[pads]| size_of::<Pads>() + bytes_of(&pads.words));
+        size_of::<Self>() + pads.unwrap_or(0)
     }
 }
 

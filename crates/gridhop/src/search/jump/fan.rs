@@ -26,7 +26,7 @@ pub(super) trait Finds {
 pub(super) const ALL_QUADRANTS: u8 = 15;
 
 /// The rows or the columns of a quadrant. Places in a block are mirrored so that both grow in it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Axis {
     way: u8,
     /// 0 or 63: what mirrors a line's number, by exclusive or.
@@ -38,7 +38,7 @@ struct Axis {
     leap: u32,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Quadrant {
     rows: Axis,
     columns: Axis,
@@ -191,7 +191,7 @@ impl<'a> Fans<'a> {
                 let from = beam.bit + diagonals;
                 let [lower, higher] =
                     [63, 1].map(|side| after_walls(lines[(line + side) % 64].walls));
-                let points = lower | higher | block.pads()[way][line % 64];
+                let points = lower | higher | block.pads(way, line % 64);
                 let ahead = points & !1 << from.saturating_sub(skipped);
                 let (point, straights) =
                     (ahead & ahead.wrapping_neg(), skipped + ahead.trailing_zeros() - from);
@@ -250,8 +250,7 @@ fn walk_diagonal(
 ) -> (Beam, Beam, u32, bool) {
     let (row_way, column_way) =
         (usize::from(along_rows.way) % 4, usize::from(along_columns.way) % 4);
-    let (across, down, pads) =
-        (&block.ways[row_way], &block.ways[column_way], &block.pads()[row_way]);
+    let (across, down) = (&block.ways[row_way], &block.ways[column_way]);
     let mut rows = Beam { line: first_y, bit: first_x, stopping: 0, passing: 0 };
     let mut columns = Beam { line: first_x, bit: first_y, stopping: 0, passing: 0 };
     let (mut x, mut y, last) = (1_u64 << first_x, 1_u64 << first_y, 1 << (first_x + most));
@@ -263,7 +262,7 @@ fn walk_diagonal(
         // A mirror of 63 is -1 here, and one of 0 becomes 1.
         (row, column) = (row + (along_rows.mirror | 1), column + (along_columns.mirror | 1));
         let blocked = (here.walls | across.lines[row as usize % 64].walls) & (x * 3) != 0;
-        if blocked || (last | pads[row as usize % 64]) & x << 1 != 0 {
+        if blocked || (last | block.pads(row_way, row as usize % 64)) & x << 1 != 0 {
             return (rows, columns, x.trailing_zeros() - first_x, !blocked);
         }
         (x, y) = (x << 1, y << 1);

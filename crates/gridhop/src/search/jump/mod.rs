@@ -82,7 +82,8 @@ fn applies(question: &PathQuestion<'_>) -> bool {
 fn pays(question: &PathQuestion<'_>) -> Room<bool> {
     let grid = question.view.grid;
     let (cells, blocks) = (grid.size.cells() as usize, Layout::blocks(grid.size).unwrap_or(0));
-    let too_narrow = blocks > 16 && blocks * size_of::<Block>() / 3 > cells / 2;
+    // Blocks may take a byte and a half for each cell, or on a small grid about 64 KiB.
+    let too_narrow = blocks > 16 && blocks * size_of::<Block>() > cells + cells / 2;
     if too_narrow || grid.portals.pad_count() > cells / CELLS_FOR_A_PAD {
         return Ok(false);
     }
