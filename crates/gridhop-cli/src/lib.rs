@@ -40,3 +40,10 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     };
     status as u8
 }
+
+/// Runs the Rust examples of the README and the guide as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/guide.md")]
+#[doc = include_str!("../../../docs/index.md")]
+struct Manual;

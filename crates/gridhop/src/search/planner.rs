@@ -47,7 +47,14 @@ pub(crate) fn path(
     let (grid, points) = (view.grid, starts.iter().map(|start| start.pos));
     if !goals.is_empty() && !grid.areas.apart(grid, points, goals.iter().copied()) {
         let work_before = scratch.stats.cells();
-        let question = PathQuestion { view, starts, goals, limit, detail };
+        // The slack keeps a route whose reported cost is the limit, however an engine rounds.
+        let question = PathQuestion {
+            view,
+            starts,
+            goals,
+            limit: limit + limit.abs().min(1e300) * 1e-9,
+            detail,
+        };
         let indexed = guide.and_then(|guide| guide.path(&question, scratch));
         match indexed.map_or_else(|| search(&question, scratch, watch), Ok)? {
             Some(path) if path.cost <= limit => return Ok(Outcome::Found(finish(path))),

@@ -73,6 +73,19 @@ fn nothing_is_left_over_from_a_question_or_an_edit() {
 }
 
 #[test]
+fn a_route_is_found_again_with_its_own_cost_as_the_limit() {
+    for costs in [[1.0, 1.0, 1.0], [1.0, 2.0, 3.0], [0.1, 0.3, 0.7]] {
+        let grid = Grid::new((50, 50), (0..2500).map(|n| costs[n * n % 7 % 3])).unwrap();
+        let grid = grid.with_rules(Rules::new(Moves::Eight)).unwrap();
+        for goal in (0..50).map(|y| (49, y)) {
+            let path = grid.path((0, 7), goal).unwrap().unwrap();
+            let again = grid.query().max_cost(path.cost()).path([(0, 7)], [goal]);
+            assert_eq!(again.unwrap().path().map(gridhop::Path::cost), Some(path.cost()));
+        }
+    }
+}
+
+#[test]
 fn totals_may_pass_every_narrow_kind_of_number() {
     for each in [3.0, 700.0, 6e7, 9e12] {
         for moves in [Moves::Four, Moves::Eight] {
