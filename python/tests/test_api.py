@@ -81,10 +81,10 @@ def test_docstring(name, tmp_path, monkeypatch):
     assert_examples_hold(name, examples()[name], {"gridhop": gridhop, "np": np, "pathlib": pathlib})
 
 
-@pytest.mark.parametrize("page", ["python.md", "migrating.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/migrating.md"])
 def test_page(page, root, client, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    text = (root / "docs" / page).read_text(encoding="utf-8")
+    text = (root / page).read_text(encoding="utf-8")
     assert_examples_hold(page, text.replace("```", "\n"), {"client": client})
 
 
