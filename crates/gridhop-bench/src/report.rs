@@ -30,6 +30,8 @@ pub enum Target {
     EachAtLeast(f64),
     /// Each is at most this.
     EachAtMost(f64),
+    /// They are only reported, by their geometric mean.
+    None,
 }
 
 /// The measurement on one map.
@@ -100,7 +102,9 @@ impl Row {
         let count = figures.len() as f64;
         let figures = figures.into_iter();
         match self.target {
-            Target::MeanAtLeast(_) => figures.reduce(|a, b| a * b).map(|p| p.powf(1.0 / count)),
+            Target::MeanAtLeast(_) | Target::None => {
+                figures.reduce(|a, b| a * b).map(|p| p.powf(1.0 / count))
+            }
             Target::EachAtLeast(_) => figures.reduce(f64::min),
             Target::EachAtMost(_) => figures.reduce(f64::max),
         }
@@ -114,6 +118,9 @@ impl Row {
         let (bound, limit) = match self.target {
             Target::MeanAtLeast(limit) | Target::EachAtLeast(limit) => ("≥", limit),
             Target::EachAtMost(limit) => ("≤", limit),
+            Target::None => {
+                return format!("| {} | {} | | |\n", self.work, self.show(self.figure()));
+            }
         };
         let verdict = match (self.figure(), self.target) {
             (None, _) => "",

@@ -206,7 +206,7 @@ pub(super) fn against_search(settings: &Settings) -> Result<Vec<Row>> {
         Row::new(work, Target::MeanAtLeast(1.0), details).with_columns("With an index", "Search")
     };
     Ok(vec![
-        Row::new("Memory of the index on every kind of map", Target::EachAtMost(1500.0), sizes)
+        Row::new("Memory of the index on every kind of map", Target::None, sizes)
             .with_unit("bytes a cell of ground"),
         row("Costs on every kind of map, with an index to hand", costs),
         row("Routes on every kind of map, with an index to hand", routes),

@@ -78,7 +78,7 @@ impl Grid {
     /// and it then does only the work that the edits caused. Fields always search, and so do
     /// questions that avoid cells or turn portals off.
     ///
-    /// The index takes several hundred bytes for each cell of ground. Clones of the grid share it.
+    /// The index takes one kilobyte or so for each cell of ground. Clones of the grid share it.
     ///
     /// ```
     /// use gridhop::{Grid, IndexState, WALL};

@@ -16,6 +16,9 @@ const MOST_UNASKED_BYTES: u64 = 2 << 30;
 /// Such an index must promise to save this many times what it costs, as the estimates are rough.
 const MARGIN: f64 = 1.25;
 
+/// From this roughness on, jump point search gains nothing on a map of one cost.
+const CLUTTERED: f64 = 0.3;
+
 /// The estimates of long lists look at about this many of their entries.
 const SAMPLES: usize = 256;
 
@@ -101,13 +104,15 @@ impl<'a> Times<'a> {
     fn search_path(self, gap: f64) -> f64 {
         let (grid, gap) = (self.grid, gap.min(self.horizon));
         let range = grid.cells.range;
-        if range.least == range.most && !grid.rules.moves.is_hex() {
+        let roughness = self.survey.roughness;
+        if range.least != range.most {
+            2000.0 + 600.0 * gap + self.flood(1.3 * gap * gap)
+        } else if roughness < CLUTTERED && !grid.rules.moves.is_hex() {
             // Jump point search stops only at the corners of walls.
-            return 1000.0
-                + 20.0 * gap
-                + 2.0 * self.survey.roughness.min(1.0) * self.flood(gap * gap);
+            1000.0 + gap * (20.0 + 600.0 * roughness)
+        } else {
+            2000.0 + 100.0 * gap + self.flood(0.6 * gap * gap)
         }
-        2000.0 + 600.0 * gap + self.flood(1.3 * gap * gap)
     }
 
     /// One search from each point of the shorter list, as far as the farthest of the other.
@@ -121,11 +126,11 @@ impl<'a> Times<'a> {
     }
 
     fn read_cost(self) -> f64 {
-        3000.0 + 7000.0 * self.bulk * self.bulk.sqrt()
+        4000.0 + 10_000.0 * self.bulk * self.bulk.sqrt()
     }
 
     fn read_path(self, gap: f64, detail: Detail) -> f64 {
-        let within_leaf = if gap < 20.0 { 8000.0 } else { 0.0 };
+        let within_leaf = if gap < 20.0 { 12_000.0 } else { 0.0 };
         let walk = 5000.0 + 300.0 * gap.min(self.horizon) * self.bulk.max(0.7);
         self.read_cost() + within_leaf + if detail == Detail::Route { walk } else { 0.0 }
     }

@@ -314,4 +314,8 @@ fn left_to_itself_a_question_uses_an_index_only_where_that_pays() {
     assert!(asked(grid.query(), (199, 199)));
     assert!(!asked(grid.query(), (1, 0)));
     assert!(!asked(grid.query().index(IndexUse::Never), (199, 199)));
+
+    let mut open = Grid::filled((200, 200), 1.0).unwrap();
+    open.build_index().unwrap();
+    assert!(!traced(open.query(), |query| query.path([(0, 0)], [(199, 120)])).1.contains("index"));
 }
