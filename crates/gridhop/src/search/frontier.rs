@@ -52,10 +52,14 @@ pub(super) struct Frontier<'a, L> {
     pub(super) ceiling: L,
     /// The goal that set the ceiling.
     pub(super) best_goal: Option<Pos>,
-    /// If there are any, the search ends as soon as all these cells have their final labels.
-    pub(super) awaited: Vec<Pos>,
+    /// The cells that `await_cells` was given and whose labels may still fall.
+    awaited: Vec<Pos>,
     /// Whether to mark the tiles in which a label is lowered or matched.
     pub(super) marks_dirty: bool,
+    /// The search runs until its queue is empty, so the order of the queue affects only its speed.
+    pub(super) is_unordered: bool,
+    /// The key of the tile in hand.
+    pub(super) now: L,
     /// The cells examined so far.
     pub(super) work: u64,
 }
@@ -77,6 +81,8 @@ impl<'a, L: Lane> Frontier<'a, L> {
             best_goal: None,
             awaited: Vec::new(),
             marks_dirty: false,
+            is_unordered: setting.bound.is_none(),
+            now: L::ZERO,
             work: 0,
         }
     }
@@ -88,6 +94,15 @@ impl<'a, L: Lane> Frontier<'a, L> {
             self.labels.tile_mut(slot).goals |= goal.bit();
         }
         Ok(())
+    }
+
+    /// Ends the search as soon as all these cells have their final labels.
+    pub(super) fn await_cells(&mut self, cells: &[Pos]) {
+        (self.awaited, self.is_unordered) = (cells.to_vec(), false);
+    }
+
+    pub(super) fn awaits_cells(&self) -> bool {
+        !self.awaited.is_empty()
     }
 
     pub(super) fn add_seeds(&mut self, seeds: &[Source]) -> Result<()> {

@@ -99,14 +99,14 @@ pub(super) fn costs_in<L: Lane>(
 ) -> Result<Attempt<()>> {
     labels.reset(setting.view.grid.tiling)?;
     let mut frontier = Frontier::new(setting, labels, queue);
-    frontier.awaited = awaited.to_vec();
+    frontier.await_cells(awaited);
     frontier.add_seeds(&[Source::from(point)])?;
     let ending = frontier.run(u64::MAX, watch)?;
     stats.record(setting.engine.name(), frontier.work);
     if ending == Ending::GaveUp {
         return Ok(Attempt::GaveUp);
     }
-    if !frontier.awaited.is_empty() && labels.near_overflow(labels.slots()) {
+    if frontier.awaits_cells() && labels.near_overflow(labels.slots()) {
         return Ok(Attempt::Overflowed);
     }
     for (cost, &other) in costs.iter_mut().zip(others) {

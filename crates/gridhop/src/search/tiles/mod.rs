@@ -46,7 +46,9 @@ impl<L: Lane> Frontier<'_, L> {
     #[inline(always)]
     pub(super) fn wake_tile(&mut self, slot: u32, key: L, ahead: L) -> Result<()> {
         let tile = self.labels.tile_mut(slot);
-        if key >= tile.key {
+        // A field needs no strict order, so there a tile moves up only if that halves its wait.
+        let gains_little = || key > self.now && tile.key - key < key - self.now;
+        if key >= tile.key || self.is_unordered && tile.key < L::NEVER && gains_little() {
             return Ok(());
         }
         tile.key = key;
@@ -61,7 +63,7 @@ impl<L: Lane> Frontier<'_, L> {
         if tile.key.rank() != rank {
             return Ok(());
         }
-        tile.key = L::NEVER;
+        self.now = std::mem::replace(&mut tile.key, L::NEVER);
         let (origin, id, goals) = (tile.origin, tile.id, tile.goals);
         self.work += u64::from(TILE * TILE);
         if self.marks_dirty {
@@ -94,9 +96,15 @@ impl<L: Lane> Frontier<'_, L> {
     }
 
     /// A wide front takes its tiles from all over the map, and would wait for each one's memory.
-    fn prefetch_next(&self) {
-        let Some((_, Node::Cell { slot, .. })) = self.queue.peek() else { return };
-        let (tile, across) = (self.labels.tile(slot), self.labels.tiling.across);
+    fn prefetch_next(&mut self) {
+        let tile = loop {
+            let Some((rank, Node::Cell { slot, .. })) = self.queue.peek() else { return };
+            if self.labels.tile(slot).key.rank() == rank {
+                break self.labels.tile(slot);
+            }
+            self.queue.pop();
+        };
+        let across = self.labels.tiling.across;
         tile.prefetch();
         weights::prefetch_window(self.setting.view.grid, tile.origin);
         for (heading, id) in neighbour_ids(tile.id, across).into_iter().enumerate() {
