@@ -80,7 +80,10 @@ fn a_field_is_the_same_on_any_number_of_threads() {
         let size =
             Size::new(random.pick(&[1, 9, 40]), random.pick(&[500, 1030]), random.pick(&[1, 2]));
         let mut grid = random.grid_of(size);
-        let (seeds, to_goals) = (random.sources(&grid), random.chance(0.5));
+        let (mut seeds, to_goals) = (random.sources(&grid), random.chance(0.5));
+        // The first tile is the one that an unused tile would be mistaken for.
+        seeds.push(Source::new((0, 3), 0.0));
+        grid.add_portal(crate::Portal::two_way((0, 6), random.pos(&grid))).unwrap();
         let options =
             Options { without: Vec::new(), ..question(&mut random, &grid, &seeds, to_goals).0 };
         let query = options.query(&grid).threads(random.pick(&[2, 3, 4])).searcher(&mut searcher);

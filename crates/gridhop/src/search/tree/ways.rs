@@ -40,6 +40,8 @@ impl Ways {
                 .zip(&mut parents[1..])
                 .map(|(slot, parents)| (labels.tile(slot).id, slot, parents)),
         );
+        // Joining the threads' labels leaves blank tiles that stand for no part of the map.
+        tiles.retain(|&(id, slot, _)| labels.slot(id) == slot);
         // In the order of the map, the tiles round each one are still in the cache.
         tiles.sort_unstable_by_key(|&(id, ..)| id);
         let mut readers: Vec<_> =
