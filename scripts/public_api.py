@@ -39,7 +39,7 @@ def signatures(page: Path) -> Iterator[str]:
         if level == "3":
             in_trait = " for " in text
         is_heading = level == "3" and text.startswith("impl") and not in_trait
-        if not (level == "4" and in_trait or is_heading or IMPLIED.search(text)):
+        if not ((level == "4" and in_trait) or is_heading or IMPLIED.search(text)):
             yield f"{page.stem}: {text}"
 
 

@@ -10,7 +10,7 @@ Positions are in NumPy's order: ``(row, col)``, or ``(floor, row, col)`` on a 3-
 [(0, 0), (1, 0), (1, 2), (0, 2)]
 """
 
-from typing import Final
+from typing import Final as _Final
 
 from . import _core
 from ._field import Field
@@ -35,9 +35,9 @@ __all__ = [
     "loads",
 ]
 
-__version__: Final[str] = _core.VERSION
+__version__: _Final[str] = _core.VERSION
 
-WALL: Final = float("inf")
+WALL: _Final = float("inf")
 """The cost of a wall."""
 
 # Pickles and reprs then name only what is public, so the private modules are free to move.

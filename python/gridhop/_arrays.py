@@ -24,6 +24,19 @@ def _packed(array: NDArray[Any], dtype: Any) -> NDArray[Any]:
     return array if array.flags.aligned else array.copy()
 
 
+def _mask(value: object) -> Any:
+    """What is masked in an array, or in nested lists of arrays; None if nothing is."""
+    if not isinstance(value, list | tuple):
+        return np.ma.asarray(value).mask if np.ma.is_masked(value) else None
+    if not value or np.ndim(value[0]) == 0:
+        return None
+    masks = [_mask(item) for item in value]
+    if all(mask is None for mask in masks):
+        return None
+    nothing = np.zeros(np.shape(value[0]), bool)
+    return np.stack([nothing if mask is None else mask for mask in masks])
+
+
 def real_array(value: ArrayLike, what: str) -> NDArray[Any]:
     """An array of real numbers in C order, with infinity for what was masked."""
     array = _as_array(value, f"the rows of {what}")
@@ -35,6 +48,7 @@ def real_array(value: ArrayLike, what: str) -> NDArray[Any]:
     if array.dtype.kind in "US":
         raise TypeError(
             f"{what} must be real numbers, not text; "
+            "a wall is gridhop.WALL, "
             "gridhop.loads reads a map drawn in text, and gridhop.load reads a file"
         )
     if array.dtype.kind not in "biuf":
@@ -43,8 +57,8 @@ def real_array(value: ArrayLike, what: str) -> NDArray[Any]:
         # A huge cost must stay an error, and not turn into a wall.
         largest = np.finfo(np.float64).max
         array = np.where(np.isfinite(array), array.clip(-largest, largest), array)
-    if type(value) is not np.ndarray and np.ma.is_masked(value):
-        array = np.where(np.ma.asarray(value).mask, np.inf, array)
+    if type(value) is not np.ndarray and (mask := _mask(value)) is not None:
+        array = np.where(mask, np.inf, array)
     if array.dtype in _READ_AS_THEY_ARE:
         return _packed(array, array.dtype)
     if array.dtype.kind == "b":
@@ -70,6 +84,8 @@ def _axes(shape: Shape) -> str:
 def _whole_numbers(value: object, shape: Shape) -> NDArray[Any]:
     if isinstance(value, str) or not isinstance(value, Iterable):
         raise TypeError(f"a position is {_axes(shape)}, not {value!r}")
+    if isinstance(value, Mapping):
+        raise TypeError("pass a dict's keys as a list of positions, and costs as starting_costs=")
     if not isinstance(value, list | tuple) and not hasattr(value, "__array__"):
         value = list(value)
     array = _as_array(value, "positions")
@@ -83,6 +99,12 @@ def _whole_numbers(value: object, shape: Shape) -> NDArray[Any]:
 def position_array(value: Positions, shape: Shape) -> Cells:
     """One row for each position, from one position, many, or a mask of the grid's shape."""
     array = _whole_numbers(value, shape)
+    from_where = isinstance(value, tuple) and all(isinstance(axis, np.ndarray) for axis in value)
+    if from_where and array.ndim == 2 and len(array) == len(shape) and array.dtype.kind != "b":
+        raise ValueError(
+            "a tuple of arrays may hold positions or, as np.where gives it, their axes; "
+            "pass a list of positions, np.argwhere(mask) or the mask itself"
+        )
     if array.dtype.kind == "b":
         if array.shape != shape:
             raise ValueError(f"a mask must have the grid's shape {shape}, not {array.shape}")

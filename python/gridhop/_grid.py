@@ -80,9 +80,14 @@ class Grid(Rules, Edits, Questions, Drawable):
         except ValueError as error:
             raise ValueError(reworded(str(error), array.ndim)) from None
         self._shape = array.shape
-        self._core.set_rules(
-            moves=str(moves), diagonal=diagonal, step=step, corners=corners, wrap=wrap
-        )
+        self._set_rules(moves=moves, diagonal=diagonal, step=step, corners=corners, wrap=wrap)
+
+    if not TYPE_CHECKING:  # A checker would take this to allow any attribute.
+
+        def __setattr__(self, name: str, value: object) -> None:
+            if type(self) is Grid and not name.startswith("_") and not hasattr(Grid, name):
+                raise AttributeError(f"a grid has no {name!r}; its rules are {', '.join(_RULES)}")
+            super().__setattr__(name, value)
 
     @classmethod
     def _around(cls, core: _core.Grid) -> Self:

@@ -75,6 +75,8 @@ def loads(data: str | bytes, **options: Unpack[LoadOptions]) -> Grid:
     array([[ 1.,  1., inf],
            [ 1.,  3.,  1.]])
     """
+    if isinstance(data, list | tuple):
+        raise TypeError('loads takes one string: join the rows with "\\n".join(rows)')
     content = data.encode() if isinstance(data, str) else bytes(memoryview(data))
     try:
         return Grid._around(_loader(options).read(content))

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from . import _core
 from ._arrays import floats, pair_array, position_array, positions
 from ._field import Field
@@ -28,13 +30,17 @@ class Questions:
     ) -> tuple[Cell | Cells, Costs | None]:
         if costs is None:
             return positions(cells, self._shape), None
+        if isinstance(cells, set | frozenset) and np.ndim(costs) > 0:
+            raise TypeError("a set has no order to match starting_costs with; pass a list")
         array = position_array(cells, self._shape)
+        if np.shape(costs) == self._shape:
+            costs = np.asanyarray(costs)[tuple(array.T)]
         return array, floats(costs, (len(array),), "starting_costs")
 
     def path(
         self,
-        start: Positions,
-        goal: Positions,
+        starts: Positions,
+        goals: Positions,
         *,
         starting_costs: ArrayLike | None = None,
         closest: bool = False,
@@ -43,9 +49,10 @@ class Questions:
         """The cheapest route from any start to any goal, or None; `outcome` tells why not.
 
         Args:
-            start: A position, many, or a boolean mask of the grid's shape.
-            goal: Likewise.
-            starting_costs: What each start has cost already. It may be negative.
+            starts: A position, many, or a boolean mask of the grid's shape.
+            goals: Likewise.
+            starting_costs: What each start has cost already. It may be negative. An array of the
+                grid's shape is read at the starts.
             closest: If no goal is reached, end at the reachable cell that is nearest to one.
             **options: See `Options`.
 
@@ -55,16 +62,16 @@ class Questions:
         >>> grid.path((0, 0), (0, 3), closest=True)
         <Path from (0, 0) to (0, 1): cost 1.0, 2 cells, closest>
         """
-        starts, goals = self._sources(start, starting_costs), positions(goal, self._shape)
+        sources, ends = self._sources(starts, starting_costs), positions(goals, self._shape)
         found = _core.path(
-            self._core, starts, goals, closest, pack(options, self._core, self._shape)
+            self._core, sources, ends, closest, pack(options, self._core, self._shape)
         )
         return None if isinstance(found, str) else Path(found)
 
     def outcome(
         self,
-        start: Positions,
-        goal: Positions,
+        starts: Positions,
+        goals: Positions,
         *,
         starting_costs: ArrayLike | None = None,
         closest: bool = False,
@@ -75,9 +82,9 @@ class Questions:
         >>> gridhop.loads("..#.").outcome((0, 0), (0, 2))
         Outcome(status='none', path=None, reason='goal-is-wall')
         """
-        starts, goals = self._sources(start, starting_costs), positions(goal, self._shape)
+        sources, ends = self._sources(starts, starting_costs), positions(goals, self._shape)
         found = _core.path(
-            self._core, starts, goals, closest, pack(options, self._core, self._shape)
+            self._core, sources, ends, closest, pack(options, self._core, self._shape)
         )
         if isinstance(found, str):
             return Outcome("none", None, found)
@@ -86,8 +93,8 @@ class Questions:
 
     def path_cost(
         self,
-        start: Positions,
-        goal: Positions,
+        starts: Positions,
+        goals: Positions,
         *,
         starting_costs: ArrayLike | None = None,
         closest: bool = False,
@@ -98,9 +105,9 @@ class Questions:
         >>> gridhop.Grid([[1, 2, 3]]).path_cost((0, 0), (0, 2))
         5.0
         """
-        starts, goals = self._sources(start, starting_costs), positions(goal, self._shape)
+        sources, ends = self._sources(starts, starting_costs), positions(goals, self._shape)
         return _core.path_cost(
-            self._core, starts, goals, closest, pack(options, self._core, self._shape)
+            self._core, sources, ends, closest, pack(options, self._core, self._shape)
         )
 
     def field_from(

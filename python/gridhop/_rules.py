@@ -1,6 +1,6 @@
 """The rules of movement, as attributes of a grid."""
 
-from typing import cast
+from typing import Any, cast
 
 from . import _core
 from ._types import Corners, Moves, Step, Wrap
@@ -17,6 +17,15 @@ class Rules:
 
     _core: _core.Grid
 
+    def _set_rules(self, **rules: Any) -> None:
+        if isinstance(rules.get("diagonal"), bool):
+            raise TypeError("diagonal is the length of a diagonal step; moves=8 allows such steps")
+        # As text, a value of the wrong type gets the error that lists the choices.
+        words: dict[str, Any] = {
+            rule: value if rule == "diagonal" else str(value) for rule, value in rules.items()
+        }
+        self._core.set_rules(**words)
+
     @property
     def moves(self) -> Moves:
         """4, 8, ``"hex-odd-r"``, ``"hex-even-r"``, ``"hex-odd-q"`` or ``"hex-even-q"``."""
@@ -25,7 +34,7 @@ class Rules:
 
     @moves.setter
     def moves(self, moves: Moves) -> None:
-        self._core.set_rules(moves=str(moves))
+        self._set_rules(moves=moves)
 
     @property
     def diagonal(self) -> float:
@@ -34,7 +43,7 @@ class Rules:
 
     @diagonal.setter
     def diagonal(self, length: float) -> None:
-        self._core.set_rules(diagonal=length)
+        self._set_rules(diagonal=length)
 
     @property
     def step(self) -> Step:
@@ -43,7 +52,7 @@ class Rules:
 
     @step.setter
     def step(self, step: Step) -> None:
-        self._core.set_rules(step=step)
+        self._set_rules(step=step)
 
     @property
     def corners(self) -> Corners:
@@ -52,7 +61,7 @@ class Rules:
 
     @corners.setter
     def corners(self, corners: Corners) -> None:
-        self._core.set_rules(corners=corners)
+        self._set_rules(corners=corners)
 
     @property
     def wrap(self) -> Wrap:
@@ -61,4 +70,4 @@ class Rules:
 
     @wrap.setter
     def wrap(self, wrap: Wrap) -> None:
-        self._core.set_rules(wrap=wrap)
+        self._set_rules(wrap=wrap)

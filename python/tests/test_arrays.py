@@ -124,3 +124,15 @@ def test_positions_come_in_any_container():
     assert grid.path((0, 0), []) is None
     assert grid.matrix([]).shape == (0, 0)
     assert grid.batch([]) == []
+
+
+def test_masks_inside_lists_are_walls():
+    floor = np.ma.masked_equal([[1, 7], [2, 3]], 7)
+    assert gridhop.Grid([floor, floor.data]).costs[:, 0, 1].tolist() == [gridhop.WALL, 7]
+    assert gridhop.Grid([[floor[0], [4, 5]]]).costs.tolist() == [[[1, gridhop.WALL], [4, 5]]]
+
+
+def test_the_result_of_where_is_not_misread():
+    mask = np.array([[0, 1, 0], [0, 0, 0], [0, 0, 1]], bool)
+    with pytest.raises(ValueError, match="argwhere"):
+        gridhop.Grid(np.ones((3, 3))).field_from(np.where(mask))

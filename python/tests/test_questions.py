@@ -156,3 +156,16 @@ def test_reprs():
     assert repr(grid.field_to((0, 4))) == "<Field of shape (1, 5) to 1 goal>"
     path = grid.path(grid.starts, grid.goals)
     assert repr(path) == "<Path from (0, 0) to (0, 4): cost 2.0, 4 cells, 1 jump>"
+
+
+def test_starting_costs_may_be_a_whole_field():
+    grid = gridhop.Grid(np.ones((1, 4)))
+    threat = grid.field_from((0, 1)).costs
+    flee = grid.field_to(np.isfinite(threat), starting_costs=-2 * threat)
+    assert flee.costs.tolist() == [[-2, -2, -3, -4]]
+
+
+def test_the_cost_of_a_closest_route():
+    grid = gridhop.loads("..#.")
+    assert grid.path_cost((0, 0), (0, 3), closest=True) == 1
+    assert grid.batch_costs([((0, 0), (0, 3))], closest=True).tolist() == [1]

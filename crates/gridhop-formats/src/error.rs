@@ -26,10 +26,17 @@ pub enum ErrorKind {
 /// assert_eq!(error.kind(), gridhop_formats::ErrorKind::Input);
 /// assert_eq!(error.line(), Some(2));
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Error(Box<Details>);
 
-#[derive(Clone, Debug)]
+/// The same as the message, since that is what `unwrap` and a failing `main` show.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+#[derive(Clone)]
 struct Details {
     kind: ErrorKind,
     file: Option<PathBuf>,

@@ -1,4 +1,5 @@
 use std::collections::TryReserveError;
+use std::fmt;
 
 use crate::{MAX_CELLS, Moves, Pos, Size, Wrap};
 
@@ -6,7 +7,7 @@ use crate::{MAX_CELLS, Moves, Pos, Size, Wrap};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Bad input, or work that could not be finished. That there is no path is never an error.
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[derive(Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the fields are named for what they hold")]
 pub enum Error {
@@ -84,6 +85,13 @@ pub enum Error {
     /// The progress callback asked to stop.
     #[error("cancelled")]
     Cancelled,
+}
+
+/// The same as the message, since that is what `unwrap` and a failing `main` show.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
 }
 
 impl From<TryReserveError> for Error {

@@ -34,9 +34,9 @@ impl From<(u32, u32, u32)> for Pos {
     }
 }
 
-impl From<&Pos> for Pos {
-    fn from(pos: &Pos) -> Self {
-        *pos
+impl<P: Copy + Into<Pos>> From<&P> for Pos {
+    fn from(pos: &P) -> Self {
+        (*pos).into()
     }
 }
 

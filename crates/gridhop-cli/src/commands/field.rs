@@ -44,7 +44,9 @@ impl Args {
             sources => query.field_from(sources.iter().copied()),
         })?;
         if field.reached().next().is_none() {
-            terminal::note("no cell is reached: each source or goal is a wall, or over --max-cost");
+            terminal::note(
+                "no cell is reached: each source or goal is a wall, or --max-cost is below 0",
+            );
         }
         match &self.output {
             Some(file) => map.save_field(file, &field)?,

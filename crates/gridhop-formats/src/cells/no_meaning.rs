@@ -8,11 +8,11 @@ use crate::value::Value;
 
 pub(super) fn unknown(value: Value, at: Pos) -> Error {
     let key = value.to_string();
-    let mut readings = vec![(flag(&key, "wall"), "a wall"), (flag(&key, "1"), "floor of cost 1")];
+    let mut readings = vec![(flag(&key, "wall"), "a wall"), (flag(&key, "1"), "ground of cost 1")];
     match value.number().filter(|_| !matches!(value, Value::Colour(_))) {
         Some(0.0) => readings.extend([
             (flag(&key, "0"), "free to enter"),
-            (format!("{} {}", flag(&key, "1"), flag("1", "wall")), "floor, where 1 is a wall"),
+            (format!("{} {}", flag(&key, "1"), flag("1", "wall")), "ground, where 1 is a wall"),
         ]),
         Some(number) if number < 0.0 => {
             readings.push((flag(&key, "0"), "free to enter"));

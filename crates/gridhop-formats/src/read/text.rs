@@ -14,7 +14,7 @@ use crate::{Error, Loader, Map, Result};
 pub(super) enum Layout {
     /// Blanks separate all the cells.
     Spaced,
-    /// Every character after the margin is a cell, and a blank is floor.
+    /// Every character after the margin is a cell, and a blank is ground.
     Packed { margin: usize },
 }
 
@@ -155,6 +155,6 @@ fn measure(floors: &[&str]) -> Result<(Layout, usize)> {
     let usual = most_common(rows.clone().map(|(_, found)| found));
     let (number, found) = rows.find(|&(_, found)| found != usual).unwrap_or_default();
     let mend =
-        "make all rows equally long: a text map has no title or comments, and a space is floor";
+        "make all rows equally long: a text map has no title or comments, and a space is ground";
     Err(uneven_row(found, usual).with_mend(mend).at_line(number))
 }

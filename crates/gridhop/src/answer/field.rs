@@ -120,7 +120,8 @@ impl Field {
     }
 
     /// Brings the field up to date with an edited grid. It then equals a fresh one with the same
-    /// sources and options, but the work follows the cells that the edits affect.
+    /// sources and options, but the work follows the cells that the edits affect. Only cells
+    /// that are reached by a jump or a free step are all looked at again.
     ///
     /// It fails if a source or an avoided cell lies outside `grid`, or if memory runs out, which
     /// may leave the field empty until the next update.

@@ -5,7 +5,7 @@
 ///
 /// let points = [(0, 0), (3, 0), (3, 4)].map(Pos::from);
 /// let matrix = Grid::filled((5, 5), 1.0)?.matrix(&points, &points)?;
-/// assert_eq!(matrix.cost(0, 2), Some(7.0));
+/// assert_eq!(matrix.get(0, 2), Some(7.0));
 /// # Ok::<(), gridhop::Error>(())
 /// ```
 #[derive(Debug, Clone, PartialEq)]
@@ -27,7 +27,7 @@ impl Matrix {
     }
 
     /// One cost, which is infinity where there is no route. `None` lies outside the matrix.
-    pub fn cost(&self, row: usize, column: usize) -> Option<f64> {
+    pub fn get(&self, row: usize, column: usize) -> Option<f64> {
         (row < self.rows && column < self.columns).then(|| self.costs[row * self.columns + column])
     }
 

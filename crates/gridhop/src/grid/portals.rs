@@ -194,8 +194,18 @@ fn remove_pads(pads: &mut SparseMap<TilePads>, portal: &StoredPortal, size: Size
     let tiling = Tiling::of(size);
     for id in portal.positions(size).map(|pos| tiling.id(pos)) {
         let Some(tile) = pads.get_mut(id) else { continue };
-        tile.by_portal.retain(|entry| entry.0 != portal.id.slot);
-        tile.all = tile.by_portal.iter().fold(0, |all, entry| all | entry.1);
+        let Ok(place) = tile.by_portal.binary_search_by_key(&portal.id.slot, |entry| entry.0)
+        else {
+            continue;
+        };
+        let vacated = tile.by_portal.remove(place).1;
+        tile.all &= !vacated;
+        for &(_, cells) in &tile.by_portal {
+            tile.all |= cells;
+            if vacated & !tile.all == 0 {
+                break;
+            }
+        }
         if tile.all == 0 {
             pads.remove(id);
         }

@@ -81,7 +81,7 @@ impl<'a> Query<'a> {
     ///
     /// It ends on a goal's floor, at the cell with the least distance to a goal over open ground,
     /// and among those at the cheapest to reach. Goals on walls count. The answer is then
-    /// [`Outcome::Closest`]. Fields, matrices and the cost-only forms ignore this option.
+    /// [`Outcome::Closest`]. Fields and matrices ignore this option.
     pub fn closest(self, closest: bool) -> Self {
         Self { closest, ..self }
     }
@@ -132,7 +132,7 @@ impl Query<'_> {
         )
     }
 
-    /// Like [`path`](Self::path), but only the cost, if a goal is reached.
+    /// Like [`path`](Self::path), but only the cost of its route.
     pub fn path_cost(
         self,
         starts: impl IntoIterator<Item = impl Into<Source>>,
@@ -179,7 +179,7 @@ impl Query<'_> {
         self.many_paths(pairs, Detail::Route, |outcome| outcome)
     }
 
-    /// Like [`batch`](Self::batch), but only the costs, with infinity where no goal is reached.
+    /// Like [`batch`](Self::batch), but only the costs, with infinity for no route.
     pub fn batch_costs(self, pairs: &[(Pos, Pos)]) -> Result<Vec<f64>> {
         self.many_paths(pairs, Detail::Cost, |outcome| {
             outcome.path().map_or(WALL, |path| path.cost)
@@ -228,12 +228,7 @@ impl Query<'_> {
     }
 
     fn path_options(&self, detail: Detail) -> PathOptions<'static> {
-        PathOptions {
-            guide: None,
-            limit: self.max_cost,
-            closest: self.closest && detail == Detail::Route,
-            detail,
-        }
+        PathOptions { guide: None, limit: self.max_cost, closest: self.closest, detail }
     }
 
     fn check<'p>(&self, cells: impl IntoIterator<Item = &'p Pos>) -> Result<()> {

@@ -45,4 +45,9 @@ impl Grid {
     pub fn batch(&self, pairs: &[(Pos, Pos)]) -> Result<Vec<Outcome>> {
         self.query().batch(pairs)
     }
+
+    /// Like [`batch`](Self::batch), but only the costs, with infinity where there is no route.
+    pub fn batch_costs(&self, pairs: &[(Pos, Pos)]) -> Result<Vec<f64>> {
+        self.query().batch_costs(pairs)
+    }
 }

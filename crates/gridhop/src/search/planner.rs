@@ -1,7 +1,7 @@
 //! The one place that chooses an engine.
 //!
 //! A choice that can affect which of several equal routes comes back goes by the grid and the
-//! question alone: never by timing, the processor, the threads or what was asked before.
+//! question alone: never by timing, the processor, the threads or the questions before it.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -69,11 +69,20 @@ pub(crate) fn path(
         }
     }
     if closest {
+        let view = view.with_pads()?;
+        if goals.is_empty() {
+            // Walking up to a wall or a unit needs no flood, if any cell beside it can be reached.
+            let options = PathOptions { guide, limit, closest: false, detail };
+            let beside = closest::cells_beside(&view, all_goals);
+            if let Outcome::Found(path) = path(view, starts, &beside, options, scratch, watch)? {
+                return Ok(Outcome::Closest(path));
+            }
+        }
         let setting = field_setting(view, Direction::Forward, limit, scratch);
         let tree = grow(setting, starts, std::slice::from_mut(scratch), watch)?;
         let path = on_tree!(&tree, tree => {
             tree.read_ways(setting, starts, 1)?;
-            closest::nearest_cell(grid, tree, all_goals).and_then(|end| tree.path(end, starts, Direction::Forward))
+            closest::nearest_cell(grid, tree, all_goals)?.and_then(|end| tree.path(end, starts, Direction::Forward))
         });
         match path {
             // Within rounding of the limit, a goal may fall on either side of it.

@@ -23,6 +23,9 @@ pub(super) fn check_question(random: &mut Random, grid: &Grid, searchers: &mut [
         goals = vec![Pos { x: goals[0].x, ..starts[0].pos }];
     }
     let (mut options, closest) = (random.options(grid), random.chance(0.3));
+    if closest && random.chance(0.5) {
+        options.avoid.extend(&goals);
+    }
     let oracle = options.oracle(grid, &starts);
     let mut costs = oracle.field(&starts);
     options.limit = random.limit(&costs, oracle.is_exact());
@@ -52,12 +55,9 @@ pub(super) fn check_question(random: &mut Random, grid: &Grid, searchers: &mut [
                     check_route(grid, &oracle, path, &starts);
                 }
             }
-            let cost = options.query(grid).searcher(searcher).path_cost(starts.clone(), &goals);
-            oracle.check_cost(
-                cost.unwrap().unwrap_or(WALL),
-                cheapest(&goals),
-                widest_start(&starts),
-            );
+            let query = options.query(grid).closest(closest).searcher(searcher);
+            let cost = query.path_cost(starts.clone(), &goals).unwrap();
+            oracle.check_cost(cost.unwrap_or(WALL), cheapest(&ends), widest_start(&starts));
             assert_eq!(&outcome, first.get_or_insert(outcome.clone()), "levels differ");
         }
     }

@@ -9,7 +9,9 @@ use crate::grid;
 
 #[track_caller]
 fn says<T: Debug>(result: Result<T>, words: &[&str]) {
-    let message = result.unwrap_err().to_string();
+    let error = result.unwrap_err();
+    let message = error.to_string();
+    assert_eq!(format!("{error:?}"), message);
     assert!(words.iter().all(|word| message.contains(word)), "{message}");
 }
 

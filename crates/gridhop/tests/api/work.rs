@@ -37,6 +37,16 @@ fn short_questions_ignore_the_size_of_the_map() {
 }
 
 #[test]
+fn walking_up_to_a_unit_floods_nothing() {
+    let (grid, mut searcher) = (Grid::filled((2048, 2048), 1.0).unwrap(), Searcher::new());
+    let query = || grid.query().avoid([(60, 60)]).closest(true);
+    let outcome = query().searcher(&mut searcher).path([(55, 60)], [(60, 60)]).unwrap();
+    assert!(matches!(&outcome, Outcome::Closest(path) if path.cost() == 4.0), "{outcome:?}");
+    assert!(searcher.stats().cells() < 2000, "{}", searcher.stats());
+    assert_eq!(query().path_cost([(55, 60)], [(60, 60)]), Ok(Some(4.0)));
+}
+
+#[test]
 fn a_large_group_is_expanded_once() {
     let mut grid = Grid::filled((300, 300), 1.0).unwrap();
     let size = grid.size();
