@@ -84,8 +84,6 @@ def _axes(shape: Shape) -> str:
 def _whole_numbers(value: object, shape: Shape) -> NDArray[Any]:
     if isinstance(value, str) or not isinstance(value, Iterable):
         raise TypeError(f"a position is {_axes(shape)}, not {value!r}")
-    if isinstance(value, Mapping):
-        raise TypeError("pass a dict's keys as a list of positions, and costs as starting_costs=")
     if not isinstance(value, list | tuple) and not hasattr(value, "__array__"):
         value = list(value)
     array = _as_array(value, "positions")

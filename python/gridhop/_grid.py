@@ -82,13 +82,6 @@ class Grid(Rules, Edits, Questions, Drawable):
         self._shape = array.shape
         self._set_rules(moves=moves, diagonal=diagonal, step=step, corners=corners, wrap=wrap)
 
-    if not TYPE_CHECKING:  # A checker would take this to allow any attribute.
-
-        def __setattr__(self, name: str, value: object) -> None:
-            if type(self) is Grid and not name.startswith("_") and not hasattr(Grid, name):
-                raise AttributeError(f"a grid has no {name!r}; its rules are {', '.join(_RULES)}")
-            super().__setattr__(name, value)
-
     @classmethod
     def _around(cls, core: _core.Grid) -> Self:
         grid = cls.__new__(cls)

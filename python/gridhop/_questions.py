@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from numbers import Real
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -29,6 +30,8 @@ class Questions:
         self, cells: Positions, costs: ArrayLike | None
     ) -> tuple[Cell | Cells, Costs | None]:
         if costs is None:
+            if isinstance(cells, dict) and any(isinstance(value, Real) for value in cells.values()):
+                raise TypeError("pass the dict's keys as a list, and its values as starting_costs=")
             return positions(cells, self._shape), None
         if isinstance(cells, set | frozenset) and np.ndim(costs) > 0:
             raise TypeError("a set has no order to match starting_costs with; pass a list")

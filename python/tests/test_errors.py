@@ -113,12 +113,11 @@ def test_no_argument_raises_anything_else(rng, tmp_path, monkeypatch):
     [
         (lambda grid: gridhop.Grid(grid.costs, diagonal=True), "moves=8"),
         (lambda grid: gridhop.Grid(grid.costs, wrap=True), "none, x, y, both"),
-        (lambda grid: setattr(grid, "move", 8), "moves"),
         (lambda grid: grid.field_to({(0, 0): 5}), "starting_costs"),
         (lambda grid: grid.field_to({(0, 0), (1, 1)}, starting_costs=[1, 2]), "pass a list"),
         (lambda grid: gridhop.loads(["..", ".."]), "join"),
     ],
 )
 def test_a_likely_mistake_does_not_pass_silently(mistake, mend):
-    with pytest.raises((AttributeError, TypeError, ValueError), match=mend):
+    with pytest.raises((TypeError, ValueError), match=mend):
         mistake(gridhop.Grid(np.ones((3, 3))))

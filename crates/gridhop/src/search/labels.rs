@@ -36,7 +36,7 @@ pub(crate) struct Tile<L> {
     pub(super) nearest_target: u16,
     /// A repair must read the parents here again.
     pub(super) dirty: bool,
-    /// `columns` may be lower than `rows`.
+    /// The least label came in by the left or right side, so the first sweep should run that way.
     pub(super) entered_sideways: bool,
 }
 

@@ -154,7 +154,9 @@ impl<L: Lane> Frontier<'_, L> {
             };
             if key < self.ceiling {
                 lower.select(offer, held).store_array(tile.entrance(heading));
-                tile.entered_sideways |= heading % 2 == 1;
+                if key < tile.key {
+                    tile.entered_sideways = heading % 2 == 1;
+                }
                 self.wake_tile(next, key, ahead)?;
             }
         }

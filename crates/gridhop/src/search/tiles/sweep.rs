@@ -40,12 +40,13 @@ pub(super) fn settle<S: Simd, L: Lane, const DIAGONALS: bool>(
     let mut axis = usize::from(std::mem::take(&mut tile.entered_sideways));
     if axis == 1 {
         lines = L::transpose(simd, &lines);
-        lines[0] = lines[0].min(Row::<L, S>::load_array(simd, tile.columns[0]));
-        lines[7] = lines[7].min(Row::<L, S>::load_array(simd, tile.columns[1]));
     }
+    let offered = [&[[L::NEVER; 8]; 2], &tile.columns];
     let mut first = true;
     let mut across = lines;
-    while sweep::<S, L, DIAGONALS>(simd, &mut lines, &fans[axis]) | std::mem::take(&mut first) {
+    while sweep::<S, L, DIAGONALS>(simd, &mut lines, &fans[axis], offered[axis])
+        | std::mem::take(&mut first)
+    {
         (across, lines, axis) = (lines, L::transpose(simd, &lines), axis ^ 1);
     }
     let (mut rows, mut columns) = if axis == 0 { (lines, across) } else { (across, lines) };
@@ -67,14 +68,19 @@ pub(super) fn settle<S: Simd, L: Lane, const DIAGONALS: bool>(
     ]
 }
 
+/// Takes in what was offered to the first and the last line, and sweeps both ways.
+///
 /// Afterwards no straight step along this axis lowers a label. Returns whether any changed.
 #[inline(always)]
 fn sweep<S: Simd, L: Lane, const DIAGONALS: bool>(
     simd: S,
     lines: &mut Block<L, S>,
     [onward, back]: &[Fan<'_, L>; 2],
+    [first, last]: &[[L; 8]; 2],
 ) -> bool {
     let before = *lines;
+    lines[0] = lines[0].min(Row::<L, S>::load_array(simd, *first));
+    lines[7] = lines[7].min(Row::<L, S>::load_array(simd, *last));
     // The two directions take turns, so that one computes while the other waits for its result.
     for line in 0..7 {
         lines[line + 1] =
