@@ -98,6 +98,12 @@ fn totals_may_pass_every_narrow_kind_of_number() {
 }
 
 #[test]
+fn a_grid_in_huge_pages_keeps_its_costs() {
+    let costs = || (0..1 << 20).map(|n| f64::from(n) / 8.0);
+    assert!(Grid::new((1024, 1024), costs()).unwrap().costs().eq(costs()));
+}
+
+#[test]
 fn a_grid_keeps_its_costs_as_they_outgrow_a_byte() {
     let mut grid = Grid::filled((20, 20), 1.0).unwrap();
     let costs: Vec<_> = (0..400).map(|n| f64::from(n) * 0.5).collect();
