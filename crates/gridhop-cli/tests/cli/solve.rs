@@ -145,10 +145,10 @@ fn each_answer_comes_as_its_case_ends() {
         [(&*format!("{TANK}1 2\nY"), "8"), ("T\n", "1"), (&large, "1"), (TANK, "8")]
     {
         typed.write_all(text.as_bytes()).unwrap();
-        assert_eq!(lines.recv_timeout(Duration::from_secs(60)).unwrap(), answer);
+        assert_eq!(lines.recv_timeout(Duration::from_mins(1)).unwrap(), answer);
     }
     typed.write_all(b"0 0\n").unwrap();
-    let ended = lines.recv_timeout(Duration::from_secs(60));
+    let ended = lines.recv_timeout(Duration::from_mins(1));
     assert_eq!(ended, Err(mpsc::RecvTimeoutError::Disconnected));
     assert!(child.wait().unwrap().success());
 }
