@@ -35,7 +35,7 @@ fn commands_on_bundled_maps_answer_and_others_lack_only_their_file() {
                 folder.run(&args).answer();
                 answered += 1;
             } else {
-                folder.run(&args).assert_refused(&["cannot be read"]);
+                folder.run(&args).assert_refused(&["os error 2"]);
             }
         }
     }
