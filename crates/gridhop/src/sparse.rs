@@ -39,7 +39,7 @@ impl Directory {
             self.page_of.try_reserve(run + 1 - self.page_of.len())?;
             self.page_of.resize(run + 1, 0);
         }
-        self.pages.try_reserve(2)?;
+        self.pages.try_reserve(self.runs_in_use.len() + 2 - self.pages.len())?;
         try_push(&mut self.runs_in_use, run as u32)?;
         self.pages.resize(self.runs_in_use.len() + 1, [0; PAGE]);
         self.page_of[run] = self.runs_in_use.len() as u32;

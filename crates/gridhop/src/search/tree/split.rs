@@ -1,10 +1,11 @@
 //! One large field on several threads.
 //!
 //! The map is dealt out in bands. Each thread searches with labels of its own, and posts a tile of
-//! another's band instead of visiting it. Nobody waits: a thread that has run ahead only does work
-//! that is corrected later. The final labels are the same in any order.
+//! another's band instead of visiting it. The final labels are the same in any order, but what a
+//! thread does far ahead of the others has to be corrected later, so they keep pace.
 
-use std::sync::atomic::{AtomicUsize, Ordering::AcqRel};
+use std::sync::atomic::Ordering::{AcqRel, Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::Duration;
@@ -17,7 +18,7 @@ use crate::search::labels::Labels;
 use crate::search::lane::Lane;
 use crate::search::queue::Node;
 use crate::search::tiles::Kit;
-use crate::{Pos, Result, Source};
+use crate::{Pos, Result, Source, WALL};
 
 /// The rows of tiles in a band.
 const BAND: u32 = 16;
@@ -44,6 +45,48 @@ struct Team<'a, L> {
     addresses: Vec<Sender<Letter<L>>>,
     /// The threads at work plus the tiles in the post. At 0 the field is complete.
     unfinished: AtomicUsize,
+    /// For each thread, about the cost that it has got to: the bits of an `f64`.
+    positions: Vec<AtomicU64>,
+}
+
+/// One thread's view of how far the others have got.
+struct Pace<'a> {
+    positions: &'a [AtomicU64],
+    member: usize,
+    announced: f64,
+    /// The cost up to which it may work without looking at the others again.
+    horizon: f64,
+    /// A running mean of the costs of cells.
+    ground: f64,
+}
+
+impl<'a> Pace<'a> {
+    /// How many cells a thread may be ahead of the last.
+    const LEAD: f64 = 8.0;
+
+    fn new(positions: &'a [AtomicU64], member: usize) -> Self {
+        Self { positions, member, announced: WALL, horizon: -WALL, ground: 0.0 }
+    }
+
+    fn announce(&mut self, cost: f64) {
+        self.announced = cost;
+        self.positions[self.member].store(cost.to_bits(), Relaxed);
+    }
+
+    /// Whether to visit a tile with this key and this cost at its corner. The last thread always may.
+    fn allows(&mut self, cost: f64, ground: f64) -> bool {
+        if ground < WALL {
+            self.ground += (ground - self.ground) / 64.0;
+        }
+        let lead = Self::LEAD * self.ground;
+        if cost > self.horizon || (cost - self.announced).abs() > lead / 8.0 {
+            self.announce(cost);
+            let positions =
+                self.positions.iter().map(|position| f64::from_bits(position.load(Relaxed)));
+            self.horizon = positions.fold(cost, f64::min) + lead;
+        }
+        cost <= self.horizon
+    }
 }
 
 /// The final labels, or `None` if this field is better computed by one thread.
@@ -54,7 +97,9 @@ pub(super) fn labels<L: Lane>(
     watch: Watch<'_>,
 ) -> Result<Option<Labels<L>>> {
     let (addresses, inboxes): (_, Vec<_>) = workers.iter().map(|_| mpsc::channel()).unzip();
-    let team = &Team { setting, seeds, addresses, unfinished: AtomicUsize::new(workers.len()) };
+    let positions = workers.iter().map(|_| AtomicU64::new(WALL.to_bits())).collect();
+    let team =
+        &Team { setting, seeds, addresses, unfinished: AtomicUsize::new(workers.len()), positions };
     let shares = thread::scope(|scope| {
         let mut members = workers.iter_mut().zip(inboxes).enumerate();
         let own = members.next();
@@ -120,6 +165,7 @@ impl<L: Lane> Team<'_, L> {
         watch: Watch<'_>,
     ) -> Result<()> {
         let (mut kit, mut waits, mut pause) = (Kit::new(&self.setting), 0, REPORT_EVERY);
+        let mut pace = Pace::new(&self.positions, member);
         let cells = self.setting.view.grid.size.cells();
         let mut report = |area: u64| watch((area * self.addresses.len() as u64).min(cells), cells);
         loop {
@@ -128,7 +174,17 @@ impl<L: Lane> Team<'_, L> {
                     self.unfinished.fetch_sub(1, AcqRel);
                 }
                 letter
-            } else if let Some((rank, node)) = frontier.queue.pop() {
+            } else if let Some((rank, node)) = frontier.queue.peek() {
+                if let Node::Cell { slot, .. } = node {
+                    let tile = frontier.labels.tile(slot);
+                    let (cost, ground) =
+                        (tile.key.to_cost(self.setting.scale), self.setting.view.cost(tile.origin));
+                    if tile.key.rank() == rank && !pace.allows(cost, ground) {
+                        thread::yield_now();
+                        continue;
+                    }
+                }
+                frontier.queue.pop();
                 self.take_on(member, frontier, &mut kit, rank, node)?;
                 if frontier.work >= pause {
                     pause = frontier.work + REPORT_EVERY;
@@ -139,6 +195,7 @@ impl<L: Lane> Team<'_, L> {
                 }
                 continue;
             } else {
+                pace.announce(WALL);
                 waits += 1;
                 let takes_turns = waits > FREE_WAITS + frontier.work / CELLS_PER_WAIT;
                 if takes_turns || self.unfinished.fetch_sub(1, AcqRel) == 1 {
