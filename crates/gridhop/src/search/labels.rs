@@ -1,13 +1,18 @@
 //! The best known cost of each cell, kept only for the tiles that a search has reached.
 
 use super::lane::Lane;
+use crate::error::try_push;
 use crate::grid::tiling::{TILE, Tiling};
+use crate::memory::large_vec;
 use crate::simd::prefetch_all;
 use crate::sparse::{Directory, SparseMap, bytes_of};
-use crate::{Error, Pos, Result};
+use crate::{Error, Grid, Pos, Result, WALL};
 
 /// Tiles come in chunks, so that growing never copies them or doubles the memory.
-const CHUNK: usize = 64;
+const CHUNK_BITS: u32 = 6;
+
+/// Chunks that span several huge pages, for a field over a map of many such chunks.
+const LARGE_CHUNK_BITS: u32 = 15;
 
 /// A queue entry has room for this many tiles.
 pub(super) const MOST_SLOTS: u32 = 3 << 24;
@@ -110,6 +115,7 @@ pub(crate) struct Labels<L> {
     pub(super) tiling: Tiling,
     directory: Directory,
     chunks: Vec<Vec<Tile<L>>>,
+    chunk_bits: u32,
     slots: u32,
     /// By the slot of the group's portal.
     pub(super) hubs: SparseMap<Hub<L>>,
@@ -123,6 +129,7 @@ impl<L> Default for Labels<L> {
             tiling: Tiling::default(),
             directory: Directory::default(),
             chunks: Vec::new(),
+            chunk_bits: CHUNK_BITS,
             slots: 0,
             hubs: SparseMap::default(),
             dirty: Vec::new(),
@@ -131,9 +138,24 @@ impl<L> Default for Labels<L> {
 }
 
 impl<L: Lane> Labels<L> {
+    /// No labels yet, for a field up to this limit.
+    pub(super) fn for_field(grid: &Grid, limit: f64) -> Result<Self> {
+        let is_large = limit == WALL && grid.size.cells() >= 64 << LARGE_CHUNK_BITS;
+        let chunk_bits = if is_large { LARGE_CHUNK_BITS } else { CHUNK_BITS };
+        let mut labels = Self { chunk_bits, ..Self::default() };
+        labels.reset(grid.tiling)?;
+        Ok(labels)
+    }
+
+    #[inline(always)]
+    fn chunk(&self) -> usize {
+        1 << self.chunk_bits
+    }
+
     /// Forgets everything, in time that follows what was reached.
     pub(super) fn reset(&mut self, tiling: Tiling) -> Result<()> {
-        self.chunks.iter_mut().take((self.slots as usize).div_ceil(CHUNK)).for_each(Vec::clear);
+        let in_use = (self.slots as usize).div_ceil(self.chunk());
+        self.chunks.iter_mut().take(in_use).for_each(Vec::clear);
         self.directory.clear();
         self.hubs.clear();
         self.dirty.clear();
@@ -141,24 +163,33 @@ impl<L: Lane> Labels<L> {
         self.push().map(drop)
     }
 
-    /// Joins the tiles that each share owns, by its number and their ids, without copying them.
+    /// Joins the tiles that each share owns, by its number and their ids. Full chunks are not copied.
     pub(super) fn merged(shares: Vec<Self>, owns: impl Fn(usize, u32) -> bool) -> Result<Self> {
-        let mut all = Self::default();
+        let (mut all, mut rest) = (Self::default(), Vec::new());
         for (member, share) in shares.into_iter().enumerate() {
-            all.tiling = share.tiling;
-            let real = all.slots + 1..all.slots + share.slots;
-            for mut chunk in share.chunks {
-                chunk.resize(CHUNK, Tile::BLANK);
-                for (tile, slot) in chunk.iter_mut().zip(all.slots..) {
-                    if real.contains(&slot) && owns(member, tile.id) {
-                        all.directory.set(tile.id, slot)?;
-                    } else {
-                        *tile = Tile::BLANK;
+            (all.tiling, all.chunk_bits) = (share.tiling, share.chunk_bits);
+            for (number, mut chunk) in share.chunks.into_iter().enumerate() {
+                // Each share begins with its blank tile, so the first chunk kept here does too.
+                let (first, is_full) = (usize::from(number == 0), chunk.len() == all.chunk());
+                for (place, tile) in chunk.iter_mut().enumerate().skip(first) {
+                    match (owns(member, tile.id), is_full) {
+                        (true, true) => all.directory.set(tile.id, all.slots + place as u32)?,
+                        (true, false) => try_push(&mut rest, tile.clone())?,
+                        (false, _) => *tile = Tile::BLANK,
                     }
                 }
-                all.chunks.push(chunk);
-                all.slots += CHUNK as u32;
+                if is_full {
+                    all.slots += chunk.len() as u32;
+                    all.chunks.push(chunk);
+                }
             }
+        }
+        if all.slots == 0 {
+            all.push()?;
+        }
+        for tile in rest {
+            let slot = all.add(tile.origin)?;
+            *all.tile_mut(slot) = tile;
         }
         if all.slots > MOST_SLOTS { Err(Error::OutOfMemory) } else { Ok(all) }
     }
@@ -185,12 +216,13 @@ impl<L: Lane> Labels<L> {
 
     #[inline(always)]
     pub(super) fn tile(&self, slot: u32) -> &Tile<L> {
-        &self.chunks[slot as usize / CHUNK][slot as usize % CHUNK]
+        &self.chunks[slot as usize >> self.chunk_bits][slot as usize & (self.chunk() - 1)]
     }
 
     #[inline(always)]
     pub(super) fn tile_mut(&mut self, slot: u32) -> &mut Tile<L> {
-        &mut self.chunks[slot as usize / CHUNK][slot as usize % CHUNK]
+        let place = slot as usize & (self.chunk() - 1);
+        &mut self.chunks[slot as usize >> self.chunk_bits][place]
     }
 
     #[inline(always)]
@@ -210,14 +242,13 @@ impl<L: Lane> Labels<L> {
 
     #[inline]
     fn push(&mut self) -> Result<u32> {
-        let (slot, chunk) = (self.slots, self.slots as usize / CHUNK);
+        let (slot, chunk) = (self.slots, self.slots as usize >> self.chunk_bits);
         if chunk == self.chunks.len() {
             if slot >= MOST_SLOTS {
                 return Err(Error::OutOfMemory);
             }
-            let mut tiles = L::spare_chunks().take().unwrap_or_default();
-            tiles.try_reserve_exact(CHUNK)?;
-            self.chunks.push(tiles);
+            let spare = (self.chunk_bits == CHUNK_BITS).then(|| L::spare_chunks().take()).flatten();
+            self.chunks.push(spare.map_or_else(|| large_vec(self.chunk()), Ok)?);
         }
         let tiles = &mut self.chunks[chunk];
         tiles.push(Tile::BLANK);
@@ -254,12 +285,12 @@ impl<L: Lane> Labels<L> {
 
     /// Leaves the memory to later searches.
     pub(super) fn recycle(&mut self) {
-        L::spare_chunks().keep(&mut self.chunks, CHUNK);
+        L::spare_chunks().keep(&mut self.chunks, 1 << CHUNK_BITS);
         self.slots = 0;
     }
 
     pub(super) fn memory(&self) -> usize {
-        self.chunks.len() * CHUNK * size_of::<Tile<L>>()
+        self.chunks.len() * self.chunk() * size_of::<Tile<L>>()
             + self.directory.memory()
             + self.hubs.memory()
             + bytes_of(&self.dirty)

@@ -262,7 +262,7 @@ pub(crate) fn update_field(field: &mut Field, grid: &Grid, workers: &mut [Scratc
     };
     if repaired != Ok(true) {
         // Half a repair is no field at all, so nothing of it may outlast a failure.
-        (field.tree, field.size) = (AnyTree::Real(Tree::empty(grid)?), grid.size);
+        (field.tree, field.size) = (AnyTree::Real(Tree::empty(grid, 0.0)?), grid.size);
         let tree = grow(setting, seeds, workers, &mut |_, _| Ok(()))?;
         on_tree!(&tree, tree => tree.read_ways(setting, seeds, 1))?;
         field.tree = tree;

@@ -104,6 +104,21 @@ fn a_grid_in_huge_pages_keeps_its_costs() {
 }
 
 #[test]
+fn a_field_in_huge_pages_is_right_on_one_thread_and_on_two() {
+    let mut grid = Grid::filled((2200, 2200), 3.0).unwrap();
+    for threads in [1, 2] {
+        let mut field = grid.query().threads(threads).field_to([(0, 0)]).unwrap();
+        let distances = (0..2200 * 2200).map(|n| f64::from(n % 2200 + n / 2200) * 3.0);
+        assert!(field.costs().unwrap().into_iter().eq(distances));
+        assert_eq!(field.path((2199, 5)).unwrap().unwrap().cells().len(), 2205);
+        let link = grid.add_portal(Portal::link((2199, 2199), (1, 0))).unwrap();
+        field.update(&grid).unwrap();
+        assert_eq!(field.cost((2199, 2190)), Ok(30.0));
+        grid.remove_portal(link).unwrap();
+    }
+}
+
+#[test]
 fn a_grid_keeps_its_costs_as_they_outgrow_a_byte() {
     let mut grid = Grid::filled((20, 20), 1.0).unwrap();
     let costs: Vec<_> = (0..400).map(|n| f64::from(n) * 0.5).collect();

@@ -16,12 +16,12 @@ impl<L: Lane> Tree<L> {
         workers: &mut [Scratch],
         watch: Watch<'_>,
     ) -> Result<Attempt<Self>> {
-        let mut tree = Self::empty(setting.view.grid)?;
+        let splits = workers.len() > 1 && setting.engine == Engine::Tiles;
+        let shared = if splits { split::labels(setting, seeds, workers, watch)? } else { None };
+        let mut tree =
+            Self::empty(setting.view.grid, if shared.is_some() { 0.0 } else { setting.limit })?;
         tree.scale = setting.scale;
-        if workers.len() > 1
-            && setting.engine == Engine::Tiles
-            && let Some(labels) = split::labels(setting, seeds, workers, watch)?
-        {
+        if let Some(labels) = shared {
             tree.labels = labels;
         } else {
             let scratch = &mut workers[0];

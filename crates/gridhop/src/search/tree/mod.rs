@@ -64,9 +64,9 @@ impl<L: Lane> Drop for Tree<L> {
 }
 
 impl<L: Lane> Tree<L> {
-    pub(super) fn empty(grid: &Grid) -> Result<Self> {
-        let mut labels = Labels::default();
-        labels.reset(grid.tiling)?;
+    /// A tree that reaches nothing yet, and may grow up to a limit.
+    pub(super) fn empty(grid: &Grid, limit: f64) -> Result<Self> {
+        let labels = Labels::for_field(grid, limit)?;
         Ok(Self {
             labels,
             scale: Scale::REAL,

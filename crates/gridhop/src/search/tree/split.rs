@@ -62,7 +62,7 @@ struct Pace<'a> {
 
 impl<'a> Pace<'a> {
     /// How many cells a thread may be ahead of the last.
-    const LEAD: f64 = 8.0;
+    const LEAD: f64 = 16.0;
 
     fn new(positions: &'a [AtomicU64], member: usize) -> Self {
         Self { positions, member, announced: WALL, horizon: -WALL, ground: 0.0 }
@@ -146,8 +146,8 @@ impl<L: Lane> Team<'_, L> {
             }
         }
         let _stop_all = StopAll(self);
-        let (tiling, mut labels) = (self.setting.view.grid.tiling, Labels::default());
-        labels.reset(tiling)?;
+        let (grid, limit) = (self.setting.view.grid, self.setting.limit);
+        let (tiling, mut labels) = (grid.tiling, Labels::for_field(grid, limit)?);
         let mut frontier = Frontier::new(self.setting, &mut labels, &mut scratch.queue);
         for seed in self.seeds.iter().filter(|seed| self.owner(tiling.id(seed.pos)) == member) {
             frontier.add_seeds(&[*seed])?;
