@@ -3,7 +3,7 @@
 Install a release build and the peers, then run it:
 
     pip install . -r python/requirements-test.txt
-    python python/benchmark.py
+    python scripts/python_benchmark.py
 """
 
 import argparse
