@@ -1,4 +1,5 @@
 use std::fmt;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use fearless_simd::Level;
@@ -7,6 +8,7 @@ use crate::error::try_filled;
 use crate::grid::journal::Stamp;
 use crate::grid::tiling::TILE;
 use crate::grid::view::Direction;
+use crate::parallel::{Progress, report};
 use crate::query::with_pooled_searcher;
 use crate::search::tree::{AnyTree, Way, on_tree};
 use crate::search::{FieldQuestion, planner};
@@ -126,7 +128,29 @@ impl Field {
     /// It fails if a source or an avoided cell lies outside `grid`, or if memory runs out, which
     /// may leave the field empty until the next update.
     pub fn update(&mut self, grid: &Grid) -> Result<()> {
-        with_pooled_searcher(|searcher| planner::update_field(self, grid, searcher.workers(1)))
+        self.update_with(grid, |_, _| ControlFlow::Continue(()))
+    }
+
+    /// Like [`update`](Self::update), with a callback as in [`Query::progress`](crate::Query::progress).
+    pub fn update_with(
+        &mut self,
+        grid: &Grid,
+        progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let mut progress: Option<Progress<'_>> = Some(Box::new(progress));
+        let watch = &mut |done, total| report(&mut progress, done, total);
+        with_pooled_searcher(|searcher| {
+            planner::update_field(self, grid, searcher.workers(1), watch)
+        })
+    }
+
+    /// Works out the routes now, if that is still to do, with a callback as in
+    /// [`Query::progress`](crate::Query::progress).
+    pub fn read_routes(&self, progress: impl FnMut(u64, u64) -> ControlFlow<()>) -> Result<()> {
+        if !on_tree!(&self.tree, tree => tree.has_ways()) {
+            report(&mut Some(Box::new(progress)), 0, self.size.cells())?;
+        }
+        self.read_ways()
     }
 
     #[inline]

@@ -236,7 +236,12 @@ pub(crate) fn read_ways(field: &Field, grid: &Grid, threads: usize, level: Level
 }
 
 /// Repairs a field where the grid knows its edits since, and otherwise computes it afresh.
-pub(crate) fn update_field(field: &mut Field, grid: &Grid, workers: &mut [Scratch]) -> Result<()> {
+pub(crate) fn update_field(
+    field: &mut Field,
+    grid: &Grid,
+    workers: &mut [Scratch],
+    watch: Watch<'_>,
+) -> Result<()> {
     if field.stamp == Some(grid.journal.stamp()) {
         return Ok(());
     }
@@ -263,7 +268,7 @@ pub(crate) fn update_field(field: &mut Field, grid: &Grid, workers: &mut [Scratc
     if repaired != Ok(true) {
         // Half a repair is no field at all, so nothing of it may outlast a failure.
         (field.tree, field.size) = (AnyTree::Real(Tree::empty(grid, 0.0)?), grid.size);
-        let tree = grow(setting, seeds, workers, &mut |_, _| Ok(()))?;
+        let tree = grow(setting, seeds, workers, watch)?;
         on_tree!(&tree, tree => tree.read_ways(setting, seeds, 1))?;
         field.tree = tree;
     }
