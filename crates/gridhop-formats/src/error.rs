@@ -17,6 +17,8 @@ pub enum ErrorKind {
     Input,
     /// The memory that the input needs cannot be had.
     OutOfMemory,
+    /// The progress callback asked to stop.
+    Cancelled,
 }
 
 /// Why a file could not be read or written. `Display` gives the place, the fault and the mend.
@@ -192,11 +194,14 @@ impl From<io::Error> for Error {
 
 impl From<gridhop::Error> for Error {
     fn from(error: gridhop::Error) -> Self {
-        if error != gridhop::Error::OutOfMemory {
-            return Self::input(error);
+        match error {
+            gridhop::Error::OutOfMemory => {
+                Self::new(ErrorKind::OutOfMemory, "out of memory".into())
+                    .with_mend("use a smaller file, or give the program more memory")
+            }
+            gridhop::Error::Cancelled => Self::new(ErrorKind::Cancelled, error.to_string()),
+            _ => Self::input(error),
         }
-        Self::new(ErrorKind::OutOfMemory, "out of memory".into())
-            .with_mend("use a smaller file, or give the program more memory")
     }
 }
 

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 
+use crate::progress::{Progress, Watched};
 use crate::{Error, Result, decode};
 
 /// A stream has no length to check beforehand, and may never end.
@@ -13,44 +14,48 @@ pub(crate) trait Source: BufRead + Seek {}
 impl<T: BufRead + Seek> Source for T {}
 
 /// Bytes of known length, at their start.
-pub(crate) struct Input {
+pub(crate) struct Input<'a> {
     /// `None` for a stream.
     pub(crate) path: Option<PathBuf>,
     pub(crate) len: u64,
-    pub(crate) reader: Box<dyn Source>,
+    pub(crate) reader: Watched<'a, Box<dyn Source>>,
+    pub(crate) progress: Progress<'a>,
 }
 
-impl Input {
+impl<'a> Input<'a> {
     /// Opens a file that the user named, which may be a pipe.
-    pub(crate) fn open(path: &Path) -> Result<Self> {
+    pub(crate) fn open(path: &Path, progress: Progress<'a>) -> Result<Self> {
         let open = || {
             let file = File::open(path)?;
             let metadata = file.metadata()?;
             if !metadata.is_file() {
-                return Self::from_reader(file);
+                return Self::from_reader(file, progress);
             }
-            let reader = Box::new(BufReader::with_capacity(1 << 16, file));
-            Ok(Self { path: None, len: metadata.len(), reader })
+            Ok(Self::new(BufReader::with_capacity(1 << 16, file), metadata.len(), progress))
         };
         let input = open().map_err(|error| error.in_file(path))?;
         Ok(Self { path: Some(path.to_owned()), ..input })
     }
 
     /// Opens a file that another file names. A pipe or a device could block for ever, so is refused.
-    pub(crate) fn open_referenced(path: &Path) -> Result<Self> {
+    pub(crate) fn open_referenced(path: &Path, progress: Progress<'a>) -> Result<Self> {
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return Err(Error::input("this is not an ordinary file").in_file(path));
         }
-        Self::open(path)
+        Self::open(path, progress)
     }
 
-    pub(crate) fn from_reader(reader: impl Read) -> Result<Self> {
+    pub(crate) fn from_reader(reader: impl Read, progress: Progress<'a>) -> Result<Self> {
         let mut bytes = Vec::new();
-        let len = reader.take(MAX_STREAM_BYTES).read_to_end(&mut bytes)? as u64;
+        let len = Watched(reader, progress).take(MAX_STREAM_BYTES).read_to_end(&mut bytes)? as u64;
         if len == MAX_STREAM_BYTES {
             return Err(Error::input("the stream has reached 4 GiB").with_mend("save it as a file"));
         }
-        Ok(Self { path: None, len, reader: Box::new(Cursor::new(bytes)) })
+        Ok(Self::new(Cursor::new(bytes), len, progress))
+    }
+
+    fn new(source: impl Source + 'static, len: u64, progress: Progress<'a>) -> Self {
+        Self { path: None, len, reader: Watched(Box::new(source), progress), progress }
     }
 
     /// The folder that names in this file are relative to.

@@ -27,6 +27,7 @@ mod map;
 mod picture;
 mod points;
 mod position;
+mod progress;
 mod queries;
 mod read;
 mod table;

@@ -1,6 +1,7 @@
 //! Reading a map: the options, and the steps that all formats share.
 
 use std::io::Read;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use gridhop::{Corners, MAX_CELLS, Moves, Rules, Size, Step, Wrap};
@@ -9,6 +10,7 @@ use crate::cells::Cells;
 use crate::error::quoted;
 use crate::input::Input;
 use crate::legend::Legend;
+use crate::progress::{Progress, unwatched};
 use crate::value::Value;
 use crate::{Error, Format, Map, Meaning, Result, TiledNames, read};
 
@@ -132,7 +134,22 @@ impl Loader {
     /// It, or a file that it names, cannot be read, is malformed or too large, or holds a value with
     /// no meaning; or an option is out of range.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Map> {
-        self.read_input(Input::open(path.as_ref())?).and_then(|map| self.reviewed(map))
+        self.load_with(path, unwatched)
+    }
+
+    /// As [`load`](Self::load). `progress` is called on this thread every few milliseconds, with
+    /// the work done and the work in all, and may cancel.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load), or [`Cancelled`](crate::ErrorKind::Cancelled).
+    pub fn load_with(
+        &self,
+        path: impl AsRef<Path>,
+        progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<Map> {
+        Progress::watch(progress, |progress| {
+            self.reviewed(self.read_input(Input::open(path.as_ref(), progress)?)?)
+        })
     }
 
     /// Reads a stream or bytes. Files that it names are looked for in the working folder.
@@ -140,7 +157,21 @@ impl Loader {
     /// # Errors
     /// As [`load`](Self::load).
     pub fn read(&self, reader: impl Read) -> Result<Map> {
-        self.read_input(Input::from_reader(reader)?).and_then(|map| self.reviewed(map))
+        self.read_with(reader, unwatched)
+    }
+
+    /// As [`read`](Self::read), with the `progress` of [`load_with`](Self::load_with).
+    ///
+    /// # Errors
+    /// As [`load_with`](Self::load_with).
+    pub fn read_with(
+        &self,
+        reader: impl Read,
+        progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<Map> {
+        Progress::watch(progress, |progress| {
+            self.reviewed(self.read_input(Input::from_reader(reader, progress)?)?)
+        })
     }
 
     /// Reads numbers as it would a `.npy` file: x fastest, then y, then floor.
@@ -160,9 +191,11 @@ impl Loader {
         size: impl Into<Size>,
         numbers: impl IntoIterator<Item = f64>,
     ) -> Result<Map> {
-        let mut cells = Cells::new(self, size.into())?;
-        numbers.into_iter().try_for_each(|number| cells.push(Value::Number(number)))?;
-        cells.finish(Rules::default()).and_then(|map| self.reviewed(map))
+        Progress::watch(unwatched, |progress| {
+            let mut cells = Cells::new(self, size.into(), progress)?;
+            numbers.into_iter().try_for_each(|number| cells.push(Value::Number(number)))?;
+            self.reviewed(cells.finish(Rules::default())?)
+        })
     }
 
     pub(crate) fn read_input(&self, input: Input) -> Result<Map> {

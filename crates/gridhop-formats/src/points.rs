@@ -7,6 +7,7 @@ use gridhop::Pos;
 
 use crate::error::try_push;
 use crate::input::Input;
+use crate::progress::{Progress, unwatched};
 use crate::table::Schema;
 use crate::{Error, Map, Result};
 
@@ -42,7 +43,9 @@ impl Points {
     /// # Errors
     /// It cannot be read, has no points, or has a row that is no position on the map.
     pub fn load(path: impl AsRef<Path>, map: &Map) -> Result<Self> {
-        Input::open(path.as_ref())?.read_with(|input| Self::parse(input, map))
+        Progress::watch(unwatched, |progress| {
+            Input::open(path.as_ref(), progress)?.read_with(|input| Self::parse(input, map))
+        })
     }
 
     /// Reads a stream or bytes.
@@ -50,7 +53,9 @@ impl Points {
     /// # Errors
     /// As [`load`](Self::load).
     pub fn read(reader: impl Read, map: &Map) -> Result<Self> {
-        Self::parse(Input::from_reader(reader)?, map)
+        Progress::watch(unwatched, |progress| {
+            Self::parse(Input::from_reader(reader, progress)?, map)
+        })
     }
 
     fn parse(mut input: Input, map: &Map) -> Result<Self> {

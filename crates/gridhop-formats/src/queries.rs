@@ -8,6 +8,7 @@ use gridhop::Pos;
 use crate::decode::{filled_lines, words};
 use crate::error::{quoted, try_push};
 use crate::input::Input;
+use crate::progress::{Progress, unwatched};
 use crate::table::Schema;
 use crate::{Error, Map, Result};
 
@@ -81,7 +82,9 @@ impl Queries {
     /// It cannot be read, has a row that is not two positions on the map, or is a scenario for a map
     /// of another size.
     pub fn load(path: impl AsRef<Path>, map: &Map) -> Result<Self> {
-        Input::open(path.as_ref())?.read_with(|input| Self::parse(input, map))
+        Progress::watch(unwatched, |progress| {
+            Input::open(path.as_ref(), progress)?.read_with(|input| Self::parse(input, map))
+        })
     }
 
     /// Reads a stream or bytes.
@@ -89,7 +92,9 @@ impl Queries {
     /// # Errors
     /// As [`load`](Self::load).
     pub fn read(reader: impl Read, map: &Map) -> Result<Self> {
-        Self::parse(Input::from_reader(reader)?, map)
+        Progress::watch(unwatched, |progress| {
+            Self::parse(Input::from_reader(reader, progress)?, map)
+        })
     }
 
     /// The start and goal of each question, in the file's order.

@@ -13,6 +13,7 @@ use gridhop::{MAX_COST, Portal, Pos, Rules, Size, WALL};
 
 use crate::error::try_push;
 use crate::legend::check_cost;
+use crate::progress::Progress;
 use crate::value::Value;
 use crate::{Error, Loader, Map, Meaning, Result};
 use store::Store;
@@ -29,7 +30,7 @@ pub(crate) struct Cells<'a> {
     /// different values have come that remembering them is no use.
     own_cost_below: f64,
     nodata: Option<f64>,
-    store: Store,
+    store: Store<'a>,
     tally: Tally,
     starts: Vec<Pos>,
     goals: Vec<Pos>,
@@ -39,7 +40,7 @@ pub(crate) struct Cells<'a> {
 }
 
 impl<'a> Cells<'a> {
-    pub(crate) fn new(loader: &'a Loader, size: Size) -> Result<Self> {
+    pub(crate) fn new(loader: &'a Loader, size: Size, progress: Progress<'a>) -> Result<Self> {
         loader.check_size(size.width.into(), size.height.into(), size.floors.into())?;
         Ok(Self {
             loader,
@@ -47,7 +48,7 @@ impl<'a> Cells<'a> {
             defaults: None,
             own_cost_below: 0.0,
             nodata: None,
-            store: Store::new(size.cells() as usize),
+            store: Store::new(size.cells() as usize, progress),
             tally: Tally::new(),
             starts: Vec::new(),
             goals: Vec::new(),

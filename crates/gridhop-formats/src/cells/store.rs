@@ -5,13 +5,17 @@ use std::collections::HashMap;
 use gridhop::{Grid, Size, WALL};
 
 use crate::error::try_push;
+use crate::progress::Progress;
 use crate::{Error, Result};
 
 /// Wide costs lie in blocks, so that each is freed as the grid takes it over.
 const BLOCK: usize = 1 << 20;
+/// The cells between two reports of progress.
+const STRIDE: usize = 1 << 16;
 const WALL_CODE: u8 = u8::MAX;
 
-pub(super) struct Store {
+pub(super) struct Store<'a> {
+    progress: Progress<'a>,
     total: usize,
     len: usize,
     /// The first cells, up to the first whose cost got no code.
@@ -23,11 +27,12 @@ pub(super) struct Store {
     out_of_codes: bool,
 }
 
-impl Store {
-    pub(super) fn new(total: usize) -> Self {
+impl<'a> Store<'a> {
+    pub(super) fn new(total: usize, progress: Progress<'a>) -> Self {
         let mut cost_of_code = [None; 256];
         cost_of_code[usize::from(WALL_CODE)] = Some(WALL);
         Self {
+            progress,
             total,
             len: 0,
             codes: Vec::new(),
@@ -78,8 +83,7 @@ impl Store {
             self.codes.try_reserve_exact(more)?;
         }
         self.codes.extend_from_slice(codes);
-        self.len += codes.len();
-        Ok(())
+        self.advance(codes.len())
     }
 
     #[inline]
@@ -93,7 +97,15 @@ impl Store {
                 try_push(&mut self.blocks, block)?;
             }
         }
-        self.len += 1;
+        self.advance(1)
+    }
+
+    #[inline]
+    fn advance(&mut self, cells: usize) -> Result<()> {
+        self.len += cells;
+        if self.len % STRIDE < cells {
+            self.progress.report(self.len as u64, self.total as u64)?;
+        }
         Ok(())
     }
 
@@ -119,6 +131,7 @@ impl Store {
             return Ok(Grid::from_codes(size, self.codes, &table)?);
         }
         let first = self.codes.into_iter().map(|code| table[usize::from(code)]);
-        Ok(Grid::new(size, first.chain(self.blocks.into_iter().flatten()))?)
+        let blocks = self.blocks.into_iter().take_while(|_| self.progress.tick(BLOCK).is_ok());
+        Ok(Grid::new(size, first.chain(blocks.flatten()))?)
     }
 }

@@ -9,6 +9,7 @@ use crate::decode::words;
 use crate::error::{bad_input, quoted};
 use crate::geo::{System, Unit};
 use crate::input::Input;
+use crate::progress::Progress;
 use crate::value::Number;
 use crate::{Error, Georeference, Loader, Map, Result};
 
@@ -42,10 +43,15 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     }
     let size = loader.check_size(header.count("ncols")?, header.count("nrows")?, 1)?;
     let prj = input.path.as_deref().map(|path| path.with_extension("prj"));
-    let system = prj.as_deref().and_then(read_prj).unwrap_or_default();
+    let system = prj.as_deref().and_then(|prj| read_prj(prj, input.progress)).unwrap_or_default();
     let georeference = Georeference::new(header.transform(size)?, size, system)?;
 
-    let mut raster = Raster::new(loader, size, header.get("nodata_value").or(Some(USUAL_NODATA)))?;
+    let mut raster = Raster::new(
+        loader,
+        size,
+        header.get("nodata_value").or(Some(USUAL_NODATA)),
+        input.progress,
+    )?;
     let mut count = 0;
     let mut push = |word| {
         count += 1;
@@ -118,9 +124,10 @@ impl Header {
 }
 
 /// The coordinate system in the file beside a grid. Routes do not need it, so any fault is `None`.
-fn read_prj(path: &Path) -> Option<System> {
-    let mut input =
-        Input::open_referenced(path).ok().filter(|it| (1..=MAX_PRJ_BYTES).contains(&it.len))?;
+fn read_prj(path: &Path, progress: Progress) -> Option<System> {
+    let mut input = Input::open_referenced(path, progress)
+        .ok()
+        .filter(|it| (1..=MAX_PRJ_BYTES).contains(&it.len))?;
     let wkt = input.text().ok()?.trim().replace('\n', "");
     let upper = wkt.to_ascii_uppercase();
     let last_unit = upper.rsplit("UNIT[").next()?.split(',').next()?;

@@ -3,6 +3,7 @@
 use gridhop::{Rules, Size};
 
 use crate::cells::Cells;
+use crate::progress::Progress;
 use crate::value::Value;
 use crate::{Error, Loader, Map, Meaning, Result};
 
@@ -52,12 +53,13 @@ impl Tones {
         loader: &Loader,
         size: Size,
         white: f64,
+        progress: Progress,
         fill: impl FnOnce(&mut Cells<'_>) -> Result<()>,
     ) -> Result<Map> {
         let meanings = self.meanings(white);
         let usual =
             |value| meanings.iter().find(|(tone, _)| *tone == value).map(|&(_, meaning)| meaning);
-        let mut cells = Cells::new(loader, size)?.with_defaults(usual);
+        let mut cells = Cells::new(loader, size, progress)?.with_defaults(usual);
         fill(&mut cells).map_err(with_image_mend)?;
         let mut map = cells.finish(Rules::default())?;
         let assumed: Vec<_> = (meanings.iter())

@@ -27,10 +27,10 @@ pub(crate) use csv::is_table;
 
 pub(crate) fn read(format: Format, mut input: Input, loader: &Loader) -> Result<Map> {
     match format {
-        Format::Text => text::read(&[&input.text()?], loader, &|_, error| error),
+        Format::Text => text::read(&[&input.text()?], loader, input.progress, &|_, error| error),
         Format::Csv => csv::read(input, loader),
         Format::Npy => npy::read(input, loader),
-        Format::MovingAi => movingai::read(&input.text()?, loader),
+        Format::MovingAi => movingai::read(&input.text()?, loader, input.progress),
         Format::Toml => map_file::read(input, loader),
         Format::Pgm => pgm::read(input, loader),
         Format::Asc => asc::read(input, loader),

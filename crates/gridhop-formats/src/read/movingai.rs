@@ -7,16 +7,17 @@ use super::uneven_row;
 use crate::cells::Cells;
 use crate::decode::{filled_lines, is_blank, words};
 use crate::error::quoted;
+use crate::progress::Progress;
 use crate::value::Value;
 use crate::{Error, Loader, Map, Meaning, Result};
 
 const WATER: char = 'W';
 
-pub(super) fn read(text: &str, loader: &Loader) -> Result<Map> {
+pub(super) fn read(text: &str, loader: &Loader, progress: Progress) -> Result<Map> {
     let mut lines = filled_lines(text);
     let (width, height) = header(&mut lines)?;
     let size = loader.check_size(width, height, 1)?;
-    let mut cells = Cells::new(loader, size)?.with_defaults(|value| match value {
+    let mut cells = Cells::new(loader, size, progress)?.with_defaults(|value| match value {
         Value::Char('.' | 'G' | 'S' | WATER) => Some(Meaning::Cost(1.0)),
         Value::Char('@' | 'O' | 'T') => Some(Meaning::Wall),
         _ => None,

@@ -53,7 +53,7 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     }
     let mut tones = Tones::default();
     tones.add(pixels().flatten().map(value));
-    tones.read(loader, size, white as f64, |cells| {
+    tones.read(loader, size, white as f64, input.progress, |cells| {
         pixels().try_for_each(|level| match level? {
             level if level <= white => cells.push(value(level)),
             level => Err(bad_input!(

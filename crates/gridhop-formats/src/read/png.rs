@@ -37,7 +37,7 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
         tones.add(pixel.values(row));
         Ok(if tones.are_many() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     })?;
-    tones.read(loader, size, white, |cells| {
+    tones.read(loader, size, white, input.progress, |cells| {
         for_each_row(&mut input, |row, pixel| {
             if pixel.bytes() == 1 {
                 cells.push_bytes(row, |grey| pixel.value(&[grey]))?;

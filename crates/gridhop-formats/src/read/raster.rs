@@ -3,6 +3,7 @@
 use gridhop::{Corners, Moves, Rules, Size, Step};
 
 use crate::cells::Cells;
+use crate::progress::Progress;
 use crate::value::{Number, Value};
 use crate::{Georeference, Loader, Map, Result};
 
@@ -15,8 +16,13 @@ pub(super) struct Raster<'a> {
 }
 
 impl<'a> Raster<'a> {
-    pub(super) fn new(loader: &'a Loader, size: Size, nodata: Option<f64>) -> Result<Self> {
-        let cells = Cells::new(loader, size)?.with_nodata(nodata);
+    pub(super) fn new(
+        loader: &'a Loader,
+        size: Size,
+        nodata: Option<f64>,
+        progress: Progress<'a>,
+    ) -> Result<Self> {
+        let cells = Cells::new(loader, size, progress)?.with_nodata(nodata);
         Ok(Self { cells, nodata, has_extreme_nodata: nodata.is_some_and(is_extreme) })
     }
 

@@ -6,6 +6,7 @@ use super::{most_common, uneven_row};
 use crate::cells::Cells;
 use crate::decode::{filled_lines, is_blank, is_invisible, words};
 use crate::error::try_push;
+use crate::progress::Progress;
 use crate::value::Value;
 use crate::{Error, Loader, Map, Result};
 
@@ -93,6 +94,7 @@ fn indent(line: &str) -> usize {
 pub(super) fn read(
     floors: &[&str],
     loader: &Loader,
+    progress: Progress,
     place: &dyn Fn(usize, Error) -> Error,
 ) -> Result<Map> {
     let mut layouts = Vec::new();
@@ -116,7 +118,7 @@ pub(super) fn read(
     }
     let (width, height) = common.unwrap_or_default();
     let size = loader.check_size(width as u64, height as u64, floors.len() as u64)?;
-    let mut cells = Cells::new(loader, size)?;
+    let mut cells = Cells::new(loader, size, progress)?;
     for (floor, (text, &layout)) in floors.iter().zip(&layouts).enumerate() {
         for (number, line) in filled_lines(text) {
             layout.push(&mut cells, number, line).map_err(|error| place(floor, error))?;

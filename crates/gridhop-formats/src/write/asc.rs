@@ -8,6 +8,7 @@ use gridhop::{Field, Size};
 use super::{atomic, write_joined};
 use crate::error::bad_input;
 use crate::format::extension;
+use crate::progress::Progress;
 use crate::value::Number;
 use crate::{Georeference, Map, Result};
 
@@ -36,7 +37,12 @@ pub(super) fn write_prj_beside(file: &Path, map: &Map) -> Result<()> {
     }
 }
 
-pub(super) fn write_field(out: &mut impl Write, map: &Map, field: &Field) -> Result<()> {
+pub(super) fn write_field(
+    out: &mut impl Write,
+    map: &Map,
+    field: &Field,
+    progress: Progress,
+) -> Result<()> {
     let Size { width, height, floors } = field.size();
     let unplaced = [0.0, 1.0, 0.0, height.into(), 0.0, -1.0];
     let [x, dx, x_by_row, y, y_by_column, dy] =
@@ -61,6 +67,7 @@ pub(super) fn write_field(out: &mut impl Write, map: &Map, field: &Field) -> Res
     row.try_reserve_exact(width as usize)?;
     row.resize(width as usize, 0.0);
     for from_north in 0..height {
+        progress.report(from_north.into(), height.into())?;
         // The format starts in the north-west, whichever way the map lies.
         field.write_costs(
             if dy > 0.0 { height - 1 - from_north } else { from_north } as usize,

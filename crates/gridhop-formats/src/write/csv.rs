@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use gridhop::{Field, Matrix, Outcome};
 
 use super::{for_each_row, matrix_rows, steps, write_joined};
+use crate::progress::Progress;
 use crate::value::Number;
 use crate::{Points, Result};
 
@@ -19,8 +20,8 @@ pub(super) fn write_path(out: &mut impl Write, outcome: &Outcome) -> Result<()> 
 }
 
 /// A row for each row of the map, floor after floor.
-pub(super) fn write_field(out: &mut impl Write, field: &Field) -> Result<()> {
-    for_each_row(field, |row| Ok(write_costs(out, row)?))
+pub(super) fn write_field(out: &mut impl Write, field: &Field, progress: Progress) -> Result<()> {
+    for_each_row(field, progress, |row| Ok(write_costs(out, row)?))
 }
 
 /// Writes the matrix between these points as CSV: a row for each start, and `inf` where there is no

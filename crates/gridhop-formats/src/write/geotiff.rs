@@ -9,6 +9,7 @@ use super::for_each_row;
 use crate::error::bad_input;
 use crate::geo::keys::GeoKeys;
 use crate::geo::tag;
+use crate::progress::Progress;
 use crate::{Georeference, Map, Result};
 
 /// Where the costs start: after the longer of the two kinds of header.
@@ -17,11 +18,22 @@ const STRIP_BYTES: u64 = 1 << 18;
 /// From here on, the directory after the data might lie beyond the reach of 32-bit offsets.
 const BIG_TIFF_BYTES: u64 = 4_000_000_000;
 
-pub(super) fn write_field(out: &mut impl Write, map: &Map, field: &Field) -> Result<()> {
-    write(out, map, field, 8 * field.size().cells() >= BIG_TIFF_BYTES)
+pub(super) fn write_field(
+    out: &mut impl Write,
+    map: &Map,
+    field: &Field,
+    progress: Progress,
+) -> Result<()> {
+    write(out, map, field, progress, 8 * field.size().cells() >= BIG_TIFF_BYTES)
 }
 
-fn write(out: &mut impl Write, map: &Map, field: &Field, is_big: bool) -> Result<()> {
+fn write(
+    out: &mut impl Write,
+    map: &Map,
+    field: &Field,
+    progress: Progress,
+    is_big: bool,
+) -> Result<()> {
     let mut directory = Directory { word: if is_big { 8 } else { 4 }, entries: Vec::new() };
     directory.describe_image(field.size())?;
     if let Some(georeference) = map.georeference() {
@@ -34,7 +46,7 @@ fn write(out: &mut impl Write, map: &Map, field: &Field, is_big: bool) -> Result
     let mut bytes = [signature, &data_end.to_le_bytes()].concat();
     bytes.resize(DATA_START as usize, 0);
     out.write_all(&bytes)?;
-    for_each_row(field, |row| {
+    for_each_row(field, progress, |row| {
         row.iter().try_for_each(|&cost| Ok(out.write_all(&stored(cost)?.to_le_bytes())?))
     })?;
     directory.write(out, data_end)
@@ -153,6 +165,7 @@ impl Directory {
 
 #[cfg(test)]
 mod tests {
+    use crate::progress::{Progress, unwatched};
     use crate::{Loader, Meaning};
 
     /// No test can afford the 4 GB at which the writer turns to `BigTIFF` by itself.
@@ -162,7 +175,8 @@ mod tests {
             "ncols 3 \n nrows 1 \n xllcorner 10 \n yllcorner 20 \n cellsize 2 \n 1 2 -9999";
         let map = Loader::new().read(raster.as_bytes()).unwrap();
         let mut file = Vec::new();
-        super::write(&mut file, &map, &map.grid().field_from([(0, 0)]).unwrap(), true).unwrap();
+        let field = map.grid().field_from([(0, 0)]).unwrap();
+        Progress::watch(unwatched, |it| super::write(&mut file, &map, &field, it, true)).unwrap();
         assert!(file.starts_with(b"II+"));
         let back = Loader::new().cell("0", Meaning::Value).unwrap().read(&file[..]).unwrap();
         assert_eq!(back.grid().costs().collect::<Vec<_>>(), [0.0, 1.5, gridhop::WALL]);

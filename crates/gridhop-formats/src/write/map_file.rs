@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use gridhop::{Grid, Portal, PortalKind, Pos, WALL};
 use toml_writer::{ToTomlValue, TomlStringBuilder};
 
 use super::{atomic, npy, write_joined, writer_for};
+use crate::progress::{Progress, Watched, unwatched};
 use crate::{Error, Map, Result};
 
 /// For costs that text maps have no character for. None needs an escape or has a meaning of its own.
@@ -33,25 +35,46 @@ impl Map {
     /// The name has another extension, the file is one of the map's inputs or cannot be written,
     /// or a start or goal is outside the grid.
     pub fn save(&self, file: impl AsRef<Path>) -> Result<()> {
-        let file = file.as_ref();
+        self.save_with(file, unwatched)
+    }
+
+    /// As [`save`](Self::save), with the `progress` of
+    /// [`Loader::load_with`](crate::Loader::load_with).
+    ///
+    /// # Errors
+    /// As [`save`](Self::save), or [`Cancelled`](crate::ErrorKind::Cancelled).
+    pub fn save_with(
+        &self,
+        file: impl AsRef<Path>,
+        progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<()> {
+        Progress::watch(progress, |progress| self.write(file.as_ref(), progress))
+    }
+
+    fn write(&self, file: &Path, progress: Progress) -> Result<()> {
         if let Some(picture) = writer_for(file, "map", super::MAP_WRITERS)? {
-            return atomic::write(file, &self.inputs, |out| picture(out, self, &()));
+            return atomic::write(file, &self.inputs, |out| {
+                picture(&mut Watched(out, progress), self, &())
+            });
         }
         for &end in self.starts.iter().chain(&self.goals) {
             self.grid.size().index(end)?;
         }
         if let Some(alphabet) = Alphabet::of(&self.grid) {
             return atomic::write(file, &self.inputs, |out| {
-                Ok(self.write_toml(out, &Costs::Drawn(alphabet))?)
+                Ok(self.write_toml(&mut Watched(out, progress), &Costs::Drawn(alphabet))?)
             });
         }
         let source = file.with_extension("costs.npy");
         let name = source.file_name().and_then(|name| name.to_str());
         let name = name.ok_or_else(|| Error::input("the name is not Unicode").in_file(file))?;
         // Both are written out before either takes its name.
-        let toml =
-            atomic::stage(file, &self.inputs, |out| Ok(self.write_toml(out, &Costs::In(name))?))?;
-        atomic::write(&source, &self.inputs, |out| npy::write_costs(out, &self.grid))?;
+        let toml = atomic::stage(file, &self.inputs, |out| {
+            Ok(self.write_toml(&mut Watched(out, progress), &Costs::In(name))?)
+        })?;
+        atomic::write(&source, &self.inputs, |out| {
+            npy::write_costs(&mut Watched(out, progress), &self.grid)
+        })?;
         toml.commit()
     }
 

@@ -11,6 +11,7 @@ mod map_file;
 mod npy;
 
 use std::io::Write;
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use gridhop::{Field, Outcome};
@@ -19,12 +20,13 @@ use gridhop::{Field, Outcome};
 use crate::Picture;
 use crate::error::quoted;
 use crate::format::extension;
+use crate::progress::{Progress, Watched, unwatched};
 use crate::{Error, Map, Result};
 use atomic::Output;
 pub use csv::write_matrix_csv;
 pub use json::{write_matrix_json, write_outcome_json};
 
-type Writer<T> = fn(&mut Output, &Map, &T) -> Result<()>;
+type Writer<T> = fn(&mut Watched<&mut Output>, &Map, &T) -> Result<()>;
 
 const PATH_WRITERS: &[(&str, Writer<Outcome>)] = &[
     #[cfg(feature = "pictures")]
@@ -33,7 +35,7 @@ const PATH_WRITERS: &[(&str, Writer<Outcome>)] = &[
     ("svg", |out, map, outcome| Picture::from(map).with_outcome(outcome).write_svg(out)),
     ("csv", |out, _, outcome| csv::write_path(out, outcome)),
     ("json", |out, _, outcome| Ok(write_outcome_json(out, outcome)?)),
-    ("geojson", geojson::write_path),
+    ("geojson", |out, map, outcome| geojson::write_path(out, map, outcome)),
 ];
 
 const FIELD_WRITERS: &[(&str, Writer<Field>)] = &[
@@ -41,13 +43,13 @@ const FIELD_WRITERS: &[(&str, Writer<Field>)] = &[
     ("png", |out, map, field| Picture::from(map).with_field(field).write_png(out)),
     #[cfg(feature = "pictures")]
     ("svg", |out, map, field| Picture::from(map).with_field(field).write_svg(out)),
-    ("npy", |out, _, field| npy::write_field(out, field)),
-    ("csv", |out, _, field| csv::write_field(out, field)),
-    ("asc", asc::write_field),
+    ("npy", |out, _, field| npy::write_field(&mut out.0, field, out.1)),
+    ("csv", |out, _, field| csv::write_field(&mut out.0, field, out.1)),
+    ("asc", |out, map, field| asc::write_field(&mut out.0, map, field, out.1)),
     #[cfg(feature = "geotiff")]
-    ("tif", geotiff::write_field),
+    ("tif", |out, map, field| geotiff::write_field(&mut out.0, map, field, out.1)),
     #[cfg(feature = "geotiff")]
-    ("tiff", geotiff::write_field),
+    ("tiff", |out, map, field| geotiff::write_field(&mut out.0, map, field, out.1)),
 ];
 
 /// A map file may come with a second file, so it has no plain writer.
@@ -77,8 +79,25 @@ impl Map {
     /// The extension names no format for paths, the file is one of the map's inputs, or it cannot
     /// be written.
     pub fn save_path(&self, file: impl AsRef<Path>, outcome: &Outcome) -> Result<()> {
+        self.save_path_with(file, outcome, unwatched)
+    }
+
+    /// As [`save_path`](Self::save_path), with the `progress` of
+    /// [`Loader::load_with`](crate::Loader::load_with).
+    ///
+    /// # Errors
+    /// As [`save_path`](Self::save_path), or [`Cancelled`](crate::ErrorKind::Cancelled).
+    pub fn save_path_with(
+        &self,
+        file: impl AsRef<Path>,
+        outcome: &Outcome,
+        progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<()> {
         let writer = writer_for(file.as_ref(), "path", PATH_WRITERS)?;
-        atomic::write(file.as_ref(), &self.inputs, |out| writer(out, self, outcome))
+        Progress::watch(progress, |progress| {
+            let fill = |out: &mut Output| writer(&mut Watched(out, progress), self, outcome);
+            atomic::write(file.as_ref(), &self.inputs, fill)
+        })
     }
 
     /// Writes a field of this map in the format that the file's extension names.
@@ -87,13 +106,30 @@ impl Map {
     /// # Errors
     /// As [`save_path`](Self::save_path), or the field is of another size than the map.
     pub fn save_field(&self, file: impl AsRef<Path>, field: &Field) -> Result<()> {
+        self.save_field_with(file, field, unwatched)
+    }
+
+    /// As [`save_field`](Self::save_field), with the `progress` of
+    /// [`Loader::load_with`](crate::Loader::load_with).
+    ///
+    /// # Errors
+    /// As [`save_field`](Self::save_field), or [`Cancelled`](crate::ErrorKind::Cancelled).
+    pub fn save_field_with(
+        &self,
+        file: impl AsRef<Path>,
+        field: &Field,
+        progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<()> {
         let writer = writer_for(file.as_ref(), "field", FIELD_WRITERS)?;
         let (size, own) = (field.size(), self.grid.size());
         if size != own {
             return Err(Error::input(format!("the field is {size}, but the map is {own}")));
         }
-        atomic::write(file.as_ref(), &self.inputs, |out| writer(out, self, field))?;
-        asc::write_prj_beside(file.as_ref(), self)
+        Progress::watch(progress, |progress| {
+            let fill = |out: &mut Output| writer(&mut Watched(out, progress), self, field);
+            atomic::write(file.as_ref(), &self.inputs, fill)?;
+            asc::write_prj_beside(file.as_ref(), self)
+        })
     }
 }
 
@@ -111,14 +147,16 @@ fn writer_for<W: Copy>(file: &Path, what: &str, writers: &[(&str, W)]) -> Result
 /// Hands over a field's costs a row at a time, floor after floor, without copying all of them.
 pub(crate) fn for_each_row(
     field: &Field,
+    progress: Progress,
     mut take: impl FnMut(&[f64]) -> Result<()>,
 ) -> Result<()> {
     let size = field.size();
     let (width, rows) = (size.width as usize, size.height as usize * size.floors as usize);
-    let band_rows = ((1 << 20) / width).clamp(1, 64);
+    let band_rows = ((1 << 19) / width).clamp(1, 64);
     let mut band = Vec::new();
     band.try_reserve_exact(band_rows * width)?;
     for first in (0..rows).step_by(band_rows) {
+        progress.report(first as u64, rows as u64)?;
         band.resize(band_rows.min(rows - first) * width, 0.0);
         field.write_costs(first, &mut band)?;
         band.chunks_exact(width).try_for_each(&mut take)?;

@@ -6,10 +6,11 @@ use gridhop::{Field, Grid, Size};
 
 use super::for_each_row;
 use crate::Result;
+use crate::progress::Progress;
 
-pub(super) fn write_field(out: &mut impl Write, field: &Field) -> Result<()> {
+pub(super) fn write_field(out: &mut impl Write, field: &Field, progress: Progress) -> Result<()> {
     write_header(out, field.size())?;
-    for_each_row(field, |row| Ok(write_numbers(out, row.iter().copied())?))
+    for_each_row(field, progress, |row| Ok(write_numbers(out, row.iter().copied())?))
 }
 
 pub(super) fn write_costs(out: &mut impl Write, grid: &Grid) -> Result<()> {

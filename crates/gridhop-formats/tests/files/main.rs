@@ -7,6 +7,7 @@ mod map_file;
 mod movingai;
 mod npy;
 mod output;
+mod progress;
 mod text;
 
 use gridhop::WALL;

@@ -19,7 +19,7 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     let table = Table::new(&text);
     let layout = Layout::of(&table, loader)?;
     let size = loader.check_size(layout.columns.len() as u64, layout.height as u64, 1)?;
-    let mut cells = Cells::new(loader, size)?;
+    let mut cells = Cells::new(loader, size, input.progress)?;
     for row in table.rows() {
         let row = row?;
         if !layout.has_line(row.line) {

@@ -28,6 +28,7 @@ const MASK: u64 = 4;
 
 pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     let bytes = input.bytes()?;
+    let progress = input.progress;
     drop(input);
     let images = Directory::all(&bytes)?;
     let image = images.first().ok_or_else(|| bad_input!("the file holds no image"))?;
@@ -44,7 +45,7 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     }
     let nodata = nodata(image)?.map(|nodata| blocks.samples.rounded(nodata));
     let (georeference, notes) = (georeference(image, size)?, left_out(&images)?);
-    let mut raster = Raster::new(loader, size, nodata)?;
+    let mut raster = Raster::new(loader, size, nodata, progress)?;
     blocks.for_each(nodata.unwrap_or(0.0), |number| raster.push(number))?;
     drop(images);
     drop(bytes);

@@ -3,14 +3,13 @@
 mod document;
 mod node;
 
-use std::path::Path;
-
 use gridhop::{Grid, Portal, Size};
 
 use super::text;
 use crate::error::try_push;
 use crate::input::{Input, is_same_file};
 use crate::legend::check_cost;
+use crate::progress::Progress;
 use crate::{Error, Loader, Map, Result, TiledNames};
 use document::Document;
 use node::Node;
@@ -51,9 +50,9 @@ pub(super) fn read(mut input: Input, flags: &Loader) -> Result<Map> {
     let mut map = match (root.get("source"), root.get("floors")) {
         (Some(source), None) => {
             loader.referrers.push(input.path.clone().unwrap_or_default());
-            read_source(source, input.folder(), &loader)?
+            read_source(source, &input, &loader)?
         }
-        (None, Some(floors)) => read_floors(floors, &loader)?,
+        (None, Some(floors)) => read_floors(floors, &loader, input.progress)?,
         (Some(_), Some(floors)) => {
             return Err(floors.fail("the map file has both source and floors", "keep one"));
         }
@@ -134,8 +133,8 @@ fn options(root: Node) -> Result<Loader> {
     Ok(loader)
 }
 
-fn read_source(node: Node, folder: &Path, loader: &Loader) -> Result<Map> {
-    let name = node.string()?;
+fn read_source(node: Node, referrer: &Input, loader: &Loader) -> Result<Map> {
+    let (name, folder) = (node.string()?, referrer.folder());
     let mut path = folder.join(name);
     if !path.exists() && name.contains('\\') {
         path = folder.join(name.replace('\\', "/"));
@@ -147,7 +146,7 @@ fn read_source(node: Node, folder: &Path, loader: &Loader) -> Result<Map> {
     if loader.referrers.len() > MAX_DEPTH {
         return Err(node.fail(format!("sources nest more than {MAX_DEPTH} deep"), mend));
     }
-    let input = Input::open_referenced(&path).map_err(|error| {
+    let input = Input::open_referenced(&path, referrer.progress).map_err(|error| {
         let referrer = loader.referrers.last().filter(|path| !path.as_os_str().is_empty());
         let referrer = referrer.map_or("the map file".into(), |path| path.display().to_string());
         error.with_mend(format!("it is the source of {referrer}, and relative to that file"))
@@ -158,10 +157,10 @@ fn read_source(node: Node, folder: &Path, loader: &Loader) -> Result<Map> {
     Ok(map)
 }
 
-fn read_floors(node: Node, loader: &Loader) -> Result<Map> {
+fn read_floors(node: Node, loader: &Loader, progress: Progress) -> Result<Map> {
     let mut texts = Vec::new();
     node.items()?.try_for_each(|floor| try_push(&mut texts, floor.string()?))?;
-    let mut map = text::read(&texts, loader, &|floor, error| {
+    let mut map = text::read(&texts, loader, progress, &|floor, error| {
         let own = node.items().ok().and_then(|mut floors| floors.nth(floor));
         let (node, text) = (own.unwrap_or(node), texts[floor]);
         let (line, column) = (error.line(), error.column());

@@ -36,7 +36,7 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
         );
         return Err(Error::input(fault));
     }
-    let mut cells = Cells::new(loader, size)?;
+    let mut cells = Cells::new(loader, size, input.progress)?;
     let mut push = |bytes: &[u8]| match dtype.size {
         1 => cells.push_bytes(bytes, |byte| Value::Number(dtype.number(&[byte]))),
         _ => bytes

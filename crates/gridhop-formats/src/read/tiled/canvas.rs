@@ -7,6 +7,7 @@ use gridhop::{MAX_COST, Moves, Rules, Side, Size, WALL};
 use super::traits::Traits;
 use crate::cells::Cells;
 use crate::error::bad_input;
+use crate::progress::Progress;
 use crate::value::Value;
 use crate::{Loader, Map, Meaning, Result};
 
@@ -107,12 +108,13 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    pub(super) fn finish(self, moves: Moves) -> Result<Map> {
-        let mut cells = Cells::new(self.loader, self.size)?.with_defaults(|value| match value {
-            Value::Empty => Some(Meaning::Cost(1.0)),
-            Value::Label(_) => Some(Meaning::Wall),
-            other => other.usual_meaning(),
-        });
+    pub(super) fn finish(self, moves: Moves, progress: Progress) -> Result<Map> {
+        let mut cells =
+            Cells::new(self.loader, self.size, progress)?.with_defaults(|value| match value {
+                Value::Empty => Some(Meaning::Cost(1.0)),
+                Value::Label(_) => Some(Meaning::Wall),
+                other => other.usual_meaning(),
+            });
         self.cells.iter().try_for_each(|&value| cells.push(self.values[usize::from(value)].0))?;
         let bare = self.cells.iter().filter(|&&value| value == NO_TILE).count();
         let has_ground = self.cells.iter().any(|&value| value != NO_TILE && value != COLLISION);

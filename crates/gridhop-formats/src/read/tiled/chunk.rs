@@ -7,6 +7,7 @@ use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 
 use super::tree::Node;
 use crate::error::{bad_input, quoted};
+use crate::progress::Progress;
 use crate::read::compression;
 use crate::{Error, Result};
 
@@ -20,6 +21,7 @@ pub(super) struct Chunk<'a> {
     compression: Option<&'a str>,
     /// The node that holds the tiles.
     body: &'a Node,
+    progress: Progress<'a>,
 }
 
 impl<'a> Chunk<'a> {
@@ -29,6 +31,7 @@ impl<'a> Chunk<'a> {
         size: (u32, u32),
         infinite: bool,
         shift: (i64, i64),
+        progress: Progress<'a>,
     ) -> Result<Vec<Self>> {
         let format = layer.child("data").unwrap_or(layer);
         let (encoding, compression) = (format.get("encoding"), format.get("compression"));
@@ -41,6 +44,7 @@ impl<'a> Chunk<'a> {
                 encoding,
                 compression,
                 body,
+                progress,
             })
         };
         let is_blank = format.gids.is_empty() && text_of(format).is_empty();
@@ -75,7 +79,7 @@ impl<'a> Chunk<'a> {
                 visit(self.left + i64::from(x), self.top + i64::from(y), gid)?;
             }
             (x, y) = if x + 1 == width { (0, y + 1) } else { (x + 1, y) };
-            Ok(())
+            self.progress.tick(1)
         })?;
         let count = u64::from(y) * u64::from(width) + u64::from(x);
         if count < self.tiles() {

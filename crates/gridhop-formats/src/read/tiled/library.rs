@@ -10,12 +10,14 @@ use super::traits::Vocabulary;
 use super::tree::{Budget, Node};
 use crate::error::bad_input;
 use crate::input::Input;
+use crate::progress::Progress;
 use crate::{Error, ErrorKind, Result};
 
 /// The most bytes in all the tilesets and templates of one map.
 const MAX_BYTES: u64 = 256 << 20;
 
-pub(super) struct Library {
+pub(super) struct Library<'a> {
+    progress: Progress<'a>,
     pub(super) vocabulary: Vocabulary,
     budget: Budget,
     bytes: u64,
@@ -23,9 +25,16 @@ pub(super) struct Library {
     templates: HashMap<PathBuf, Rc<Object>>,
 }
 
-impl Library {
-    pub(super) fn new(vocabulary: Vocabulary, budget: Budget) -> Self {
-        Self { vocabulary, budget, bytes: 0, tilesets: HashMap::new(), templates: HashMap::new() }
+impl<'a> Library<'a> {
+    pub(super) fn new(vocabulary: Vocabulary, budget: Budget, progress: Progress<'a>) -> Self {
+        Self {
+            progress,
+            vocabulary,
+            budget,
+            bytes: 0,
+            tilesets: HashMap::new(),
+            templates: HashMap::new(),
+        }
     }
 
     /// Every file that was read.
@@ -78,7 +87,7 @@ impl Library {
     }
 
     fn parse(&mut self, path: &Path, kind: &str) -> Result<Node> {
-        let mut input = Input::open_referenced(path)?;
+        let mut input = Input::open_referenced(path, self.progress)?;
         // Files of the kernel's that never end claim to be empty.
         if input.len == 0 {
             return Err(bad_input!("the file is empty"));

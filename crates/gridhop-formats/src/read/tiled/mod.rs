@@ -23,6 +23,7 @@ use gridhop::Moves;
 
 use crate::error::{bad_input, quoted};
 use crate::input::Input;
+use crate::progress::Progress;
 use crate::{Loader, Map, Meaning, Result};
 use canvas::Canvas;
 use chunk::Chunk;
@@ -44,14 +45,20 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     if !is_infinite {
         loader.check_size(u64::from(declared.0), u64::from(declared.1), 1)?;
     }
-    let mut library = Library::new(Vocabulary::new(&loader.tiled_names), budget);
+    let mut library = Library::new(Vocabulary::new(&loader.tiled_names), budget, input.progress);
     let tilesets = library.tilesets(&root, input.folder())?;
     let layers = Layer::all(&root, &library.vocabulary)?;
 
-    let mut work = Work { done: 0, limit: loader.work_limit() };
+    let mut work = Work { progress: input.progress, done: 0, limit: loader.work_limit() };
     let mut tile_layers = Vec::new();
     for layer in layers.iter().filter(|layer| layer.holds_tiles()) {
-        let chunks = Chunk::all(layer.node, declared, is_infinite, layout.shift(layer.offset));
+        let chunks = Chunk::all(
+            layer.node,
+            declared,
+            is_infinite,
+            layout.shift(layer.offset),
+            input.progress,
+        );
         let chunks = chunks.map_err(|error| in_layer(error, layer.node))?;
         chunks.iter().try_for_each(|chunk| work.spend(chunk.tiles()))?;
         tile_layers.push((layer, chunks));
@@ -77,7 +84,7 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     let layer_names = layer_names(&layers);
     let meanings = library.vocabulary.review(&layer_names)?;
 
-    let mut map = painter.canvas.finish(layout.moves())?;
+    let mut map = painter.canvas.finish(layout.moves(), input.progress)?;
     note_reading(&mut map, meanings, &layout, window);
     map.notes.extend(painter.notes.into_iter().map(String::from));
     painter.warps.link(&mut map, window, input.path.as_deref())?;
@@ -87,12 +94,13 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
 }
 
 /// Counts tiles, and the cells under objects, of which a small file can ask for any number.
-struct Work {
+struct Work<'a> {
+    progress: Progress<'a>,
     done: u64,
     limit: u64,
 }
 
-impl Work {
+impl Work<'_> {
     fn spend(&mut self, work: u64) -> Result<()> {
         self.done = self.done.saturating_add(work);
         if self.done > self.limit {
@@ -100,7 +108,7 @@ impl Work {
                 bad_input!("all layers and objects together cover more than {} cells", self.limit);
             return Err(error.with_mend("if that is right, raise the limit with --max-cells"));
         }
-        Ok(())
+        self.progress.tick(work as usize)
     }
 }
 

@@ -21,7 +21,7 @@ pub(super) struct Painter<'a> {
     pub(super) layout: &'a Layout,
     pub(super) window: Window,
     pub(super) tilesets: Tilesets,
-    pub(super) work: Work,
+    pub(super) work: Work<'a>,
     pub(super) canvas: Canvas<'a>,
     pub(super) warps: Warps,
     pub(super) notes: BTreeSet<&'static str>,
