@@ -185,6 +185,11 @@ impl Grid {
         portals.into_iter().map(|portal| (portal.id, portal.describe(self.size)))
     }
 
+    /// The number of portals, and of their cells in all, without copying any.
+    pub fn portal_counts(&self) -> (usize, usize) {
+        (self.portals.iter().count(), self.portals.pad_count())
+    }
+
     /// The number of cells in each connected area, largest first.
     ///
     /// Two cells are in one area if steps and jumps join them, whichever way those lead.
