@@ -53,6 +53,14 @@ impl Progress<'_> {
         self.tell()
     }
 
+    /// For work that takes a callback of its own.
+    #[cfg(feature = "pictures")]
+    pub(crate) fn callback(self) -> impl FnMut(u64, u64) -> ControlFlow<()> {
+        move |done, all| {
+            self.report(done, all).map_or(ControlFlow::Break(()), ControlFlow::Continue)
+        }
+    }
+
     /// Counts bytes or cells of work that has no known share of the whole, to let it be cancelled.
     #[inline]
     pub(crate) fn tick(self, work: usize) -> Result<()> {

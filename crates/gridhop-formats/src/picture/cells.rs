@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use gridhop::{Field, Grid, Pos, Result, Side};
+use gridhop::{Field, Grid, Pos, Side};
 
 use super::colour::{self, Colour};
 use super::layout::{Layout, Stagger};
+use super::meter::{Meter, filled};
 use super::scale::{Scale, Survey, number};
 use super::scene::{Anchor, Bitmap, Item, Lettering, Outline, Pen, Point, Scene, point};
 use super::{font, route};
+use crate::Result;
 
 /// Cells of this many pixels are outlined, and of this many have their number written in them.
 const OUTLINED: f32 = 10.0;
@@ -34,57 +36,66 @@ pub(super) fn draw(
     field: Option<&Field>,
 ) -> Result<Shown> {
     let mut survey = Survey::new(grid.size().cells());
-    each_row(grid, field, |_, _, values| survey.add(values))?;
+    each_run(grid, field, &mut scene.meter, |_, _, values| survey.add(values))?;
     let scale = if field.is_some() { survey.heat_scale() } else { survey.terrain_scale() };
     let mut shown = Shown { scale, walls: false, unreached: false };
 
     if layout.cells_are_shapes() {
         let mut cells = Vec::new();
-        each_cell(grid, field, &mut shown, |cell| cells.push(cell))?;
+        each_cell(grid, field, &mut scene.meter, &mut shown, |cell| cells.push(cell))?;
         draw_shapes(scene, layout, &cells);
         draw_numbers(scene, layout, &cells, field.is_some());
-        draw_closed_sides(scene, layout, grid);
+        draw_closed_sides(scene, layout, grid)?;
     } else {
-        let mut blend = Blend::new(layout);
+        let mut blend = Blend::new(layout)?;
         let mut floor = (0, layout.floor_corner(0));
-        each_cell(grid, field, &mut shown, |Cell { pos, colour, .. }| {
+        each_cell(grid, field, &mut scene.meter, &mut shown, |Cell { pos, colour, .. }| {
             if pos.floor != floor.0 {
                 floor = (pos.floor, layout.floor_corner(pos.floor));
             }
             blend.add(floor.1 + layout.offset(pos.x.into(), pos.y.into()), layout.pitch, colour);
         })?;
         for (pos, side) in closed_sides(layout, grid) {
+            scene.meter.advance(1)?;
             let out = outward(side);
             let edge = point(out.x * layout.pitch.x, out.y * layout.pitch.y) * 0.5;
             let along = point(out.y.abs() * layout.pitch.x, out.x.abs() * layout.pitch.y);
             blend.add(layout.centre(pos) + edge, along, colour::WALL);
         }
-        scene.items.push(Item::Bitmap(blend.finish()));
+        scene.items.push(Item::Bitmap(blend.finish()?));
     }
     Ok(shown)
 }
 
-/// Visits each row's first cell, costs and values to show. No more than a row is held at once.
-fn each_row(
+/// Visits each row, or each part of a long one: its first cell, costs and values to show.
+fn each_run(
     grid: &Grid,
     field: Option<&Field>,
+    meter: &mut Meter<'_>,
     mut visit: impl FnMut(Pos, &[f64], &[f64]),
 ) -> Result<()> {
-    let size = grid.size();
+    const LONGEST: usize = 1 << 16;
+    let (size, mut all_costs) = (grid.size(), grid.costs());
     let width = size.width as usize;
     let (mut costs, mut values) = (Vec::new(), Vec::new());
-    for row in [&mut costs, &mut values] {
-        row.try_reserve_exact(width).map_err(|_| gridhop::Error::OutOfMemory)?;
-    }
-    let mut all_costs = grid.costs();
     for row in 0..size.height as usize * size.floors as usize {
-        costs.clear();
-        costs.extend(all_costs.by_ref().take(width));
-        if let Some(field) = field {
-            values.resize(width, 0.0);
-            field.write_costs(row, &mut values)?;
+        for x in (0..width).step_by(LONGEST) {
+            let (first, len) = (row * width + x, LONGEST.min(width - x));
+            meter.advance(len)?;
+            costs.clear();
+            costs.extend(all_costs.by_ref().take(len));
+            values.resize(len, 0.0);
+            match field {
+                None => values.copy_from_slice(&costs),
+                Some(field) if len == width => field.write_costs(row, &mut values)?,
+                Some(field) => {
+                    for (value, index) in values.iter_mut().zip(first..) {
+                        *value = field.cost(size.pos(index))?;
+                    }
+                }
+            }
+            visit(size.pos(first), &costs, &values);
         }
-        visit(size.pos(row * width), &costs, if field.is_some() { &values } else { &costs });
     }
     Ok(())
 }
@@ -92,11 +103,12 @@ fn each_row(
 fn each_cell(
     grid: &Grid,
     field: Option<&Field>,
+    meter: &mut Meter<'_>,
     shown: &mut Shown,
     mut visit: impl FnMut(Cell),
 ) -> Result<()> {
-    each_row(grid, field, |first, costs, values| {
-        for (x, (cost, &value)) in costs.iter().zip(values).enumerate() {
+    each_run(grid, field, meter, |first, costs, values| {
+        for (x, (cost, &value)) in (first.x..).zip(costs.iter().zip(values)) {
             let colour = if value.is_finite() {
                 shown.scale.colour(value)
             } else if cost.is_finite() {
@@ -106,7 +118,7 @@ fn each_cell(
                 shown.walls = true;
                 colour::WALL
             };
-            visit(Cell { pos: Pos::new(x as u32, first.y, first.floor), value, colour });
+            visit(Cell { pos: Pos::new(x, first.y, first.floor), value, colour });
         }
     })
 }
@@ -198,22 +210,24 @@ fn outward(side: Side) -> Point {
 }
 
 /// A closed side is a bar. One that can be crossed the other way has an arrow that says so.
-fn draw_closed_sides(scene: &mut Scene, layout: &Layout, grid: &Grid) {
-    let step = |side| (outward(side).x as i64, outward(side).y as i64);
+fn draw_closed_sides(scene: &mut Scene, layout: &Layout, grid: &Grid) -> Result<()> {
+    let step = |side| (outward(side).x as i8, outward(side).y as i8);
     let closed: HashSet<_> = closed_sides(layout, grid).map(|(pos, s)| (pos, step(s))).collect();
     let (mut bars, mut arrows) = (Outline::default(), Outline::default());
     for (pos, side) in closed_sides(layout, grid) {
+        scene.advance(1)?;
         let out = outward(side) * (layout.cell / 2.0);
         let middle = layout.centre(pos) + out;
         bars.line([middle + out.turned(), middle - out.turned()]);
         let (dx, dy) = step(side);
-        let facing = route::wrapped(layout.size, pos, dx, dy);
+        let facing = route::wrapped(layout.size, pos, dx.into(), dy.into());
         if !closed.contains(&(facing, (-dx, -dy))) {
             arrows.arrowhead(middle - out * 0.24, out * -1.0, layout.cell * 0.24);
         }
     }
     scene.stroke(&bars, Pen::solid(colour::WALL, (layout.cell * 0.11).clamp(2.0, 7.0)));
     scene.fill(&arrows, colour::WALL);
+    Ok(())
 }
 
 /// A bitmap of the whole map in which each pixel is the mean of the colours that fall on it.
@@ -226,10 +240,10 @@ struct Blend {
 }
 
 impl Blend {
-    fn new(layout: &Layout) -> Blend {
+    fn new(layout: &Layout) -> Result<Blend> {
         let [width, height] =
             [layout.extent.x, layout.extent.y].map(|n| n.ceil().max(1.0) as usize);
-        Blend { corner: layout.corner, width, height, sums: vec![[0; 4]; width * height] }
+        Ok(Blend { corner: layout.corner, width, height, sums: filled([0; 4], width * height)? })
     }
 
     fn add(&mut self, centre: Point, extent: Point, Colour([red, green, blue, _]): Colour) {
@@ -249,17 +263,13 @@ impl Blend {
         }
     }
 
-    fn finish(self) -> Bitmap {
+    fn finish(self) -> Result<Bitmap> {
         let mean = |total: u32, count| total.checked_div(count).map_or(u8::MAX, |mean| mean as u8);
-        let pixels = self.sums.iter().map(|&[red, green, blue, count]| {
-            [mean(red, count), mean(green, count), mean(blue, count)]
-        });
-        Bitmap {
-            left: self.corner.x as u32,
-            top: self.corner.y as u32,
-            width: self.width as u32,
-            height: self.height as u32,
-            rgb: pixels.collect::<Vec<_>>().into_flattened(),
+        let mut pixels = filled([0; 4], self.sums.len())?;
+        for (pixel, &[red, green, blue, count]) in pixels.iter_mut().zip(&self.sums) {
+            *pixel = [mean(red, count), mean(green, count), mean(blue, count), u8::MAX];
         }
+        let (left, top) = (self.corner.x as u32, self.corner.y as u32);
+        Ok(Bitmap { left, top, width: self.width as u32, height: self.height as u32, pixels })
     }
 }

@@ -13,15 +13,15 @@ const MOST_NAMES: usize = 10;
 const LONGEST_NAME: usize = 32;
 
 /// Lays entries out from left to right, and starts a new line when one is full.
-pub(super) struct Key<'a> {
-    scene: &'a mut Scene,
+pub(super) struct Key<'a, 's> {
+    scene: &'a mut Scene<'s>,
     layout: &'a Layout,
     /// The left end of the next entry, at the height of its middle.
     next: Point,
 }
 
-impl<'a> Key<'a> {
-    pub(super) fn new(scene: &'a mut Scene, layout: &'a Layout) -> Self {
+impl<'a, 's> Key<'a, 's> {
+    pub(super) fn new(scene: &'a mut Scene<'s>, layout: &'a Layout) -> Self {
         let top = layout.corner.y + layout.extent.y + 30.0 * layout.zoom;
         Key { scene, layout, next: point(layout.margin, top.round()) }
     }

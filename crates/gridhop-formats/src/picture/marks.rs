@@ -7,7 +7,8 @@ use gridhop::{Grid, PortalKind, Pos};
 use super::colour::{self, Colour};
 use super::layout::Layout;
 use super::route::Arcs;
-use super::scene::{Anchor, Lettering, Outline, Pen, Point, Scene};
+use super::scene::{Anchor, Lettering, Outline, PART, Pen, Point, Scene};
+use crate::Result;
 
 /// More links than this would be a tangle, so only their ends are marked.
 const MOST_LINK_ARCS: usize = 24;
@@ -25,6 +26,13 @@ pub(super) enum Mark {
 }
 
 impl Mark {
+    fn draw_many(&self, scene: &mut Scene, centres: &[Point], radius: f32) -> Result<()> {
+        centres.chunks(PART).try_for_each(|some| {
+            self.draw(scene, some, radius);
+            scene.advance(some.len() * 8)
+        })
+    }
+
     pub(super) fn draw(&self, scene: &mut Scene, centres: &[Point], radius: f32) {
         let figures = |scale: f32| {
             let (mut outline, r) = (Outline::default(), radius * scale);
@@ -74,18 +82,28 @@ impl<'a> Spots<'a> {
         Spots { layout, radius: layout.mark_radius(least), taken: HashSet::new() }
     }
 
-    fn claim(&mut self, pos: Pos) -> Option<Point> {
-        let centre = self.layout.centre(pos);
-        let spacing = self.radius * 2.0;
-        let spot = ((centre.x / spacing) as u32, (centre.y / spacing) as u32);
-        self.taken.insert(spot).then_some(centre)
+    /// The centres of those of `cells` that find a free spot.
+    fn claim(&mut self, scene: &mut Scene, cells: &[Pos]) -> Result<Vec<Point>> {
+        let (spacing, mut centres) = (self.radius * 2.0, Vec::new());
+        for centre in cells.iter().map(|&pos| self.layout.centre(pos)) {
+            scene.meter.advance(1)?;
+            if self.taken.insert(((centre.x / spacing) as u32, (centre.y / spacing) as u32)) {
+                centres.push(centre);
+            }
+        }
+        Ok(centres)
     }
 }
 
-pub(super) fn draw_ends(scene: &mut Scene, layout: &Layout, mark: &Mark, cells: &[Pos]) {
+pub(super) fn draw_ends(
+    scene: &mut Scene,
+    layout: &Layout,
+    mark: &Mark,
+    cells: &[Pos],
+) -> Result<()> {
     let mut spots = Spots::new(layout, cells.len() * 6, 9.0);
-    let centres: Vec<_> = cells.iter().filter_map(|&pos| spots.claim(pos)).collect();
-    mark.draw(scene, &centres, spots.radius);
+    let centres = spots.claim(scene, cells)?;
+    mark.draw_many(scene, &centres, spots.radius)
 }
 
 /// Portals that look alike: those of one name and kind, or one that has no name.
@@ -104,9 +122,15 @@ pub(super) struct Portals {
 
 impl Portals {
     /// Links between the cells of a jump in `taken` get no arc, since the route draws its own.
-    pub(super) fn new(layout: &Layout, grid: &Grid, taken: &[gridhop::Jump]) -> Portals {
+    pub(super) fn new(
+        scene: &mut Scene,
+        layout: &Layout,
+        grid: &Grid,
+        taken: &[gridhop::Jump],
+    ) -> Result<Portals> {
         let (mut cells, mut links) = (0, 0);
         for (_, portal) in grid.portals() {
+            scene.meter.advance(1)?;
             cells += portal.cells().len();
             links += usize::from(portal.kind() != PortalKind::Group);
         }
@@ -115,11 +139,13 @@ impl Portals {
         let mut by_name = HashMap::new();
         for (id, portal) in grid.portals() {
             let group = portal.kind() == PortalKind::Group;
-            let centres: Vec<_> = portal.cells().iter().filter_map(|&p| spots.claim(p)).collect();
+            let centres = spots.claim(scene, portal.cells())?;
             let has_arc = !group && links <= MOST_LINK_ARCS;
             if centres.is_empty() && !has_arc {
                 continue;
             }
+            families.try_reserve(1)?;
+            by_name.try_reserve(1)?;
             let name = portal.name().map(str::to_owned);
             let unnamed_group = (group && name.is_none()).then_some(families.len());
             let index = *by_name.entry((name.clone(), group, unnamed_group)).or_insert_with(|| {
@@ -135,7 +161,7 @@ impl Portals {
                 families[index].arcs.add(layout, from, to, arrow);
             }
         }
-        Portals { families, radius: spots.radius }
+        Ok(Portals { families, radius: spots.radius })
     }
 
     pub(super) fn draw_links(&self, scene: &mut Scene, layout: &Layout) {
@@ -144,10 +170,8 @@ impl Portals {
         }
     }
 
-    pub(super) fn draw_marks(&self, scene: &mut Scene) {
-        for family in &self.families {
-            family.mark.draw(scene, &family.centres, self.radius);
-        }
+    pub(super) fn draw_marks(&self, scene: &mut Scene) -> Result<()> {
+        self.families.iter().try_for_each(|it| it.mark.draw_many(scene, &it.centres, self.radius))
     }
 }
 

@@ -7,6 +7,7 @@ mod frame;
 mod key;
 mod layout;
 mod marks;
+mod meter;
 mod png;
 mod route;
 mod scale;
@@ -15,7 +16,9 @@ mod svg;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 
 use gridhop::{Field, Grid, Moves, Outcome, Path, Pos, Wrap};
 
@@ -23,7 +26,11 @@ use crate::{Error, Map, Result};
 use key::Key;
 use layout::Layout;
 use marks::{Mark, Portals};
+use meter::Meter;
 use scene::Scene;
+
+/// A heading shrinks to fit, and this many letters cannot be read.
+const LONGEST_TITLE: usize = 1000;
 
 /// A picture of a grid, with a path or a field on it if you wish.
 ///
@@ -49,15 +56,15 @@ pub struct Picture<'a> {
     path: Option<&'a Path>,
     outcome: Option<&'a Outcome>,
     field: Option<&'a Field>,
-    starts: Vec<Pos>,
-    goals: Vec<Pos>,
+    starts: Cow<'a, [Pos]>,
+    goals: Cow<'a, [Pos]>,
     title: Option<String>,
 }
 
 impl<'a> Picture<'a> {
     /// A picture of the grid alone.
     pub fn new(grid: &'a Grid) -> Self {
-        let (starts, goals) = (Vec::new(), Vec::new());
+        let (starts, goals) = (Cow::default(), Cow::default());
         Picture { grid, path: None, outcome: None, field: None, starts, goals, title: None }
     }
 
@@ -100,7 +107,20 @@ impl<'a> Picture<'a> {
     /// # Errors
     /// If `out` fails, or the path, the field or a marked cell does not fit the grid.
     pub fn write_png(&self, out: impl Write) -> Result<()> {
-        Ok(png::write(&self.scene()?, out)?)
+        self.write_png_with(out, |_, _| ControlFlow::Continue(()))
+    }
+
+    /// As [`write_png`](Self::write_png), and calls `progress` often with the work done and the work
+    /// in all.
+    ///
+    /// # Errors
+    /// Also if `progress` returns `Break`.
+    pub fn write_png_with(
+        &self,
+        out: impl Write,
+        mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<()> {
+        png::write(self.scene(&mut progress)?, out)
     }
 
     /// Writes the picture as SVG. Cells under six pixels across are embedded as a bitmap.
@@ -108,16 +128,33 @@ impl<'a> Picture<'a> {
     /// # Errors
     /// If `out` fails, or the path, the field or a marked cell does not fit the grid.
     pub fn write_svg(&self, out: impl Write) -> Result<()> {
+        self.write_svg_with(out, |_, _| ControlFlow::Continue(()))
+    }
+
+    /// As [`write_svg`](Self::write_svg), with `progress` as in [`write_png_with`](Self::write_png_with).
+    ///
+    /// # Errors
+    /// Also if `progress` returns `Break`.
+    pub fn write_svg_with(
+        &self,
+        out: impl Write,
+        mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<()> {
         let mut out = io::BufWriter::new(out);
-        svg::write(&self.scene()?, &mut out)?;
+        svg::write(self.scene(&mut progress)?, &mut out)?;
         Ok(out.flush()?)
     }
 
-    fn scene(&self) -> Result<Scene> {
-        self.check()?;
+    fn scene<'p>(
+        &self,
+        progress: &'p mut dyn FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<Scene<'p>> {
         let layout = Layout::new(self.grid.size(), self.grid.rules().moves);
         let route = self.path.map_or(&[][..], Path::cells);
         let jumps = self.path.map_or(&[][..], Path::jumps);
+        let marked = route.len() + self.starts.len() + self.goals.len();
+        let mut meter = Meter::new(progress, 2 * (self.grid.size().cells() + marked as u64));
+        self.check(&mut meter)?;
         let ends = [
             (Mark::Start, "start", ends_of(&self.starts, route.first())),
             (
@@ -127,18 +164,18 @@ impl<'a> Picture<'a> {
             ),
         ];
 
-        let mut scene = Scene::default();
+        let mut scene = Scene { width: layout.width as u32, height: 0, items: Vec::new(), meter };
         let shown = cells::draw(&mut scene, &layout, self.grid, self.field)?;
         frame::draw_heading(&mut scene, &layout, &self.title(), &self.subtitle());
         frame::draw_axes(&mut scene, &layout);
-        let portals = Portals::new(&layout, self.grid, jumps);
+        let portals = Portals::new(&mut scene, &layout, self.grid, jumps)?;
         portals.draw_links(&mut scene, &layout);
         if let Some(path) = self.path {
-            route::draw(&mut scene, &layout, path);
+            route::draw(&mut scene, &layout, path)?;
         }
-        portals.draw_marks(&mut scene);
+        portals.draw_marks(&mut scene)?;
         for (mark, _, cells) in &ends {
-            marks::draw_ends(&mut scene, &layout, mark, cells);
+            marks::draw_ends(&mut scene, &layout, mark, cells)?;
         }
 
         let mut key = Key::new(&mut scene, &layout);
@@ -151,11 +188,10 @@ impl<'a> Picture<'a> {
         }
         key.portals(&portals);
         scene.height = key.finish().ceil() as u32;
-        scene.width = layout.width as u32;
         Ok(scene)
     }
 
-    fn check(&self) -> Result<()> {
+    fn check(&self, meter: &mut Meter<'_>) -> Result<()> {
         let size = self.grid.size();
         if let Some(field) = self.field.filter(|field| field.size() != size) {
             return Err(Error::input(format!(
@@ -164,8 +200,8 @@ impl<'a> Picture<'a> {
             )));
         }
         let route = self.path.into_iter().flat_map(Path::cells);
-        let mut cells = route.chain(&self.starts).chain(&self.goals);
-        Ok(cells.try_for_each(|&pos| size.index(pos).map(drop))?)
+        let mut cells = route.chain(&*self.starts).chain(&*self.goals);
+        cells.try_for_each(|&pos| size.index(pos).map(|_| meter.advance(1))?)
     }
 
     fn falls_short(&self) -> bool {
@@ -174,7 +210,7 @@ impl<'a> Picture<'a> {
 
     fn title(&self) -> String {
         if let Some(title) = &self.title {
-            return title.clone();
+            return title.chars().take(LONGEST_TITLE).collect();
         }
         if let Some(path) = self.path {
             let count = |n, noun| format!("{n} {noun}{}", if n == 1 { "" } else { "s" });
@@ -214,7 +250,7 @@ impl<'a> Picture<'a> {
 /// The map's grid, with its starts and goals marked.
 impl<'a> From<&'a Map> for Picture<'a> {
     fn from(map: &'a Map) -> Self {
-        Self { starts: map.starts.clone(), goals: map.goals.clone(), ..Self::new(&map.grid) }
+        Self { starts: map.starts().into(), goals: map.goals().into(), ..Self::new(&map.grid) }
     }
 }
 

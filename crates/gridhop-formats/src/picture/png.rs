@@ -1,55 +1,71 @@
 //! A scene as PNG.
 
-use std::io;
+use std::io::Write;
 
 use tiny_skia::{
-    Color, FillRule, LineCap, LineJoin, Paint, Path, Pixmap, Stroke, StrokeDash, Transform,
+    FillRule, LineCap, LineJoin, Paint, Path, PixmapMut, Stroke, StrokeDash, Transform,
 };
 
 use super::colour::Colour;
 use super::font;
+use super::meter::{Meter, filled};
 use super::scene::{Bitmap, Item, Scene};
+use crate::Result;
 
-pub(super) fn write(scene: &Scene, out: impl io::Write) -> io::Result<()> {
-    let mut canvas = Pixmap::new(scene.width, scene.height).ok_or(io::ErrorKind::OutOfMemory)?;
-    canvas.fill(Color::WHITE);
-    for item in &scene.items {
-        match item {
-            Item::Fill(path, colour) => fill(&mut canvas, path, *colour),
-            Item::Stroke(path, pen) => {
-                let stroke = Stroke {
-                    width: pen.width,
-                    line_cap: LineCap::Round,
-                    line_join: LineJoin::Round,
-                    dash: pen.dashes.and_then(|dashes| StrokeDash::new(dashes.to_vec(), 0.0)),
-                    ..Stroke::default()
-                };
-                canvas.stroke_path(path, &paint(pen.colour), &stroke, Transform::identity(), None);
-            }
-            Item::Text(at, text, lettering) => {
-                if let Some(path) = font::outline(*at, text, *lettering) {
-                    fill(&mut canvas, &path, lettering.colour);
+pub(super) fn write(scene: Scene<'_>, out: impl Write) -> Result<()> {
+    let Scene { width, height, items, mut meter } = scene;
+    meter.begin_writing(items.iter().map(Item::parts).sum::<usize>() + height as usize);
+    let mut rgba = filled(u8::MAX, width as usize * height as usize * 4)?;
+    let canvas = PixmapMut::from_bytes(&mut rgba, width, height);
+    let canvas = &mut canvas.ok_or(gridhop::Error::OutOfMemory)?;
+    for item in &items {
+        for part in 0..item.parts() {
+            meter.step()?;
+            match item {
+                Item::Fill(parts, colour) => fill(canvas, &parts[part], *colour),
+                Item::Stroke(parts, pen) => {
+                    let stroke = Stroke {
+                        width: pen.width,
+                        line_cap: LineCap::Round,
+                        line_join: LineJoin::Round,
+                        dash: pen.dashes.and_then(|dashes| StrokeDash::new(dashes.to_vec(), 0.0)),
+                        ..Stroke::default()
+                    };
+                    let paint = paint(pen.colour);
+                    canvas.stroke_path(&parts[part], &paint, &stroke, Transform::identity(), None);
                 }
+                Item::Text(at, text, lettering) => {
+                    if let Some(path) = font::outline(*at, text, *lettering) {
+                        fill(canvas, &path, lettering.colour);
+                    }
+                }
+                Item::Bitmap(bitmap) => copy_row(canvas, bitmap, part),
             }
-            Item::Bitmap(bitmap) => copy(&mut canvas, bitmap),
         }
     }
-    let mut rgb = Vec::with_capacity(canvas.pixels().len() * 3);
-    for pixel in canvas.data().chunks_exact(4) {
-        rgb.extend_from_slice(&pixel[..3]);
-    }
-    encode(scene.width, scene.height, &rgb, out)
+    encode(width, rgba.as_chunks().0, &mut meter, out)
 }
 
-pub(super) fn encode(width: u32, height: u32, rgb: &[u8], out: impl io::Write) -> io::Result<()> {
-    let mut encoder = png::Encoder::new(out, width, height);
+/// Opaque pixels as a file, in a step of `meter` for each row.
+pub(super) fn encode(
+    width: u32,
+    pixels: &[[u8; 4]],
+    meter: &mut Meter<'_>,
+    out: impl Write,
+) -> Result<()> {
+    let mut encoder = png::Encoder::new(out, width, pixels.len() as u32 / width);
     encoder.set_color(png::ColorType::Rgb);
     // Pictures are flat colours, which pack best against the row above.
     encoder.set_filter(png::Filter::Up);
     encoder.set_deflate_compression(png::DeflateCompression::Level(3));
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(rgb)?;
-    Ok(writer.finish()?)
+    let mut writer = encoder.write_header().map_err(std::io::Error::from)?;
+    let mut rows = writer.stream_writer_with_size(1 << 16).map_err(std::io::Error::from)?;
+    for row in pixels.chunks_exact(width as usize) {
+        meter.step()?;
+        let rgb: Vec<_> = row.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
+        rows.write_all(rgb.as_flattened())?;
+    }
+    Ok(rows.finish().and_then(|()| writer.finish()).map_err(std::io::Error::from)?)
 }
 
 fn paint(Colour([red, green, blue, alpha]): Colour) -> Paint<'static> {
@@ -58,17 +74,14 @@ fn paint(Colour([red, green, blue, alpha]): Colour) -> Paint<'static> {
     paint
 }
 
-fn fill(canvas: &mut Pixmap, path: &Path, colour: Colour) {
+fn fill(canvas: &mut PixmapMut<'_>, path: &Path, colour: Colour) {
     canvas.fill_path(path, &paint(colour), FillRule::Winding, Transform::identity(), None);
 }
 
-fn copy(canvas: &mut Pixmap, bitmap: &Bitmap) {
-    let stride = canvas.width() as usize * 4;
-    let rows = canvas.data_mut().chunks_exact_mut(stride).skip(bitmap.top as usize);
-    for (row, source) in rows.zip(bitmap.rgb.chunks_exact(bitmap.width as usize * 3)) {
-        let pixels = row.chunks_exact_mut(4).skip(bitmap.left as usize);
-        for (pixel, rgb) in pixels.zip(source.chunks_exact(3)) {
-            pixel[..3].copy_from_slice(rgb);
-        }
-    }
+fn copy_row(canvas: &mut PixmapMut<'_>, bitmap: &Bitmap, row: usize) {
+    let (width, left) = (canvas.width() as usize, bitmap.left as usize);
+    let target =
+        canvas.data_mut().as_chunks_mut().0.chunks_mut(width).nth(bitmap.top as usize + row);
+    let source = &bitmap.pixels[row * bitmap.width as usize..][..bitmap.width as usize];
+    target.into_iter().flatten().skip(left).zip(source).for_each(|(pixel, new)| *pixel = *new);
 }

@@ -4,7 +4,8 @@ use gridhop::{Path, Pos, Size};
 
 use super::colour::{self, Colour};
 use super::layout::Layout;
-use super::scene::{Outline, Pen, Point, Scene};
+use super::scene::{Outline, PART, Pen, Point, Scene};
+use crate::Result;
 
 /// The cell that is `dx`, `dy` from `pos` if opposite edges join.
 pub(super) fn wrapped(size: Size, pos: Pos, dx: i64, dy: i64) -> Pos {
@@ -54,7 +55,7 @@ pub(super) fn jump_pen(colour: Colour, width: f32) -> Pen {
     Pen { colour, width, dashes: Some([width * 1.6, width * 2.2]) }
 }
 
-pub(super) fn draw(scene: &mut Scene, layout: &Layout, path: &Path) {
+pub(super) fn draw(scene: &mut Scene, layout: &Layout, path: &Path) -> Result<()> {
     let cells = path.cells();
     let width = line_width(layout, cells.len());
     let arrow = width * 2.2 + 6.0 * layout.zoom;
@@ -63,6 +64,11 @@ pub(super) fn draw(scene: &mut Scene, layout: &Layout, path: &Path) {
     let mut landings = path.jumps().iter().map(gridhop::Jump::index).peekable();
     let mut walk: Vec<Point> = cells.first().map(|&pos| layout.centre(pos)).into_iter().collect();
     for (index, pair) in cells.windows(2).enumerate() {
+        scene.meter.advance(1)?;
+        if walk.len() > PART {
+            walks.line(walk.iter().copied());
+            walk.drain(..walk.len() - 1);
+        }
         let (from, to) = (pair[0], pair[1]);
         let (start, end) = (layout.centre(from), layout.centre(to));
         let jumps = landings.next_if_eq(&(index + 1)).is_some();
@@ -85,6 +91,7 @@ pub(super) fn draw(scene: &mut Scene, layout: &Layout, path: &Path) {
     scene.stroke(&walks, Pen::solid(colour::ROUTE, width));
     scene.fill(&exits, colour::ROUTE);
     arcs.draw(scene, colour::ROUTE, width * 0.7);
+    Ok(())
 }
 
 /// Bold, unless the route is so long that a bold line would hide the map.

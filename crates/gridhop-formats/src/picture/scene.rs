@@ -1,10 +1,16 @@
 //! What a picture is made of, in pixels. The PNG and SVG back ends draw the same scene.
 
 use std::ops::{Add, Mul, Sub};
+use std::rc::Rc;
 
 use tiny_skia::{Path, PathBuilder};
 
 use super::colour::Colour;
+use super::meter::Meter;
+use crate::Result;
+
+/// About the most segments that are painted at once.
+pub(super) const PART: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Point {
@@ -52,26 +58,45 @@ impl Mul<f32> for Point {
     }
 }
 
-/// Lines, curves and closed figures that are painted alike.
+/// Lines, curves and closed figures that are painted alike. They are kept in parts, since painting
+/// one cannot be interrupted and takes memory that cannot be refused.
 #[derive(Clone, Default)]
-pub(super) struct Outline(PathBuilder);
+pub(super) struct Outline {
+    full: Vec<Rc<Path>>,
+    open: PathBuilder,
+}
 
 impl Outline {
+    /// Where the next figure goes: in a new part, if this one has `most` segments.
+    fn part(&mut self, most: usize) -> &mut PathBuilder {
+        if self.open.len() >= most {
+            self.full.extend(std::mem::take(&mut self.open).finish().map(Rc::new));
+        }
+        &mut self.open
+    }
+
+    fn parts(&self) -> Vec<Rc<Path>> {
+        self.full.iter().cloned().chain(self.open.clone().finish().map(Rc::new)).collect()
+    }
+
     pub(super) fn line(&mut self, points: impl IntoIterator<Item = Point>) -> &mut Self {
+        let part = self.part(PART);
         for (i, Point { x, y }) in points.into_iter().enumerate() {
-            if i == 0 { self.0.move_to(x, y) } else { self.0.line_to(x, y) }
+            if i == 0 { part.move_to(x, y) } else { part.line_to(x, y) }
         }
         self
     }
 
     pub(super) fn curve(&mut self, from: Point, control: Point, to: Point) -> &mut Self {
-        self.0.move_to(from.x, from.y);
-        self.0.quad_to(control.x, control.y, to.x, to.y);
+        // One curve may become hundreds of dashes.
+        let part = self.part(PART / 32);
+        part.move_to(from.x, from.y);
+        part.quad_to(control.x, control.y, to.x, to.y);
         self
     }
 
     pub(super) fn polygon(&mut self, corners: impl IntoIterator<Item = Point>) -> &mut Self {
-        self.line(corners).0.close();
+        self.line(corners).open.close();
         self
     }
 
@@ -81,7 +106,7 @@ impl Outline {
     }
 
     pub(super) fn circle(&mut self, centre: Point, radius: f32) -> &mut Self {
-        self.0.push_circle(centre.x, centre.y, radius);
+        self.part(PART).push_circle(centre.x, centre.y, radius);
         self
     }
 
@@ -130,38 +155,57 @@ pub(super) struct Lettering {
     pub(super) anchor: Anchor,
 }
 
-/// Rows of red, green and blue bytes, drawn pixel for pixel.
+/// Rows of opaque colours, drawn pixel for pixel.
 pub(super) struct Bitmap {
     pub(super) left: u32,
     pub(super) top: u32,
     pub(super) width: u32,
     pub(super) height: u32,
-    pub(super) rgb: Vec<u8>,
+    pub(super) pixels: Vec<[u8; 4]>,
 }
 
 pub(super) enum Item {
-    Fill(Path, Colour),
-    Stroke(Path, Pen),
+    Fill(Vec<Rc<Path>>, Colour),
+    Stroke(Vec<Rc<Path>>, Pen),
     /// The position is on the baseline.
     Text(Point, String, Lettering),
     Bitmap(Bitmap),
 }
 
 /// Items in the order in which they are painted on white paper.
-#[derive(Default)]
-pub(super) struct Scene {
+pub(super) struct Scene<'a> {
     pub(super) width: u32,
     pub(super) height: u32,
     pub(super) items: Vec<Item>,
+    pub(super) meter: Meter<'a>,
 }
 
-impl Scene {
+impl Item {
+    /// How many parts it is painted in.
+    pub(super) fn parts(&self) -> usize {
+        match self {
+            Item::Fill(parts, _) | Item::Stroke(parts, _) => parts.len(),
+            Item::Text(..) => 1,
+            Item::Bitmap(bitmap) => bitmap.height as usize,
+        }
+    }
+}
+
+impl Scene<'_> {
+    /// Counts work done, and makes room for the items that may follow.
+    pub(super) fn advance(&mut self, work: usize) -> Result<()> {
+        self.items.try_reserve(4 * PART)?;
+        self.meter.advance(work)
+    }
+
     pub(super) fn fill(&mut self, outline: &Outline, colour: Colour) {
-        self.items.extend(outline.0.clone().finish().map(|path| Item::Fill(path, colour)));
+        let parts = outline.parts();
+        self.items.extend((!parts.is_empty()).then_some(Item::Fill(parts, colour)));
     }
 
     pub(super) fn stroke(&mut self, outline: &Outline, pen: Pen) {
-        self.items.extend(outline.0.clone().finish().map(|path| Item::Stroke(path, pen)));
+        let parts = outline.parts();
+        self.items.extend((!parts.is_empty()).then_some(Item::Stroke(parts, pen)));
     }
 
     /// Fills `outline` and leaves a rim of `rim`'s colour round it, half the pen's width wide.

@@ -1,42 +1,47 @@
 //! A scene as SVG.
 
 use std::fmt::{self, Display, Formatter, Write as _};
-use std::io::{self, Write};
+use std::io::Write;
+use std::rc::Rc;
 
 use base64::engine::general_purpose::STANDARD;
 use base64::write::EncoderWriter;
 use tiny_skia::{Path, PathSegment};
 
 use super::colour::Colour;
+use super::meter::Meter;
 use super::scene::{Anchor, Bitmap, Item, Lettering, Scene};
 use super::{font, png};
+use crate::Result;
 
-pub(super) fn write(scene: &Scene, mut out: impl Write) -> io::Result<()> {
-    let Scene { width, height, items } = scene;
+pub(super) fn write(scene: Scene<'_>, mut out: impl Write) -> Result<()> {
+    let Scene { width, height, items, mut meter } = scene;
+    meter.begin_writing(items.iter().map(Item::parts).sum());
     writeln!(
         out,
         r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="{}" stroke-linecap="round" stroke-linejoin="round">"#,
         font::FAMILIES
     )?;
     writeln!(out, r##"<rect width="{width}" height="{height}" fill="#ffffff"/>"##)?;
-    for item in items {
-        write_item(item, &mut out)?;
+    for item in &items {
+        write_item(item, &mut meter, &mut out)?;
     }
-    writeln!(out, "</svg>")
+    Ok(writeln!(out, "</svg>")?)
 }
 
-fn write_item(item: &Item, out: &mut impl Write) -> io::Result<()> {
+fn write_item(item: &Item, meter: &mut Meter<'_>, out: &mut impl Write) -> Result<()> {
     match item {
-        Item::Fill(path, colour) => {
-            writeln!(out, r#"<path {} d="{}"/>"#, Painted("fill", *colour), Data(path))
+        Item::Fill(parts, colour) => {
+            write!(out, "<path {}", Painted("fill", *colour))?;
+            end_path(parts, meter, out)
         }
-        Item::Stroke(path, pen) => {
+        Item::Stroke(parts, pen) => {
             let (colour, width) = (Painted("stroke", pen.colour), short(pen.width));
             write!(out, r#"<path fill="none" {colour} stroke-width="{width}""#)?;
             if let Some([dash, gap]) = pen.dashes {
                 write!(out, r#" stroke-dasharray="{} {}""#, short(dash), short(gap))?;
             }
-            writeln!(out, r#" d="{}"/>"#, Data(path))
+            end_path(parts, meter, out)
         }
         Item::Text(at, text, Lettering { size, colour, anchor }) => {
             let anchor = match anchor {
@@ -49,18 +54,28 @@ fn write_item(item: &Item, out: &mut impl Write) -> io::Result<()> {
             writeln!(
                 out,
                 r#"<text x="{x}" y="{y}" font-size="{size}" text-anchor="{anchor}" {colour}>{text}</text>"#
-            )
+            )?;
+            meter.step()
         }
-        Item::Bitmap(Bitmap { left, top, width, height, rgb }) => {
+        Item::Bitmap(Bitmap { left, top, width, height, pixels }) => {
             write!(
                 out,
                 r#"<image x="{left}" y="{top}" width="{width}" height="{height}" style="image-rendering:pixelated" xlink:href="data:image/png;base64,"#
             )?;
             let mut base64 = EncoderWriter::new(out, &STANDARD);
-            png::encode(*width, *height, rgb, &mut base64)?;
-            writeln!(base64.finish()?, r#""/>"#)
+            png::encode(*width, pixels, meter, &mut base64)?;
+            Ok(writeln!(base64.finish()?, r#""/>"#)?)
         }
     }
+}
+
+fn end_path(parts: &[Rc<Path>], meter: &mut Meter<'_>, out: &mut impl Write) -> Result<()> {
+    write!(out, r#" d=""#)?;
+    for part in parts {
+        write!(out, "{}", Data(part))?;
+        meter.step()?;
+    }
+    Ok(writeln!(out, r#""/>"#)?)
 }
 
 fn short(pixels: f32) -> f32 {

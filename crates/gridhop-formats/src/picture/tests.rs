@@ -1,6 +1,7 @@
 //! Pictures are read back: pixels from PNG, and text from SVG.
 
 use std::io::Cursor;
+use std::ops::ControlFlow;
 
 use gridhop::{Grid, Moves, Portal, Pos, Rules, Side, WALL, Wrap};
 
@@ -115,9 +116,10 @@ fn any_shape_gives_a_picture_of_bounded_size() {
             let field = grid.field_to([(0, 0)]).unwrap();
             let outcome = grid.query().path([(0, 0)], [(size.0 - 1, size.1 - 1)]).unwrap();
             let picture = Picture::new(&grid).with_field(&field).with_outcome(&outcome);
-            let scene = picture.scene().unwrap();
+            let mut progress = |_, _| ControlFlow::Continue(());
+            let scene = picture.scene(&mut progress).unwrap();
             assert!(scene.width.max(scene.height) < 6000, "{size:?}");
-            svg::write(&scene, std::io::sink()).unwrap();
+            svg::write(scene, std::io::sink()).unwrap();
         }
     }
 }
@@ -144,4 +146,46 @@ fn what_does_not_fit_the_grid_is_an_error() {
     ] {
         assert!(picture.write_png(std::io::sink()).is_err());
     }
+}
+
+#[test]
+fn drawing_reports_its_way_to_the_end_and_stops_at_any_report() {
+    let grid = Grid::filled((70_000, 2), 1.0).unwrap();
+    let path = grid.path((0, 0), (69_999, 1)).unwrap().unwrap();
+    let picture = Picture::new(&grid).with_path(&path);
+    for svg in [false, true] {
+        let draw = |last: usize| {
+            let mut reports = Vec::new();
+            let progress = |done, total| {
+                reports.push((done, total));
+                if reports.len() == last {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            };
+            let out = std::io::sink();
+            let result = if svg {
+                picture.write_svg_with(out, progress)
+            } else {
+                picture.write_png_with(out, progress)
+            };
+            (result.is_ok(), reports)
+        };
+        let (finished, all) = draw(usize::MAX);
+        let (done, total) = all[all.len() - 1];
+        assert!(finished && all.is_sorted() && done == total);
+        for last in [1, 6, all.len() / 2, all.len()] {
+            assert_eq!(draw(last), (false, all[..last].to_vec()));
+        }
+    }
+}
+
+#[test]
+fn a_field_on_very_long_rows_keeps_its_cells_in_place() {
+    let grid = Grid::filled((150_000, 2), 1.0).unwrap();
+    let field = grid.query().max_cost(10_000.0).field_from([(140_000, 1)]).unwrap();
+    let pixels = Pixels::of(&Picture::new(&grid).with_field(&field));
+    assert_eq!(pixels.near((140_000, 1), 0.0, 0.0), colour::HEAT[0]);
+    assert_eq!(pixels.near((120_000, 1), 0.0, 0.0), colour::UNREACHED);
 }

@@ -31,7 +31,10 @@ pub(super) fn write_prj_beside(file: &Path, map: &Map) -> Result<()> {
     let prj = file.with_extension("prj");
     match map.georeference().and_then(|it| it.system.wkt.as_ref()) {
         Some(wkt) if extension(file) == "asc" && !prj.exists() => {
-            atomic::write(&prj, &[], |out| Ok(out.write_all(wkt.as_bytes())?))
+            // The raster has its name by now, so it is too late to cancel.
+            Progress::watch(crate::progress::unwatched, |progress| {
+                atomic::write(&prj, &[], progress, |out| Ok(out.write_all(wkt.as_bytes())?))
+            })
         }
         _ => Ok(()),
     }

@@ -3,10 +3,14 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
 
 use tempfile::TempPath;
 
 use crate::input::is_same_file;
+use crate::progress::Progress;
 use crate::{Error, Result};
 
 /// Buffered, and able to seek.
@@ -16,9 +20,10 @@ pub(crate) type Output = BufWriter<File>;
 pub(crate) fn write(
     file: &Path,
     inputs: &[PathBuf],
+    progress: Progress,
     fill: impl FnOnce(&mut Output) -> Result<()>,
 ) -> Result<()> {
-    stage(file, inputs, fill)?.commit()
+    stage(file, inputs, progress, fill)?.commit()
 }
 
 /// A file that is on disk but does not have its name yet. Dropping it removes it.
@@ -38,13 +43,29 @@ impl Staged<'_> {
 pub(super) fn stage<'a>(
     file: &'a Path,
     inputs: &[PathBuf],
+    progress: Progress,
     fill: impl FnOnce(&mut Output) -> Result<()>,
 ) -> Result<Staged<'a>> {
+    check(file, inputs)?;
+    let renaming = fill_beside(file, progress, fill).map_err(|error| unwritten(error, file))?;
+    Ok(Staged { file, renaming })
+}
+
+/// Finds the faults that show before anything is written.
+pub(super) fn check(file: &Path, inputs: &[PathBuf]) -> Result<()> {
     if inputs.iter().any(|input| is_same_file(input, file)) {
         let error = Error::input("this file is an input, and an output never replaces one");
         return Err(error.with_mend("choose another name").in_file(file));
     }
-    Ok(Staged { file, renaming: fill_beside(file, fill).map_err(|error| unwritten(error, file))? })
+    let writable = match file.metadata() {
+        Ok(old) if old.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        Ok(old) if old.is_file() && old.permissions().readonly() => {
+            Err(io::ErrorKind::PermissionDenied.into())
+        }
+        Ok(_) => Ok(()),
+        Err(_) => file.with_file_name(".").metadata().map(drop),
+    };
+    writable.map_err(|error| unwritten(error.into(), file))
 }
 
 fn unwritten(error: Error, file: &Path) -> Error {
@@ -53,6 +74,7 @@ fn unwritten(error: Error, file: &Path) -> Error {
 
 fn fill_beside(
     file: &Path,
+    progress: Progress,
     fill: impl FnOnce(&mut Output) -> Result<()>,
 ) -> Result<Option<(TempPath, PathBuf)>> {
     let filled = |file: File| -> Result<Output> {
@@ -62,13 +84,9 @@ fn fill_beside(
         Ok(output)
     };
     let old = file.metadata().ok();
-    match &old {
-        // A pipe or a device is written to, not replaced.
-        Some(old) if !old.is_file() => return filled(File::create(file)?).map(|_| None),
-        Some(old) if old.permissions().readonly() => {
-            return Err(io::Error::from(io::ErrorKind::PermissionDenied).into());
-        }
-        _ => {}
+    // A pipe or a device is written to, not replaced.
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return filled(File::create(file)?).map(|_| None);
     }
     // Through a symbolic link, its target is replaced and the link stays.
     let target = fs::canonicalize(file).or_else(|_| std::path::absolute(file))?;
@@ -79,9 +97,23 @@ fn fill_beside(
     if let Some(old) = old {
         temporary.set_permissions(old.permissions())?;
     }
-    // Some file systems report a full disk only when the data is synced.
-    filled(temporary)?.get_ref().sync_data()?;
+    sync(filled(temporary)?.get_ref(), progress)?;
     Ok(Some((name, target)))
+}
+
+/// Some file systems report a full disk only when the data is synced. That may take seconds and
+/// cannot be broken off, so it has a thread which cancelling leaves behind.
+fn sync(file: &File, progress: Progress) -> Result<()> {
+    let (copy, (sender, synced)) = (file.try_clone()?, mpsc::channel());
+    // The channel tells if there is no thread to be had.
+    _ = thread::Builder::new().spawn(move || sender.send(copy.sync_data()));
+    loop {
+        match synced.recv_timeout(Duration::from_millis(20)) {
+            Ok(result) => return Ok(result?),
+            Err(RecvTimeoutError::Timeout) => progress.report(1, 1)?,
+            Err(RecvTimeoutError::Disconnected) => return Ok(file.sync_data()?),
+        }
+    }
 }
 
 #[cfg(test)]
@@ -93,9 +125,11 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("out.csv");
         fs::write(&file, "old").unwrap();
-        let error = write(&file, &[], |out| {
-            out.write_all(&vec![b'x'; 1 << 17])?;
-            Err(io::Error::from(io::ErrorKind::StorageFull).into())
+        let error = Progress::watch(crate::progress::unwatched, |progress| {
+            write(&file, &[], progress, |out| {
+                out.write_all(&vec![b'x'; 1 << 17])?;
+                Err(io::Error::from(io::ErrorKind::StorageFull).into())
+            })
         });
         assert_eq!(error.unwrap_err().kind(), crate::ErrorKind::Io(io::ErrorKind::StorageFull));
         assert_eq!(fs::read_to_string(&file).unwrap(), "old");

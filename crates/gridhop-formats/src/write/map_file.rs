@@ -53,15 +53,15 @@ impl Map {
 
     fn write(&self, file: &Path, progress: Progress) -> Result<()> {
         if let Some(picture) = writer_for(file, "map", super::MAP_WRITERS)? {
-            return atomic::write(file, &self.inputs, |out| {
+            return atomic::write(file, &self.inputs, progress, |out| {
                 picture(&mut Watched(out, progress), self, &())
             });
         }
         for &end in self.starts.iter().chain(&self.goals) {
             self.grid.size().index(end)?;
         }
-        if let Some(alphabet) = Alphabet::of(&self.grid) {
-            return atomic::write(file, &self.inputs, |out| {
+        if let Some(alphabet) = Alphabet::of(&self.grid, progress) {
+            return atomic::write(file, &self.inputs, progress, |out| {
                 Ok(self.write_toml(&mut Watched(out, progress), &Costs::Drawn(alphabet))?)
             });
         }
@@ -69,10 +69,10 @@ impl Map {
         let name = source.file_name().and_then(|name| name.to_str());
         let name = name.ok_or_else(|| Error::input("the name is not Unicode").in_file(file))?;
         // Both are written out before either takes its name.
-        let toml = atomic::stage(file, &self.inputs, |out| {
+        let toml = atomic::stage(file, &self.inputs, progress, |out| {
             Ok(self.write_toml(&mut Watched(out, progress), &Costs::In(name))?)
         })?;
-        atomic::write(&source, &self.inputs, |out| {
+        atomic::write(&source, &self.inputs, progress, |out| {
             npy::write_costs(&mut Watched(out, progress), &self.grid)
         })?;
         toml.commit()
@@ -111,10 +111,15 @@ enum Costs<'a> {
 struct Alphabet(HashMap<u64, u8>);
 
 impl Alphabet {
-    fn of(grid: &Grid) -> Option<Self> {
+    /// `None` also if it is cancelled, which the next report repeats.
+    fn of(grid: &Grid, progress: Progress) -> Option<Self> {
         let (mut chars, mut spare) = (HashMap::new(), SPARE_CHARS.bytes());
-        for cost in grid.costs().filter(|&cost| usual_char(cost).is_none()) {
-            if let std::collections::hash_map::Entry::Vacant(entry) = chars.entry(cost.to_bits()) {
+        for cost in grid.costs() {
+            progress.tick(1).ok()?;
+            if usual_char(cost).is_none()
+                && let std::collections::hash_map::Entry::Vacant(entry) =
+                    chars.entry(cost.to_bits())
+            {
                 entry.insert(if cost == 0.0 { b'0' } else { spare.next()? });
             }
         }

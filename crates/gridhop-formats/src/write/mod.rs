@@ -30,9 +30,9 @@ type Writer<T> = fn(&mut Watched<&mut Output>, &Map, &T) -> Result<()>;
 
 const PATH_WRITERS: &[(&str, Writer<Outcome>)] = &[
     #[cfg(feature = "pictures")]
-    ("png", |out, map, outcome| Picture::from(map).with_outcome(outcome).write_png(out)),
+    ("png", |out, map, outcome| png(out, &Picture::from(map).with_outcome(outcome))),
     #[cfg(feature = "pictures")]
-    ("svg", |out, map, outcome| Picture::from(map).with_outcome(outcome).write_svg(out)),
+    ("svg", |out, map, outcome| svg(out, &Picture::from(map).with_outcome(outcome))),
     ("csv", |out, _, outcome| csv::write_path(out, outcome)),
     ("json", |out, _, outcome| Ok(write_outcome_json(out, outcome)?)),
     ("geojson", |out, map, outcome| geojson::write_path(out, map, outcome)),
@@ -40,9 +40,9 @@ const PATH_WRITERS: &[(&str, Writer<Outcome>)] = &[
 
 const FIELD_WRITERS: &[(&str, Writer<Field>)] = &[
     #[cfg(feature = "pictures")]
-    ("png", |out, map, field| Picture::from(map).with_field(field).write_png(out)),
+    ("png", |out, map, field| png(out, &Picture::from(map).with_field(field))),
     #[cfg(feature = "pictures")]
-    ("svg", |out, map, field| Picture::from(map).with_field(field).write_svg(out)),
+    ("svg", |out, map, field| svg(out, &Picture::from(map).with_field(field))),
     ("npy", |out, _, field| npy::write_field(&mut out.0, field, out.1)),
     ("csv", |out, _, field| csv::write_field(&mut out.0, field, out.1)),
     ("asc", |out, map, field| asc::write_field(&mut out.0, map, field, out.1)),
@@ -56,12 +56,41 @@ const FIELD_WRITERS: &[(&str, Writer<Field>)] = &[
 const MAP_WRITERS: &[(&str, Option<Writer<()>>)] = &[
     ("toml", None),
     #[cfg(feature = "pictures")]
-    ("png", Some(|out, map, ()| Picture::from(map).write_png(out))),
+    ("png", Some(|out, map, ()| png(out, &Picture::from(map)))),
     #[cfg(feature = "pictures")]
-    ("svg", Some(|out, map, ()| Picture::from(map).write_svg(out))),
+    ("svg", Some(|out, map, ()| svg(out, &Picture::from(map)))),
 ];
 
+#[cfg(feature = "pictures")]
+fn png(Watched(out, progress): &mut Watched<&mut Output>, picture: &Picture) -> Result<()> {
+    picture.write_png_with(out, progress.callback())
+}
+
+#[cfg(feature = "pictures")]
+fn svg(Watched(out, progress): &mut Watched<&mut Output>, picture: &Picture) -> Result<()> {
+    picture.write_svg_with(out, progress.callback())
+}
+
 impl Map {
+    /// Tells before a long search whether [`save_path`](Self::save_path) would refuse this name.
+    ///
+    /// # Errors
+    /// The extension names no format for paths, the file is one of the map's inputs or is
+    /// read-only, or its folder is missing.
+    pub fn check_path_file(&self, file: impl AsRef<Path>) -> Result<()> {
+        writer_for(file.as_ref(), "path", PATH_WRITERS)?;
+        atomic::check(file.as_ref(), &self.inputs)
+    }
+
+    /// Likewise for [`save_field`](Self::save_field).
+    ///
+    /// # Errors
+    /// As [`check_path_file`](Self::check_path_file).
+    pub fn check_field_file(&self, file: impl AsRef<Path>) -> Result<()> {
+        writer_for(file.as_ref(), "field", FIELD_WRITERS)?;
+        atomic::check(file.as_ref(), &self.inputs)
+    }
+
     /// Writes a path on this map in the format that the file's extension names.
     /// The file appears whole or not at all.
     ///
@@ -96,7 +125,7 @@ impl Map {
         let writer = writer_for(file.as_ref(), "path", PATH_WRITERS)?;
         Progress::watch(progress, |progress| {
             let fill = |out: &mut Output| writer(&mut Watched(out, progress), self, outcome);
-            atomic::write(file.as_ref(), &self.inputs, fill)
+            atomic::write(file.as_ref(), &self.inputs, progress, fill)
         })
     }
 
@@ -127,7 +156,7 @@ impl Map {
         }
         Progress::watch(progress, |progress| {
             let fill = |out: &mut Output| writer(&mut Watched(out, progress), self, field);
-            atomic::write(file.as_ref(), &self.inputs, fill)?;
+            atomic::write(file.as_ref(), &self.inputs, progress, fill)?;
             asc::write_prj_beside(file.as_ref(), self)
         })
     }
