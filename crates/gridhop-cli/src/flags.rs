@@ -149,7 +149,7 @@ impl MapFlags {
     pub(crate) fn load_quietly(&self) -> Result<Map> {
         let loader = self.loader()?;
         if !is_stdin(&self.file) {
-            return Ok(loader.load(&self.file)?);
+            return Ok(loader.load_with(&self.file, terminal::progress("reading"))?);
         }
         let mut map = loader.read(terminal::stdin("a map"))?;
         // Standard input may have been redirected from a file.
@@ -228,9 +228,7 @@ impl QuestionFlags {
         if let Some(limit) = self.max_cost {
             query = query.max_cost(limit);
         }
-        if let Some(bar) = terminal::progress_bar() {
-            query = query.progress(bar);
-        }
+        query = query.progress(terminal::progress("searching"));
         let (reading, asked) = (self.began.elapsed(), Instant::now());
         let answer = question(query)?;
         if self.stats {

@@ -4,6 +4,7 @@ mod commands;
 mod draw;
 mod failure;
 mod flags;
+mod save;
 mod terminal;
 
 use std::ffi::OsString;

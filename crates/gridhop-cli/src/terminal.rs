@@ -14,12 +14,47 @@ use crate::failure::Result;
 pub(crate) fn print<T>(
     write: impl FnOnce(&mut BufWriter<StdoutLock<'static>>) -> Result<T>,
 ) -> Result<T> {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    buffered(io::stdout().lock(), write)
+}
+
+fn buffered<W: Write, T>(out: W, write: impl FnOnce(&mut BufWriter<W>) -> Result<T>) -> Result<T> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
     let written = write(&mut out);
     let flushed = out.flush();
     let value = written?;
     flushed?;
     Ok(value)
+}
+
+/// As [`print`], with a bar, for `total` answers that each end in one of the bytes `ends`.
+pub(crate) fn print_many<T>(
+    total: usize,
+    ends: &'static [u8],
+    write: impl FnOnce(&mut BufWriter<Counted<'_>>) -> Result<T>,
+) -> Result<T> {
+    // On one terminal, the answers would run through the bar.
+    let is_shown = io::stderr().is_terminal() && !io::stdout().is_terminal();
+    let (mut bar, mut done) = (progress("writing"), 0);
+    let count = &mut |bytes: &[u8]| {
+        if is_shown {
+            done += bytes.iter().filter(|byte| ends.contains(byte)).count();
+            _ = bar(done.min(total) as u64, total as u64);
+        }
+    };
+    buffered(Counted(io::stdout().lock(), count), write)
+}
+
+/// Standard output, and who is shown all that it takes.
+pub(crate) struct Counted<'a>(StdoutLock<'static>, &'a mut dyn FnMut(&[u8]));
+
+impl Write for Counted<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).inspect(|&taken| self.1(&bytes[..taken]))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 /// The room and the colours that standard output has for a drawing.
@@ -86,16 +121,17 @@ pub(crate) fn stdin(what: &str) -> io::StdinLock<'static> {
     io::stdin().lock()
 }
 
-/// A callback that draws a bar once the work has proved long, and clears it when dropped.
-/// `None` where standard error is no terminal.
-pub(crate) fn progress_bar() -> Option<impl FnMut(u64, u64) -> ControlFlow<()>> {
-    let began = Instant::now();
+/// A callback that draws a bar on a terminal once the work has proved long, and clears it when
+/// dropped.
+pub(crate) fn progress(doing: &'static str) -> impl FnMut(u64, u64) -> ControlFlow<()> {
+    let began = io::stderr().is_terminal().then(Instant::now);
     let mut bar = None;
-    io::stderr().is_terminal().then_some(move |done, total| {
-        if began.elapsed() > Duration::from_millis(300) {
+    move |done, total| {
+        if began.is_some_and(|began| began.elapsed() > Duration::from_millis(300)) {
             let bar = bar.get_or_insert_with(|| {
-                let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%, {eta} left");
-                let bar = ProgressBar::new(total).with_position(done);
+                let template = "{prefix} {wide_bar} {percent:>3}%, {eta} left";
+                let style = ProgressStyle::with_template(template);
+                let bar = ProgressBar::new(total).with_position(done).with_prefix(doing);
                 bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
                     .with_finish(ProgressFinish::AndClear)
             });
@@ -103,5 +139,5 @@ pub(crate) fn progress_bar() -> Option<impl FnMut(u64, u64) -> ControlFlow<()>> 
             bar.set_position(done);
         }
         ControlFlow::Continue(())
-    })
+    }
 }

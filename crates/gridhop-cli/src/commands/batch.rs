@@ -67,7 +67,7 @@ impl Args {
             let costs = outcomes.iter().map(cost).collect();
             Ok((Some(outcomes), costs))
         })?;
-        let printed = terminal::print(|out| {
+        let printed = terminal::print_many(costs.len(), b"\n", |out| {
             Ok(match &outcomes {
                 Some(all) => all.iter().try_for_each(|one| write_outcome_json(&mut *out, one)),
                 None => costs.iter().try_for_each(|cost| writeln!(out, "{cost}")),

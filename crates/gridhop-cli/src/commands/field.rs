@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::draw;
 use crate::failure::{Result, Status};
 use crate::flags::{MapFlags, QuestionFlags, positions};
+use crate::save::save;
 use crate::terminal::{self, Screen};
 
 /// Find the cheapest cost of every cell, from the nearest source or to the nearest goal
@@ -37,6 +38,7 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
         let mut map = self.map.load()?;
+        self.output.iter().try_for_each(|file| map.check_field_file(file))?;
         map.set_starts(positions(&map, "--from", &self.from)?);
         map.set_goals(positions(&map, "--to", &self.to)?);
         let field = self.question.ask(&map, |query| match map.starts() {
@@ -49,7 +51,7 @@ impl Args {
             );
         }
         match &self.output {
-            Some(file) => map.save_field(file, &field)?,
+            Some(file) => save(file, |progress| map.save_field_with(file, &field, progress))?,
             None => {
                 terminal::print(|out| Ok(draw::field(out, Screen::detect(), map.grid(), &field)?))?;
             }

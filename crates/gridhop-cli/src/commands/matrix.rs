@@ -47,7 +47,7 @@ impl Args {
         let matrix = self
             .question
             .ask(&map, |query| self.index.apply(query).matrix(from.cells(), to.cells()))?;
-        terminal::print(|out| {
+        terminal::print_many(matrix.costs().len(), b",\n", |out| {
             if self.json {
                 write_matrix_json(out, &matrix)?;
             } else {

@@ -8,6 +8,7 @@ use gridhop_formats::write_outcome_json;
 use crate::draw::Route;
 use crate::failure::{Failure, Result, Status};
 use crate::flags::{MapFlags, QuestionFlags, positions};
+use crate::save::save;
 use crate::terminal::{self, Screen};
 
 /// Find the cheapest route from any start to any goal
@@ -49,6 +50,7 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
         let mut map = self.map.load()?;
+        self.output.iter().try_for_each(|file| map.check_path_file(file))?;
         if !self.from.is_empty() {
             map.set_starts(positions(&map, "--from", &self.from)?);
         }
@@ -66,7 +68,7 @@ impl Args {
             query.closest(self.closest).path(starts.iter().copied(), goals.iter().copied())
         })?;
         if let Some(file) = &self.output {
-            map.save_path(file, &outcome)?;
+            save(file, |progress| map.save_path_with(file, &outcome, progress))?;
         }
         terminal::print(|out| {
             let route = Route { grid: map.grid(), outcome: &outcome, starts, goals, glyph: None };

@@ -4,6 +4,7 @@ mod cases;
 mod commands;
 mod docs;
 mod maps;
+mod output;
 mod promises;
 mod shared;
 mod solve;
