@@ -1,5 +1,7 @@
 """From whatever users pass to the few kinds of array that the extension takes."""
 
+import functools
+import math
 import numbers
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -7,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._bulk import as_array, aside
 from ._types import Cell, Cells, Costs, Legend, Pairs, Position, Positions, Shape
 
 _READ_AS_THEY_ARE = frozenset(map(np.dtype, ["u1", "i4", "i8", "f4", "f8"]))
@@ -14,21 +17,22 @@ _READ_AS_THEY_ARE = frozenset(map(np.dtype, ["u1", "i4", "i8", "f4", "f8"]))
 
 def _as_array(value: object, what: str) -> NDArray[Any]:
     try:
-        return np.asarray(value)
+        return as_array(value)
     except ValueError:
         raise ValueError(f"{what} must all have the same length") from None
 
 
 def _packed(array: NDArray[Any], dtype: Any) -> NDArray[Any]:
-    array = np.asarray(array, dtype, order="C")
-    return array if array.flags.aligned else array.copy()
+    if array.dtype == dtype and array.flags.c_contiguous and array.flags.aligned:
+        return array
+    return aside(array.size, lambda: np.array(array, dtype, order="C"))
 
 
 def _mask(value: object) -> Any:
     """What is masked in an array, or in nested lists of arrays; None if nothing is."""
     if not isinstance(value, list | tuple):
         return np.ma.asarray(value).mask if np.ma.is_masked(value) else None
-    if not value or np.ndim(value[0]) == 0:
+    if not value or (not isinstance(value[0], list | tuple) and np.ndim(value[0]) == 0):
         return None
     masks = [_mask(item) for item in value]
     if all(mask is None for mask in masks):
@@ -40,6 +44,12 @@ def _mask(value: object) -> Any:
 def real_array(value: ArrayLike, what: str) -> NDArray[Any]:
     """An array of real numbers in C order, with infinity for what was masked."""
     array = _as_array(value, f"the rows of {what}")
+    if type(value) is np.ndarray and array.dtype in _READ_AS_THEY_ARE:
+        return _packed(array, array.dtype)
+    return aside(array.size, lambda: _made_real(value, array, what))
+
+
+def _made_real(value: ArrayLike, array: NDArray[Any], what: str) -> NDArray[Any]:
     if array.dtype.kind == "O" and all(isinstance(item, numbers.Real) for item in array.flat):
         try:
             array = array.astype(np.float64)
@@ -106,7 +116,7 @@ def position_array(value: Positions, shape: Shape) -> Cells:
     if array.dtype.kind == "b":
         if array.shape != shape:
             raise ValueError(f"a mask must have the grid's shape {shape}, not {array.shape}")
-        array = np.argwhere(array)
+        array = aside(array.size, functools.partial(np.argwhere, array))
     elif array.shape != (0,) and (array.ndim not in (1, 2) or array.shape[-1] != len(shape)):
         raise ValueError(
             f"expected a position {_axes(shape)}, a list of them or a boolean mask, "
@@ -145,15 +155,27 @@ def pair_array(value: Pairs, shape: Shape) -> Cells:
     return _packed(array, np.int64).reshape(-1, 2, len(shape))
 
 
-def selection(key: Any, shape: Shape) -> tuple[Cells, Shape]:
-    """The positions that NumPy's indexing picks, and the shape that it gives them."""
-    if isinstance(key, list | np.ndarray) and np.asarray(key).dtype.kind != "b":
+def selection(key: Any, shape: Shape) -> tuple[NDArray[np.int64], Shape]:
+    """The cells that NumPy's indexing picks, by their place among all, and their shape."""
+    if isinstance(key, list):
+        key = _as_array(key, "the rows of a mask")
+    if isinstance(key, np.ndarray) and key.dtype.kind != "b":
         raise TypeError(
             "that index would pick whole rows; for one position use grid[tuple(position)], "
             "and for many, grid[tuple(np.transpose(positions))]"
         )
-    axes = [np.broadcast_to(axis, shape)[key] for axis in np.indices(shape, sparse=True)]
-    return np.stack(axes, axis=-1).astype(np.int64).reshape(-1, len(shape)), axes[0].shape
+    if isinstance(key, tuple):
+        key = tuple(as_array(item) if isinstance(item, list) and item else item for item in key)
+    sizes = [item.size for item in np.index_exp[key] if isinstance(item, np.ndarray)]
+    # Slices alone give views, at no cost. Beside an array, each of its picks takes a whole line.
+    lines = max(shape) if sizes and len(sizes) < len(shape) else 1
+
+    def pick() -> list[Any]:
+        return [np.broadcast_to(axis, shape)[key] for axis in np.indices(shape, sparse=True)]
+
+    axes = aside(sum(shape) + math.prod(sizes) * lines, pick)
+    places = aside(axes[0].size, lambda: np.ravel_multi_index(axes, shape))
+    return _packed(np.reshape(places, -1), np.int64), axes[0].shape
 
 
 def legend(cells: Legend | None) -> list[tuple[str, str]]:

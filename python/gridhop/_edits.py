@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _core
+from ._bulk import aside
 from ._portal import Portal
 from ._types import Cell, Costs, Position, Positions, Shape, Side
 
@@ -35,9 +36,9 @@ class Edits:
     def __getitem__(self, key: Any) -> Any:
         """The cost of a cell, or a copy of the costs that NumPy's indexing picks."""
         if self._is_position(key):
-            return self._core.costs_at(key).item()
-        cells, shape = _arrays.selection(key, self._shape)
-        costs = self._core.costs_at(cells).reshape(shape)
+            return self._core.cost(key)
+        places, shape = _arrays.selection(key, self._shape)
+        costs = self._core.costs_at(places).reshape(shape)
         # With a writable row, `grid[row][col] = 5` would seem to work and change nothing.
         whole_axes = all(isinstance(item, int | np.integer) for item in np.index_exp[key])
         return _arrays.read_only(costs) if whole_axes else costs
@@ -55,8 +56,8 @@ class Edits:
                [ 1.,  1., inf]])
         """
         if not self._is_position(key):
-            cells, shape = _arrays.selection(key, self._shape)
-            self._core.set_costs(cells, _arrays.floats(cost, shape, "costs"))
+            places, shape = _arrays.selection(key, self._shape)
+            self._core.set_costs(places, _arrays.floats(cost, shape, "costs"))
         elif isinstance(cost, int | float):
             self._core.set_cost(key, cost)
         else:
@@ -90,9 +91,9 @@ class Edits:
     @closed_masks.setter
     def closed_masks(self, masks: ArrayLike) -> None:
         values = _arrays.floats(masks, self._shape, "closed_masks")
-        if not np.isin(values, range(16)).all():
+        if not aside(values.size, lambda: np.isin(values, range(16)).all()):
             raise ValueError("closed_masks are sums of north 1, east 2, south 4 and west 8")
-        self._core.set_closed_masks(values.astype(np.uint8))
+        self._core.set_closed_masks(aside(values.size, lambda: values.astype(np.uint8)))
 
     def add_group(self, cells: Positions, *, cost: float = 0, name: str | None = None) -> Portal:
         """Let routes jump from any of these cells to any other, for `cost` alone.
@@ -149,4 +150,4 @@ class Edits:
             raise TypeError(
                 f"expected a Portal from add_group, add_link or portals, not {portal!r}"
             )
-        self._core.remove_portal(portal._id)
+        self._core.remove_portal(portal._id, len(portal.cells))

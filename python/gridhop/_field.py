@@ -2,8 +2,6 @@
 
 from typing import NoReturn
 
-import numpy as np
-
 from . import _arrays, _core
 from ._path import Path, count
 from ._pictures import Drawable
@@ -85,8 +83,7 @@ class Field(Drawable):
     def _follow_all(self, positions: Positions | None, *, to_end: bool) -> Cells:
         if positions is not None:
             return self._core.follow_all(_arrays.position_array(positions, self._shape), to_end)
-        everywhere = _arrays.position_array(np.ones(self._shape, bool), self._shape)
-        return self._core.follow_all(everywhere, to_end).reshape(*self._shape, -1)
+        return self._core.follow_all(None, to_end).reshape(*self._shape, -1)
 
     def path(self, position: Position) -> Path | None:
         """The route from the nearest source to this cell, or from it to the nearest goal."""
@@ -106,6 +103,7 @@ class Field(Drawable):
         """Answer the same question again for the grid as it is now.
 
         After a few edits this is far quicker than a new field. Arrays taken earlier do not change.
+        If Ctrl-C cuts it short, the next use of the field finishes it.
 
         >>> grid = gridhop.Grid(np.ones((2, 3)))
         >>> field = grid.field_to((0, 2))
@@ -116,8 +114,10 @@ class Field(Drawable):
         >>> field.cost((0, 0))
         4.0
         """
-        self._core.update()
-        self._costs = None
+        try:
+            self._core.update()
+        finally:
+            self._costs = None
 
     def save(self, file: FileName) -> None:
         """Write the field as ``.png``, ``.svg``, ``.npy``, ``.csv``, ``.asc`` or ``.tif``.
@@ -127,7 +127,7 @@ class Field(Drawable):
         self._core.save(file)
 
     def _draw(self, *, svg: bool, title: str | None) -> bytes:
-        return self._core.draw(svg, title)
+        return self._core.draw((svg, title))
 
     def __repr__(self) -> str:
         sources, goals = self._core.end_counts()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from . import _arrays, _core, _options, _pickles
+from ._bulk import aside
 from ._edits import Edits
 from ._path import count
 from ._pictures import Drawable
@@ -96,7 +97,7 @@ class Grid(Rules, Edits, Questions, Drawable):
     @property
     def starts(self) -> Cells:
         """The starts that the map or the legend marks, a row for each. `save` keeps them."""
-        return _arrays.read_only(self._core.ends()[0])
+        return _arrays.read_only(self._core.ends(False))
 
     @starts.setter
     def starts(self, cells: Positions) -> None:
@@ -105,7 +106,7 @@ class Grid(Rules, Edits, Questions, Drawable):
     @property
     def goals(self) -> Cells:
         """The goals that the map or the legend marks, a row for each. `save` keeps them."""
-        return _arrays.read_only(self._core.ends()[1])
+        return _arrays.read_only(self._core.ends(True))
 
     @goals.setter
     def goals(self, cells: Positions) -> None:
@@ -143,7 +144,7 @@ class Grid(Rules, Edits, Questions, Drawable):
         >>> gridhop.loads("..#...").area_sizes()
         array([3, 2])
         """
-        return np.array(self._core.area_sizes(), np.int64)
+        return self._core.area_sizes().view(np.int64)
 
     def memory(self) -> int:
         """About how many bytes the grid holds."""
@@ -199,16 +200,17 @@ class Grid(Rules, Edits, Questions, Drawable):
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Costs:
         if copy is False:
             raise ValueError("a grid's costs cannot be had without a copy")
-        return np.asarray(self._core.costs(), dtype)
+        costs = self._core.costs()
+        return aside(costs.size, lambda: np.asarray(costs, dtype))
 
     def _draw(self, *, svg: bool, title: str | None) -> bytes:
-        return self._core.draw(svg, title)
+        return self._core.draw((svg, title))
 
     def __repr__(self) -> str:
         defaults = Grid.__init__.__kwdefaults__ or {}
         rules = {rule: getattr(self, rule) for rule in _RULES}
         facts = [f"{k}={v!r}" for k, v in rules.items() if k == "moves" or v != defaults[k]]
-        if portals := len(self._core.portals()):
+        if portals := self._core.portal_count():
             facts.append(count(portals, "portal"))
         if self.index_state != "absent":
             facts.append(f"{self.index_state} index")
@@ -217,13 +219,12 @@ class Grid(Rules, Edits, Questions, Drawable):
     def __getstate__(self) -> dict[str, Any]:
         # A copy, so that another thread's edit cannot fall between two of these readings.
         grid = self.copy()
-        masks = grid.closed_masks
         return {
             "version": _pickles.VERSION,
             "shape": grid.shape,
             "costs": _pickles.pack_costs(grid.costs),
             "rules": {rule: getattr(grid, rule) for rule in _RULES},
-            "closed_masks": masks.tobytes() if masks.any() else None,
+            "closed_masks": _pickles.pack_masks(grid.closed_masks),
             "portals": [
                 (p.kind, _pickles.pack_cells(p.cells), p.cost, p.name) for p in grid.portals
             ],

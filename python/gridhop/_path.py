@@ -82,7 +82,7 @@ class Path(Drawable):
         self._with_grid().save(file)
 
     def _draw(self, *, svg: bool, title: str | None) -> bytes:
-        return self._with_grid().draw(svg, title)
+        return self._with_grid().draw((svg, title))
 
     def _repr_png_(self) -> bytes | None:
         return None if isinstance(self._core, _Unpickled) else self.to_png()
@@ -100,20 +100,21 @@ class Path(Drawable):
     @overload
     def __getitem__(self, index: slice) -> list[Cell]: ...
     def __getitem__(self, index: int | slice) -> Cell | list[Cell]:
-        picked = self.cells[index].tolist()
-        return list(map(tuple, picked)) if isinstance(index, slice) else tuple(picked)
+        if isinstance(index, slice):
+            return list(_tuples(self.cells[index]))
+        return tuple(self.cells[index].tolist())
 
     def __iter__(self) -> Iterator[Cell]:
-        return iter(self[:])
+        return _tuples(self.cells)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Path) and self.__getstate__() == other.__getstate__()
 
     def __hash__(self) -> int:
-        return hash((self.cost, self.cells.tobytes()))
+        return hash((self.cost, self.cells[:: len(self) // 1024 + 1].tobytes()))
 
     def __repr__(self) -> str:
-        jumps = len(self._core.jumps())
+        jumps = self._core.jump_count()
         facts = [f"cost {self.cost}", count(len(self), "cell")]
         facts += [count(jumps, "jump")] if jumps else []
         facts += ["closest"] if self._core.closest else []
@@ -148,6 +149,9 @@ class _Unpickled:
     def cells(self) -> Cells:
         return self._cells
 
+    def jump_count(self) -> int:
+        return len(self._jumps)
+
     def jumps(self) -> list[tuple[int, str | None]]:
         return self._jumps
 
@@ -166,6 +170,12 @@ class Outcome:
     status: Literal["found", "closest", "none"]
     path: Path | None
     reason: str | None
+
+
+def _tuples(cells: Cells) -> Iterator[Cell]:
+    """A few thousand at a time, between which Ctrl-C is noticed."""
+    for first in range(0, len(cells), 4096):
+        yield from map(tuple, cells[first : first + 4096].tolist())
 
 
 def count(number: int, noun: str) -> str:

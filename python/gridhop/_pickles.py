@@ -7,7 +7,9 @@ under any version of NumPy. Its keys may only grow, and a change of meaning need
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ._bulk import aside, parts, to_bytes
 from ._types import Cells, Costs, Legend, Shape
 
 VERSION = 1
@@ -26,20 +28,33 @@ def check_version(state: dict[str, Any]) -> None:
 
 def pack_cells(cells: Cells) -> bytes:
     """Four bytes for each coordinate."""
-    return cells.astype("<u4").tobytes()
+    return to_bytes(cells, lambda part: part.astype("<u4"))
 
 
 def unpack_cells(packed: bytes, ndim: int) -> Cells:
     """The reverse of `pack_cells`."""
-    return np.frombuffer(packed, "<u4").astype(np.int64).reshape(-1, ndim)
+    numbers = np.frombuffer(packed, "<u4")
+    return aside(numbers.size, lambda: numbers.astype(np.int64)).reshape(-1, ndim)
+
+
+def pack_masks(masks: NDArray[np.uint8]) -> bytes | None:
+    """A byte for each cell, unless no side is closed."""
+    return to_bytes(masks, np.asarray) if any(part.any() for part in parts(masks)) else None
 
 
 def pack_costs(costs: Costs) -> tuple[str, bytes]:
     """A dtype and its bytes: one byte for each cell if all costs are small and whole."""
-    codes = np.minimum(costs, _WALL_BYTE).astype(np.uint8)
-    if np.array_equal(np.where(codes == _WALL_BYTE, np.inf, codes), costs):
-        return "u1", codes.tobytes()
-    return "<f8", costs.astype("<f8", copy=False).tobytes()
+    if all(np.array_equal(_decoded(_coded(part)), part) for part in parts(costs)):
+        return "u1", to_bytes(costs, _coded)
+    return "<f8", to_bytes(costs, lambda part: part.astype("<f8", copy=False))
+
+
+def _coded(costs: Costs) -> NDArray[np.uint8]:
+    return np.minimum(costs, _WALL_BYTE).astype(np.uint8)
+
+
+def _decoded(codes: NDArray[np.uint8]) -> Costs:
+    return np.where(codes == _WALL_BYTE, np.inf, codes)
 
 
 def unpack_costs(stored: tuple[str, bytes], shape: Shape) -> tuple[Any, Legend]:

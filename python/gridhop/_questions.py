@@ -5,10 +5,9 @@ from __future__ import annotations
 from numbers import Real
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from . import _core
-from ._arrays import floats, pair_array, position_array, positions
+from ._arrays import floats, pair_array, position_array, positions, real_array
+from ._bulk import aside
 from ._field import Field
 from ._options import Options, pack
 from ._path import Outcome, Path
@@ -33,12 +32,13 @@ class Questions:
             if isinstance(cells, dict) and any(isinstance(value, Real) for value in cells.values()):
                 raise TypeError("pass the dict's keys as a list, and its values as starting_costs=")
             return positions(cells, self._shape), None
-        if isinstance(cells, set | frozenset) and np.ndim(costs) > 0:
+        values = real_array(costs, "starting_costs")
+        if isinstance(cells, set | frozenset) and values.ndim > 0:
             raise TypeError("a set has no order to match starting_costs with; pass a list")
         array = position_array(cells, self._shape)
-        if np.shape(costs) == self._shape:
-            costs = np.asanyarray(costs)[tuple(array.T)]
-        return array, floats(costs, (len(array),), "starting_costs")
+        whole = values.shape == self._shape
+        picked = aside(array.size, lambda: values[tuple(array.T)]) if whole else values
+        return array, floats(picked, (len(array),), "starting_costs")
 
     def path(
         self,

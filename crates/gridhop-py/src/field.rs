@@ -1,28 +1,41 @@
 //! A field, with the grid that it follows.
 
 use std::collections::HashMap;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use gridhop::{Outcome, Pos, WALL};
 use gridhop_formats::Picture;
 use numpy::{PyArray1, PyArrayDyn};
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyBytes, PyTuple};
 
 use crate::errors::file_error;
-use crate::grid::{Grid, draw};
+use crate::grid::Grid;
+use crate::memory::with_capacity;
 use crate::path::Path;
-use crate::shape::{Cells, Shape, with_capacity};
-use crate::shared::Shared;
+use crate::picture::{Request, draw};
+use crate::shape::{Cells, Shape};
+use crate::shared::{Large, Shared};
+use crate::watch::{MANY, Pauses, Report, aside, blocks, vector, watched};
 
 #[pyclass(frozen, module = "gridhop._core")]
 pub(crate) struct Field {
     answer: Shared<gridhop::Field>,
     grid: Py<Grid>,
-    /// For pictures. One of the two is empty.
-    sources: Vec<Pos>,
-    goals: Vec<Pos>,
+    /// For pictures.
+    ends: Vec<Pos>,
+    to_goals: bool,
+    /// An update that is cut short leaves no routes, so the next reading finishes it first.
+    is_half_updated: AtomicBool,
+}
+
+impl Large for gridhop::Field {
+    fn bytes(&self) -> usize {
+        self.reached().count() * 2 * size_of::<f64>()
+    }
 }
 
 impl Field {
@@ -32,13 +45,47 @@ impl Field {
         ends: Vec<Pos>,
         to_goals: bool,
     ) -> Self {
-        let (sources, goals) = if to_goals { (Vec::new(), ends) } else { (ends, Vec::new()) };
-        Self { answer: Shared::new(field), grid: grid.clone().unbind(), sources, goals }
+        let (answer, grid) = (Shared::new(field), grid.clone().unbind());
+        Self { answer, grid, ends, to_goals, is_half_updated: AtomicBool::new(false) }
     }
 
     fn parts(&self, py: Python<'_>) -> PyResult<(Arc<gridhop::Field>, Shape)> {
-        Ok((self.answer.snapshot(py)?, self.grid.get().shape))
+        let mut field = self.answer.snapshot(py)?;
+        if self.is_half_updated.load(Relaxed) {
+            drop(field);
+            self.update(py)?;
+            field = self.answer.snapshot(py)?;
+        }
+        Ok((field, self.grid.get().shape))
     }
+
+    /// As `parts`, once the field has read its routes, which is long work the first time.
+    fn routes(&self, py: Python<'_>) -> PyResult<(Arc<gridhop::Field>, Shape)> {
+        let (field, shape) = self.parts(py)?;
+        if field.read_routes(|_, _| ControlFlow::Break(())).is_err() {
+            watched(py, None, |report| field.read_routes(report).map_err(|e| shape.error(e)))?;
+        }
+        Ok((field, shape))
+    }
+
+    /// Copies of the sources and of the goals. One of the two is empty.
+    fn marks(&self, py: Python<'_>) -> PyResult<(Vec<Pos>, Vec<Pos>)> {
+        let ends = vector(py, self.ends.len(), |index| Ok(self.ends[index]))?;
+        Ok(if self.to_goals { (Vec::new(), ends) } else { (ends, Vec::new()) })
+    }
+}
+
+/// A guess at the length of a cell's route, which is too high rather than too low.
+fn steps_from(field: &gridhop::Field, pos: Pos) -> gridhop::Result<usize> {
+    const SAMPLE: usize = 16;
+    let mut route = std::iter::successors(Some(pos), |&pos| field.next(pos).ok().flatten());
+    let cells = field.size().cells() as usize;
+    if cells < 16 * MANY {
+        return Ok(0);
+    }
+    let Some(later) = route.nth(SAMPLE) else { return Ok(0) };
+    let (whole, rest) = (field.cost(pos)?, field.cost(later)?);
+    Ok(if whole > rest && rest > 0.0 { SAMPLE * (whole / (whole - rest)) as usize } else { cells })
 }
 
 /// `Field::nearest` for one of many cells. Routes merge, so each is walked only up to a cell whose
@@ -53,6 +100,7 @@ fn nearest(
     }
     let mut walked = Vec::new();
     let end = loop {
+        walked.try_reserve(1)?;
         match (known.get(&pos), field.next(pos)?) {
             (Some(&end), _) => break end,
             (None, Some(next)) => walked.push(std::mem::replace(&mut pos, next)),
@@ -64,15 +112,43 @@ fn nearest(
     Ok(Some(end))
 }
 
+/// The next cell or the end of each route, as rows of `numbers`.
+fn follow_all(
+    (field, shape): (&gridhop::Field, Shape),
+    starts: impl ExactSizeIterator<Item = Pos>,
+    to_end: bool,
+    numbers: &mut Vec<i64>,
+    report: Report<'_>,
+) -> gridhop::Result<()> {
+    let (mut known, total) = (HashMap::new(), starts.len() as u64);
+    for (pos, done) in starts.zip(1..) {
+        shape.push(
+            numbers,
+            if to_end { nearest(field, pos, &mut known)? } else { field.next(pos)? },
+        );
+        if done % 1024 == 0 && report(done, total).is_break() {
+            return Err(gridhop::Error::Cancelled);
+        }
+    }
+    Ok(())
+}
+
 #[pymethods]
 impl Field {
     fn end_counts(&self) -> (usize, usize) {
-        (self.sources.len(), self.goals.len())
+        if self.to_goals { (0, self.ends.len()) } else { (self.ends.len(), 0) }
     }
 
     fn costs<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<f64>>> {
         let (field, shape) = self.parts(py)?;
-        shape.filled(py, |costs| field.write_costs(0, costs))
+        let width = shape.size.width as usize;
+        shape.filled(py, |first, costs| {
+            if first % width == 0 && costs.len() % width == 0 {
+                return field.write_costs(first / width, costs);
+            }
+            let mut cells = costs.iter_mut().zip(first..);
+            cells.try_for_each(|(slot, at)| field.cost(shape.size.pos(at)).map(|cost| *slot = cost))
+        })
     }
 
     fn cost(&self, position: &Bound<'_, PyTuple>) -> PyResult<f64> {
@@ -85,78 +161,102 @@ impl Field {
         position: &Bound<'py, PyTuple>,
         to_end: bool,
     ) -> PyResult<Option<Bound<'py, PyTuple>>> {
-        let (field, shape) = self.parts(position.py())?;
-        let pos = shape.position(position)?;
-        let cell = if to_end { field.nearest(pos) } else { field.next(pos) };
-        let cell = cell.map_err(|error| shape.error(error))?;
-        cell.map(|pos| shape.tuple(position.py(), pos)).transpose()
+        let (py, pos) = (position.py(), self.grid.get().shape.position(position)?);
+        let (field, shape) = self.routes(py)?;
+        let fail = move |error| shape.error(error);
+        let cell = if to_end {
+            let steps = steps_from(&field, pos).map_err(fail)?;
+            aside(py, steps, None, move |_| field.nearest(pos).map_err(fail))?
+        } else {
+            field.next(pos).map_err(fail)?
+        };
+        cell.map(|pos| shape.tuple(py, pos)).transpose()
     }
 
-    fn follow_all<'py>(&self, positions: &Bound<'py, PyAny>, to_end: bool) -> PyResult<Cells<'py>> {
-        let py = positions.py();
-        let (field, shape) = self.parts(py)?;
-        let positions = shape.positions(positions)?;
-        let mut cells = with_capacity(positions.len())?;
-        let mut known = HashMap::new();
-        for some in positions.chunks(1 << 16) {
-            py.check_signals()?;
-            let follow_one = |&pos| {
-                cells.push(if to_end {
-                    nearest(&field, pos, &mut known)?
-                } else {
-                    field.next(pos)?
-                });
-                Ok(())
-            };
-            py.detach(|| some.iter().try_for_each(follow_one)).map_err(|e| shape.error(e))?;
+    /// For `positions`, or for all cells.
+    fn follow_all<'py>(
+        &self,
+        py: Python<'py>,
+        positions: Option<&Bound<'py, PyAny>>,
+        to_end: bool,
+    ) -> PyResult<Cells<'py>> {
+        let starts = positions.map(|cells| self.grid.get().shape.positions(cells)).transpose()?;
+        let (field, shape) = self.routes(py)?;
+        let count = starts.as_ref().map_or(shape.size.cells() as usize, Vec::len);
+        let mut numbers = with_capacity(count * shape.ndim)?;
+        let mut steps = count;
+        for &pos in starts.iter().flatten().filter(|_| to_end).take(64) {
+            steps += steps_from(&field, pos).map_err(|error| shape.error(error))?;
         }
-        shape.array(py, cells.into_iter())
+        let numbers = aside(py, steps, None, move |report| {
+            let start =
+                |at| starts.as_ref().map_or_else(|| shape.size.pos(at), |starts| starts[at]);
+            follow_all((&field, shape), (0..count).map(start), to_end, &mut numbers, report)
+                .map_err(|error| shape.error(error))?;
+            Ok(numbers)
+        })?;
+        Ok(shape.rows(py, numbers))
     }
 
     fn path(&self, position: &Bound<'_, PyTuple>) -> PyResult<Option<Path>> {
-        let py = position.py();
-        let (field, shape) = self.parts(py)?;
-        let pos = shape.position(position)?;
-        let path = py.detach(|| field.path(pos)).map_err(|error| shape.error(error))?;
+        let (py, pos) = (position.py(), self.grid.get().shape.position(position)?);
+        let (field, shape) = self.routes(py)?;
+        let fail = move |error| shape.error(error);
+        let steps = steps_from(&field, pos).map_err(fail)?;
+        let path = aside(py, steps, None, move |_| field.path(pos).map_err(fail))?;
         Ok(path.map(|path| Path::new(self.grid.bind(py), Outcome::Found(path))))
     }
 
     fn reached<'py>(&self, py: Python<'py>) -> PyResult<(Cells<'py>, Bound<'py, PyArray1<f64>>)> {
         let (field, shape) = self.parts(py)?;
-        let count = field.reached().count();
-        let mut lists: (Vec<_>, Vec<_>) = (with_capacity(count)?, with_capacity(count)?);
-        py.detach(|| lists.extend(field.reached()));
-        Ok((shape.array(py, lists.0.into_iter().map(Some))?, PyArray1::from_vec(py, lists.1)))
+        let (mut reached, mut count, mut pauses) = (field.reached(), 0, Pauses::default());
+        while let more @ 1.. = reached.by_ref().take(MANY).count() {
+            count += more;
+            pauses.take(py)?;
+        }
+        let (mut numbers, mut costs) = (with_capacity(count * shape.ndim)?, with_capacity(count)?);
+        reached = field.reached();
+        blocks(py, count, MANY, |block| {
+            for (pos, cost) in reached.by_ref().take(block.len()) {
+                shape.push(&mut numbers, Some(pos));
+                costs.push(cost);
+            }
+            Ok(())
+        })?;
+        Ok((shape.rows(py, numbers), PyArray1::from_vec(py, costs)))
     }
 
     fn update(&self, py: Python<'_>) -> PyResult<()> {
         let Grid { map, shape } = self.grid.get();
         let map = map.snapshot(py)?;
         self.answer.edit(py, |field| {
-            py.detach(|| field.update(map.grid())).map_err(|error| shape.error(error))
+            let result = watched(py, None, |report| {
+                field.update_with(map.grid(), report).map_err(|error| shape.error(error))
+            });
+            self.is_half_updated.store(result.is_err(), Relaxed);
+            result
         })
     }
 
-    fn draw(&self, py: Python<'_>, svg: bool, title: Option<String>) -> PyResult<Vec<u8>> {
-        let (map, field) = (self.grid.get().map.snapshot(py)?, self.answer.snapshot(py)?);
-        let picture = Picture::new(map.grid()).with_field(&field);
-        draw(
-            py,
-            picture.with_starts(self.sources.clone()).with_goals(self.goals.clone()),
-            svg,
-            title,
-        )
+    fn draw<'py>(&self, py: Python<'py>, request: Request) -> PyResult<Bound<'py, PyBytes>> {
+        let (map, field) = (self.grid.get().map.snapshot(py)?, self.parts(py)?.0);
+        let (sources, goals) = self.marks(py)?;
+        draw(py, move |out| {
+            let picture = Picture::new(map.grid()).with_field(&field);
+            out.write(picture.with_starts(sources).with_goals(goals), request)
+        })
     }
 
     fn save(&self, py: Python<'_>, file: PathBuf) -> PyResult<()> {
-        let (mut map, field) = (self.grid.get().map.snapshot(py)?, self.answer.snapshot(py)?);
+        let (mut map, field) = (self.grid.get().map.snapshot(py)?, self.parts(py)?.0);
         // A picture marks the map's ends, which must then be this field's.
         let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
         if extension == "png" || extension == "svg" {
-            let marked = Arc::make_mut(&mut map);
-            marked.set_starts(self.sources.clone());
-            marked.set_goals(self.goals.clone());
+            let (mut marked, (sources, goals)) = (map.copy()?, self.marks(py)?);
+            marked.set_starts(sources);
+            marked.set_goals(goals);
+            map = Arc::new(marked);
         }
-        py.detach(|| map.save_field(file, &field)).map_err(file_error)
+        watched(py, None, |report| map.save_field_with(file, &field, report).map_err(file_error))
     }
 }

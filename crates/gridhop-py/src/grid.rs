@@ -1,17 +1,21 @@
 //! A grid: reading and editing its cells, rules and portals.
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use gridhop::{Portal, PortalKind, Pos, Rules, Side};
 use gridhop_formats::{Map, Picture};
 use numpy::{PyArray1, PyArrayDyn, PyReadonlyArray1};
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyBytes, PyList, PyTuple};
 
-use crate::ask::watched;
 use crate::errors::{Number, count, file_error, word};
-use crate::shape::{Cells, Shape, with_capacity};
-use crate::shared::Shared;
+use crate::memory::{room, with_capacity};
+use crate::picture::{Request, draw};
+use crate::shape::{Cells, Shape, copied};
+use crate::shared::{Large, Shared};
+use crate::watch::{MANY, Report, aside, list, vector, watched};
 
 #[pyclass(frozen, module = "gridhop._core")]
 pub(crate) struct Grid {
@@ -33,17 +37,28 @@ const KINDS: [(&str, PortalKind); 4] = [
     ("forced", PortalKind::Forced),
 ];
 
-pub(crate) fn draw(
-    py: Python<'_>,
-    picture: Picture<'_>,
-    svg: bool,
-    title: Option<String>,
-) -> PyResult<Vec<u8>> {
-    let picture = title.into_iter().fold(picture, Picture::with_title);
-    let mut file = Vec::new();
-    py.detach(|| if svg { picture.write_svg(&mut file) } else { picture.write_png(&mut file) })
-        .map_err(file_error)?;
-    Ok(file)
+/// Whether an edit of so many cells is worth a copy of the grid.
+fn is_large(cells: usize) -> bool {
+    cells >= 4 * MANY
+}
+
+/// Makes `count` changes, one for each index, unless it is told to stop.
+fn repeat(
+    count: usize,
+    report: Report<'_>,
+    mut change: impl FnMut(usize) -> gridhop::Result<()>,
+) -> gridhop::Result<()> {
+    (0..count).try_for_each(|index| {
+        if index % 4096 == 4095 && report(index as u64, count as u64).is_break() {
+            return Err(gridhop::Error::Cancelled);
+        }
+        change(index)
+    })
+}
+
+/// Makes sure that a grid's portals can be copied, as all that lists them does.
+pub(crate) fn room_for_portals(map: &Map) -> PyResult<()> {
+    room(map.bytes())
 }
 
 impl Grid {
@@ -55,8 +70,27 @@ impl Grid {
         self.map.edit(py, |map| change(map.grid_mut()).map_err(|error| self.shape.error(error)))
     }
 
-    fn cells<'py>(&self, py: Python<'py>, cells: &[Pos]) -> PyResult<Cells<'py>> {
-        self.shape.array(py, cells.iter().copied().map(Some))
+    /// An edit of `count` cells. A large one is made on a copy, which takes the grid's place only
+    /// when it is whole, so that Ctrl-C has nothing to undo.
+    fn edit_many<R: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        count: usize,
+        change: impl FnOnce(&mut gridhop::Grid, Report<'_>) -> gridhop::Result<R> + Send + 'static,
+    ) -> PyResult<R> {
+        if !is_large(count) {
+            return self.edit(py, |grid| change(grid, &mut |_, _| ControlFlow::Continue(())));
+        }
+        self.map.hold(py, |map| {
+            let (old, shape) = (Arc::clone(map), self.shape);
+            let (new, result) = aside(py, count, None, move |report| {
+                let mut new = old.copy()?;
+                let result = change(new.grid_mut(), report).map_err(|error| shape.error(error))?;
+                Ok((new, result))
+            })?;
+            *map = Arc::new(new);
+            Ok(result)
+        })
     }
 
     fn describe<'py>(
@@ -66,7 +100,7 @@ impl Grid {
     ) -> PyResult<Described<'py>> {
         let kind = KINDS.iter().find(|kind| kind.1 == portal.kind()).map_or("link", |kind| kind.0);
         let name = portal.name().map(str::to_owned);
-        Ok((kind, self.cells(py, portal.cells())?, portal.cost(), name, PortalId(id)))
+        Ok((kind, self.shape.array(py, portal.cells())?, portal.cost(), name, PortalId(id)))
     }
 }
 
@@ -109,17 +143,29 @@ impl Grid {
 
     fn costs<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<f64>>> {
         let map = self.map.snapshot(py)?;
-        self.shape.filled(py, |costs| {
-            costs.iter_mut().zip(map.grid().costs()).for_each(|(slot, cost)| *slot = cost);
+        let mut all = map.grid().costs();
+        self.shape.filled(py, |_, costs| {
+            costs.iter_mut().zip(&mut all).for_each(|(slot, cost)| *slot = cost);
             Ok(())
         })
     }
 
-    fn costs_at<'py>(&self, positions: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyArray1<f64>>> {
-        let (map, cells) = (self.map.snapshot(positions.py())?, self.shape.positions(positions)?);
-        let costs = cells.into_iter().map(|pos| map.grid().cost(pos));
-        let costs = costs.collect::<Result<_, _>>().map_err(|error| self.shape.error(error))?;
-        Ok(PyArray1::from_vec(positions.py(), costs))
+    fn cost(&self, position: &Bound<'_, PyTuple>) -> PyResult<f64> {
+        let (map, pos) = (self.map.snapshot(position.py())?, self.shape.position(position)?);
+        map.grid().cost(pos).map_err(|error| self.shape.error(error))
+    }
+
+    /// `places` count cells in the order of all cells.
+    fn costs_at<'py>(
+        &self,
+        places: PyReadonlyArray1<'py, i64>,
+    ) -> PyResult<Bound<'py, PyArray1<f64>>> {
+        let (py, places) = (places.py(), places.as_slice()?);
+        let (map, shape) = (self.map.snapshot(py)?, self.shape);
+        let costs = vector(py, places.len(), |index| {
+            map.grid().cost(shape.size.pos(places[index] as usize)).map_err(|e| shape.error(e))
+        })?;
+        Ok(PyArray1::from_vec(py, costs))
     }
 
     fn set_cost(&self, position: &Bound<'_, PyTuple>, cost: Number) -> PyResult<()> {
@@ -130,15 +176,18 @@ impl Grid {
     /// Sets all of the costs, or none.
     fn set_costs(
         &self,
-        cells: &Bound<'_, PyAny>,
+        places: PyReadonlyArray1<'_, i64>,
         costs: PyReadonlyArray1<'_, f64>,
     ) -> PyResult<()> {
-        let (py, cells, costs) = (cells.py(), self.shape.positions(cells)?, costs.as_slice()?);
-        let mut before = with_capacity(cells.len())?;
-        self.edit(py, |grid| {
-            let result = cells.iter().zip(costs).try_for_each(|(&pos, &cost)| {
-                before.push(grid.cost(pos)?);
-                grid.set_cost(pos, cost)
+        let (cells, costs) = (self.shape.at_places(&places)?, copied(&costs)?);
+        let in_place = !is_large(cells.len());
+        let mut before = with_capacity(if in_place { cells.len() } else { 0 })?;
+        self.edit_many(places.py(), cells.len(), move |grid, report| {
+            let result = repeat(cells.len(), report, |index| {
+                if in_place {
+                    before.push(grid.cost(cells[index])?);
+                }
+                grid.set_cost(cells[index], costs[index])
             });
             if result.is_err() {
                 for (&pos, &cost) in cells.iter().zip(&before).rev() {
@@ -158,23 +207,29 @@ impl Grid {
     ) -> PyResult<()> {
         let (py, cells, side) = (cells.py(), self.shape.positions(cells)?, word::<Side>(side)?);
         let set = if two_way { gridhop::Grid::set_thin_wall } else { gridhop::Grid::set_closed };
-        self.edit(py, |grid| cells.into_iter().try_for_each(|pos| set(grid, pos, side, closed)))
+        self.edit_many(py, cells.len(), move |grid, report| {
+            repeat(cells.len(), report, |index| set(grid, cells[index], side, closed))
+        })
     }
 
     fn closed_masks<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<u8>>> {
         let map = self.map.snapshot(py)?;
-        self.shape.filled(py, |masks| {
+        let (size, mut sides) = (self.shape.size, map.grid().closed_sides().peekable());
+        self.shape.filled(py, |first, masks| {
             masks.fill(0);
-            for (pos, side) in map.grid().closed_sides() {
-                masks[self.shape.size.index(pos)?] |= side.bit();
+            while let Some(&(pos, side)) = sides.peek()
+                && let Some(mask) = masks.get_mut(size.index(pos)? - first)
+            {
+                *mask |= side.bit();
+                sides.next();
             }
             Ok(())
         })
     }
 
     fn set_closed_masks(&self, masks: PyReadonlyArray1<'_, u8>) -> PyResult<()> {
-        let (py, masks) = (masks.py(), masks.as_slice()?);
-        self.edit(py, |grid| grid.set_closed_masks(masks))
+        let (py, masks) = (masks.py(), copied(&masks)?);
+        self.edit_many(py, masks.len(), move |grid, _| grid.set_closed_masks(&masks))
     }
 
     fn add_portal<'py>(
@@ -185,6 +240,7 @@ impl Grid {
         name: Option<&str>,
     ) -> PyResult<Described<'py>> {
         let (py, cells) = (cells.py(), self.shape.positions(cells)?);
+        let count = cells.len();
         let kind = KINDS.iter().find(|known| known.0 == kind).map(|known| known.1);
         let portal = match (kind, &cells[..]) {
             (Some(PortalKind::Group), _) => Portal::group(cells),
@@ -194,24 +250,34 @@ impl Grid {
             _ => return Err(pyo3::exceptions::PyValueError::new_err("a link joins two cells")),
         };
         let portal = name.into_iter().fold(portal.with_cost(cost.0), Portal::with_name);
-        let added = self.edit(py, |grid| {
+        // The grid keeps it, notes it for fields, and gives a copy back.
+        room(2 * size_of_val(portal.cells()))?;
+        let added = self.edit_many(py, count, |grid, _| {
             let id = grid.add_portal(portal)?;
             Ok((id, grid.portal(id).ok_or(gridhop::Error::UnknownPortal)?))
         })?;
         self.describe(py, added)
     }
 
-    fn remove_portal(&self, py: Python<'_>, portal: &PortalId) -> PyResult<()> {
-        self.edit(py, |grid| grid.remove_portal(portal.0).map(drop))
+    fn remove_portal(&self, py: Python<'_>, portal: &PortalId, cells: usize) -> PyResult<()> {
+        let id = portal.0;
+        room(cells * size_of::<Pos>())?;
+        self.edit_many(py, cells, move |grid, _| grid.remove_portal(id).map(drop))
     }
 
-    fn portals<'py>(&self, py: Python<'py>) -> PyResult<Vec<Described<'py>>> {
-        self.map.snapshot(py)?.grid().portals().map(|portal| self.describe(py, portal)).collect()
+    fn portal_count(&self, py: Python<'_>) -> PyResult<usize> {
+        Ok(self.map.snapshot(py)?.grid().portals().count())
     }
 
-    fn ends<'py>(&self, py: Python<'py>) -> PyResult<(Cells<'py>, Cells<'py>)> {
+    fn portals<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
         let map = self.map.snapshot(py)?;
-        Ok((self.cells(py, map.starts())?, self.cells(py, map.goals())?))
+        room_for_portals(&map)?;
+        list(py, map.grid().portals().map(|portal| self.describe(py, portal)))
+    }
+
+    fn ends<'py>(&self, py: Python<'py>, goals: bool) -> PyResult<Cells<'py>> {
+        let map = self.map.snapshot(py)?;
+        self.shape.array(py, if goals { map.goals() } else { map.starts() })
     }
 
     fn set_ends(&self, cells: &Bound<'_, PyAny>, goals: bool) -> PyResult<()> {
@@ -229,12 +295,19 @@ impl Grid {
 
     fn info(&self, py: Python<'_>) -> PyResult<String> {
         let map = self.map.snapshot(py)?;
-        py.detach(|| map.info().map(|info| info.to_string())).map_err(file_error)
+        aside(py, map.bytes(), None, move |_| {
+            let info = map.info().map_err(file_error)?;
+            room_for_portals(&map)?;
+            Ok(info.to_string())
+        })
     }
 
-    fn area_sizes(&self, py: Python<'_>) -> PyResult<Vec<u64>> {
-        let map = self.map.snapshot(py)?;
-        py.detach(|| map.grid().area_sizes()).map_err(|error| self.shape.error(error))
+    fn area_sizes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<u64>>> {
+        let (map, shape) = (self.map.snapshot(py)?, self.shape);
+        let sizes = aside(py, map.bytes(), None, move |_| {
+            map.grid().area_sizes().map_err(|error| shape.error(error))
+        })?;
+        Ok(PyArray1::from_vec(py, sizes))
     }
 
     fn memory(&self, py: Python<'_>) -> PyResult<usize> {
@@ -244,8 +317,8 @@ impl Grid {
     fn build_index(&self, threads: &Bound<'_, PyAny>, progress: Option<Py<PyAny>>) -> PyResult<()> {
         let (py, threads) = (threads.py(), count("threads", threads)?);
         self.map.edit(py, |map| {
-            watched(py, self.shape, progress.as_ref(), |watcher| {
-                map.grid_mut().build_index_with(threads, |done, total| watcher.report(done, total))
+            watched(py, progress.as_ref(), |report| {
+                map.grid_mut().build_index_with(threads, report).map_err(|e| self.shape.error(e))
             })
         })
     }
@@ -265,12 +338,13 @@ impl Grid {
         Ok(self.map.snapshot(py)?.grid().index_state().name())
     }
 
-    fn draw(&self, py: Python<'_>, svg: bool, title: Option<String>) -> PyResult<Vec<u8>> {
-        draw(py, Picture::from(&*self.map.snapshot(py)?), svg, title)
+    fn draw<'py>(&self, py: Python<'py>, request: Request) -> PyResult<Bound<'py, PyBytes>> {
+        let map = self.map.snapshot(py)?;
+        draw(py, move |out| out.write(Picture::from(&*map), request))
     }
 
     fn save(&self, py: Python<'_>, file: PathBuf) -> PyResult<()> {
         let map = self.map.snapshot(py)?;
-        py.detach(|| map.save(file)).map_err(file_error)
+        watched(py, None, |report| map.save_with(file, report).map_err(file_error))
     }
 }

@@ -11,10 +11,13 @@ mod errors;
 mod field;
 mod grid;
 mod load;
+mod memory;
 mod path;
+mod picture;
 mod questions;
 mod shape;
 mod shared;
+mod watch;
 mod world;
 
 use pyo3::prelude::*;

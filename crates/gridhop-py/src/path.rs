@@ -1,18 +1,22 @@
 //! A route, with the grid on which to draw it.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use gridhop::Outcome;
 use gridhop_formats::Picture;
 use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyList};
 
 use crate::errors::file_error;
-use crate::grid::{Grid, draw};
+use crate::grid::Grid;
+use crate::picture::{Request, draw};
 use crate::shape::Cells;
+use crate::watch::{list, watched};
 
 #[pyclass(frozen, module = "gridhop._core")]
 pub(crate) struct Path {
-    outcome: Outcome,
+    outcome: Arc<Outcome>,
     /// The live grid, since a snapshot would make every later edit copy all cells.
     grid: Py<Grid>,
 }
@@ -20,7 +24,7 @@ pub(crate) struct Path {
 impl Path {
     /// `outcome` must hold a path.
     pub(crate) fn new(grid: &Bound<'_, Grid>, outcome: Outcome) -> Self {
-        Self { outcome, grid: grid.clone().unbind() }
+        Self { outcome: Arc::new(outcome), grid: grid.clone().unbind() }
     }
 
     fn path(&self) -> &gridhop::Path {
@@ -37,24 +41,30 @@ impl Path {
 
     #[getter]
     fn closest(&self) -> bool {
-        matches!(self.outcome, Outcome::Closest(_))
+        matches!(*self.outcome, Outcome::Closest(_))
     }
 
     fn cells<'py>(&self, py: Python<'py>) -> PyResult<Cells<'py>> {
-        self.grid.get().shape.array(py, self.path().cells().iter().copied().map(Some))
+        self.grid.get().shape.array(py, self.path().cells())
     }
 
-    fn jumps(&self) -> Vec<(usize, Option<&str>)> {
-        self.path().jumps().iter().map(|jump| (jump.index(), jump.name())).collect()
+    fn jump_count(&self) -> usize {
+        self.path().jumps().len()
     }
 
-    fn draw(&self, py: Python<'_>, svg: bool, title: Option<String>) -> PyResult<Vec<u8>> {
-        let map = self.grid.get().map.snapshot(py)?;
-        draw(py, Picture::new(map.grid()).with_outcome(&self.outcome), svg, title)
+    fn jumps<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        list(py, self.path().jumps().iter().map(|jump| Ok((jump.index(), jump.name()))))
+    }
+
+    fn draw<'py>(&self, py: Python<'py>, request: Request) -> PyResult<Bound<'py, PyBytes>> {
+        let (map, outcome) = (self.grid.get().map.snapshot(py)?, Arc::clone(&self.outcome));
+        draw(py, move |out| out.write(Picture::new(map.grid()).with_outcome(&outcome), request))
     }
 
     fn save(&self, py: Python<'_>, file: PathBuf) -> PyResult<()> {
         let map = self.grid.get().map.snapshot(py)?;
-        py.detach(|| map.save_path(file, &self.outcome)).map_err(file_error)
+        watched(py, None, |report| {
+            map.save_path_with(file, &self.outcome, report).map_err(file_error)
+        })
     }
 }

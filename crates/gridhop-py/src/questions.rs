@@ -4,29 +4,40 @@ use gridhop::{IndexUse, Outcome, Pos, Source};
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
+use pyo3::types::PyList;
 
 use crate::ask::{Options, ask};
 use crate::errors::word;
 use crate::field::Field;
 use crate::grid::Grid;
 use crate::path::Path;
-use crate::shape::Shape;
+use crate::shape::{Shape, copied};
+use crate::watch::{list, vector};
 
 /// Positions, and perhaps a starting cost for each.
 type Sources<'py> = (Bound<'py, PyAny>, Option<PyReadonlyArray1<'py, f64>>);
 
-fn sources(shape: Shape, (cells, costs): &Sources<'_>) -> PyResult<(Vec<Pos>, Vec<f64>)> {
-    Ok((shape.positions(cells)?, costs.as_ref().map_or(Ok(Vec::new()), |costs| costs.to_vec())?))
+struct Ends {
+    cells: Vec<Pos>,
+    costs: Vec<f64>,
 }
 
-fn each_source((cells, costs): &(Vec<Pos>, Vec<f64>)) -> impl Iterator<Item = Source> {
-    let costs = costs.iter().copied().chain(std::iter::repeat(0.0));
-    cells.iter().zip(costs).map(|(&pos, cost)| Source::new(pos, cost))
+impl Ends {
+    fn new(shape: Shape, (cells, costs): &Sources<'_>) -> PyResult<Self> {
+        let costs = costs.as_ref().map_or(Ok(Vec::new()), copied)?;
+        Ok(Self { cells: shape.positions(cells)?, costs })
+    }
+
+    fn iter(&self) -> impl Iterator<Item = Source> {
+        let cost = |index| self.costs.get(index).copied().unwrap_or(0.0);
+        self.cells.iter().enumerate().map(move |(index, &pos)| Source::new(pos, cost(index)))
+    }
 }
 
 /// Rows that are a start and a goal in turn.
 fn pairs(shape: Shape, ends: &Bound<'_, PyAny>) -> PyResult<Vec<(Pos, Pos)>> {
-    Ok(shape.positions(ends)?.chunks_exact(2).map(|pair| (pair[0], pair[1])).collect())
+    let cells = shape.positions(ends)?;
+    vector(ends.py(), cells.len() / 2, |pair| Ok((cells[2 * pair], cells[2 * pair + 1])))
 }
 
 /// A path, or the word for why there is none.
@@ -46,9 +57,10 @@ pub(crate) fn path(
     options: Option<&Options>,
 ) -> PyResult<Py<PyAny>> {
     let shape = grid.get().shape;
-    let (starts, goals) = (sources(shape, &starts)?, shape.positions(goals)?);
-    let outcome = ask(grid.py(), grid.get(), options, |query| {
-        query.closest(closest).path(each_source(&starts), goals)
+    let (starts, goals) = (Ends::new(shape, &starts)?, shape.positions(goals)?);
+    let positions = starts.cells.len() + goals.len();
+    let outcome = ask(grid.py(), grid.get(), options, positions, move |query| {
+        query.closest(closest).path(starts.iter(), goals)
     })?;
     path_or_reason(grid, outcome)
 }
@@ -62,8 +74,10 @@ pub(crate) fn path_cost(
     options: Option<&Options>,
 ) -> PyResult<Option<f64>> {
     let py = goals.py();
-    let (starts, goals) = (sources(grid.shape, &starts)?, grid.shape.positions(goals)?);
-    ask(py, grid, options, |query| query.closest(closest).path_cost(each_source(&starts), goals))
+    let (starts, goals) = (Ends::new(grid.shape, &starts)?, grid.shape.positions(goals)?);
+    ask(py, grid, options, starts.cells.len() + goals.len(), move |query| {
+        query.closest(closest).path_cost(starts.iter(), goals)
+    })
 }
 
 #[pyfunction]
@@ -73,12 +87,13 @@ pub(crate) fn field(
     to_goals: bool,
     options: Option<&Options>,
 ) -> PyResult<Field> {
-    let ends = sources(grid.get().shape, &ends)?;
-    let field = ask(grid.py(), grid.get(), options, |query| {
-        let ends = each_source(&ends);
-        if to_goals { query.field_to(ends) } else { query.field_from(ends) }
+    let ends = Ends::new(grid.get().shape, &ends)?;
+    let (field, ends) = ask(grid.py(), grid.get(), options, ends.cells.len(), move |query| {
+        let field =
+            if to_goals { query.field_to(ends.iter()) } else { query.field_from(ends.iter()) };
+        Ok((field?, ends.cells))
     })?;
-    Ok(Field::new(grid, field, ends.0, to_goals))
+    Ok(Field::new(grid, field, ends, to_goals))
 }
 
 #[pyfunction]
@@ -91,23 +106,26 @@ pub(crate) fn matrix<'py>(
 ) -> PyResult<Bound<'py, PyArray2<f64>>> {
     let (py, index) = (starts.py(), word::<IndexUse>(index)?);
     let (starts, goals) = (grid.shape.positions(starts)?, grid.shape.positions(goals)?);
-    let matrix = ask(py, grid, options, |query| query.index(index).matrix(&starts, &goals))?;
-    PyArray1::from_vec(py, matrix.into_costs()).reshape([starts.len(), goals.len()])
+    let dims = [starts.len(), goals.len()];
+    let matrix = ask(py, grid, options, dims[0].saturating_mul(dims[1]), move |query| {
+        query.index(index).matrix(&starts, &goals)
+    })?;
+    PyArray1::from_vec(py, matrix.into_costs()).reshape(dims)
 }
 
 #[pyfunction]
-pub(crate) fn batch(
-    grid: &Bound<'_, Grid>,
+pub(crate) fn batch<'py>(
+    grid: &Bound<'py, Grid>,
     ends: &Bound<'_, PyAny>,
     closest: bool,
     index: &str,
     options: Option<&Options>,
-) -> PyResult<Vec<Py<PyAny>>> {
+) -> PyResult<Bound<'py, PyList>> {
     let (pairs, index) = (pairs(grid.get().shape, ends)?, word::<IndexUse>(index)?);
-    let outcomes = ask(grid.py(), grid.get(), options, |query| {
+    let outcomes = ask(grid.py(), grid.get(), options, pairs.len(), move |query| {
         query.closest(closest).index(index).batch(&pairs)
     })?;
-    outcomes.into_iter().map(|outcome| path_or_reason(grid, outcome)).collect()
+    list(grid.py(), outcomes.into_iter().map(|outcome| path_or_reason(grid, outcome)))
 }
 
 #[pyfunction]
@@ -119,7 +137,7 @@ pub(crate) fn batch_costs<'py>(
     options: Option<&Options>,
 ) -> PyResult<Bound<'py, PyArray1<f64>>> {
     let (pairs, index) = (pairs(grid.shape, ends)?, word::<IndexUse>(index)?);
-    let costs = ask(ends.py(), grid, options, |query| {
+    let costs = ask(ends.py(), grid, options, pairs.len(), move |query| {
         query.closest(closest).index(index).batch_costs(&pairs)
     })?;
     Ok(PyArray1::from_vec(ends.py(), costs))

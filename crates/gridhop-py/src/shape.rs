@@ -2,12 +2,13 @@
 
 use gridhop::{Pos, Size};
 use numpy::ndarray::Array2;
-use numpy::{
-    Element, PyArray2, PyArrayDyn, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods,
-};
-use pyo3::exceptions::{PyIndexError, PyMemoryError, PyOverflowError, PyTypeError, PyValueError};
+use numpy::{Element, PyArray2, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
+use pyo3::exceptions::{PyIndexError, PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
+
+use crate::memory::with_capacity;
+use crate::watch::{MANY, blocks, vector};
 
 /// An array with a row for each position.
 pub(crate) type Cells<'py> = Bound<'py, PyArray2<i64>>;
@@ -42,36 +43,48 @@ impl Shape {
         tuple_text(self.coordinates(pos))
     }
 
-    /// A row for each cell, and one of -1s for each `None`.
-    pub(crate) fn array(
-        self,
-        py: Python<'_>,
-        cells: impl ExactSizeIterator<Item = Option<Pos>>,
-    ) -> PyResult<Cells<'_>> {
-        let rows = cells.len();
-        let mut numbers = with_capacity(rows * self.ndim)?;
-        for cell in cells {
-            match cell {
-                Some(pos) => numbers.extend(self.coordinates(pos)),
-                None => numbers.extend(std::iter::repeat_n(-1, self.ndim)),
-            }
+    /// Adds a cell's row to the numbers of an array, or one of -1s for `None`.
+    pub(crate) fn push(self, numbers: &mut Vec<i64>, cell: Option<Pos>) {
+        match cell {
+            Some(pos) => numbers.extend(self.coordinates(pos)),
+            None => numbers.extend(std::iter::repeat_n(-1, self.ndim)),
         }
-        let array = Array2::from_shape_vec((rows, self.ndim), numbers).expect("each row is whole");
-        Ok(PyArray2::from_owned_array(py, array))
     }
 
-    /// An array of this shape, which `fill` must write whole. `NumPy` allocates it, as it asks the
-    /// system for huge pages and raises `MemoryError` when it must.
+    pub(crate) fn rows(self, py: Python<'_>, numbers: Vec<i64>) -> Cells<'_> {
+        let array = Array2::from_shape_vec((numbers.len() / self.ndim, self.ndim), numbers);
+        PyArray2::from_owned_array(py, array.expect("each row is whole"))
+    }
+
+    /// A row for each cell.
+    pub(crate) fn array<'py>(self, py: Python<'py>, cells: &[Pos]) -> PyResult<Cells<'py>> {
+        let mut numbers = with_capacity(cells.len() * self.ndim)?;
+        blocks(py, cells.len(), MANY, |block| {
+            cells[block].iter().for_each(|&pos| self.push(&mut numbers, Some(pos)));
+            Ok(())
+        })?;
+        Ok(self.rows(py, numbers))
+    }
+
+    /// An array of this shape. `fill` gets it in parts with the index of their first cell, and a part
+    /// is whole rows unless one row is too long for that. `NumPy` allocates it, as it asks the system
+    /// for huge pages and raises `MemoryError` when it must.
     pub(crate) fn filled<T: Element>(
         self,
         py: Python<'_>,
-        fill: impl FnOnce(&mut [T]) -> gridhop::Result<()> + Send,
+        mut fill: impl FnMut(usize, &mut [T]) -> gridhop::Result<()> + Send,
     ) -> PyResult<Bound<'_, PyArrayDyn<T>>> {
+        const PART: usize = 1 << 22;
         let array = py.import("numpy")?.call_method1("empty", (self.dims(), T::get_dtype(py)))?;
         let array = array.cast_into::<PyArrayDyn<T>>()?;
         let mut writable = array.try_readwrite()?;
         let values = writable.as_slice_mut()?;
-        py.detach(|| fill(values)).map_err(|error| self.error(error))?;
+        let width = self.size.width as usize;
+        // A power of two keeps the rows of a field's tiles together.
+        let part = (PART / width).checked_ilog2().map_or(PART, |rows| width << rows);
+        blocks(py, values.len(), part, |block| {
+            py.detach(|| fill(block.start, &mut values[block])).map_err(|error| self.error(error))
+        })?;
         Ok(array)
     }
 
@@ -99,11 +112,16 @@ impl Shape {
             return Ok(vec![self.position(tuple)?]);
         }
         let array: PyReadonlyArray2<'_, i64> = value.extract()?;
-        let mut cells = with_capacity(array.shape()[0])?;
-        for numbers in array.as_slice()?.chunks_exact(self.ndim) {
-            cells.push(self.checked(numbers)?);
-        }
-        Ok(cells)
+        let numbers = array.as_slice()?;
+        vector(value.py(), numbers.len() / self.ndim, |row| {
+            self.checked(&numbers[row * self.ndim..][..self.ndim])
+        })
+    }
+
+    /// The cells at these places in the order of all cells.
+    pub(crate) fn at_places(self, places: &PyReadonlyArray1<'_, i64>) -> PyResult<Vec<Pos>> {
+        let (py, places) = (places.py(), places.as_slice()?);
+        vector(py, places.len(), |index| Ok(self.size.pos(places[index] as usize)))
     }
 
     fn axes(self) -> &'static str {
@@ -140,9 +158,7 @@ fn tuple_text(numbers: impl IntoIterator<Item = impl ToString>) -> String {
     format!("({})", numbers.join(", "))
 }
 
-/// `Vec::with_capacity` that raises `MemoryError` rather than abort.
-pub(crate) fn with_capacity<T>(capacity: usize) -> PyResult<Vec<T>> {
-    let mut items = Vec::new();
-    items.try_reserve_exact(capacity).map_err(|error| PyMemoryError::new_err(error.to_string()))?;
-    Ok(items)
+pub(crate) fn copied<T: Element + Copy>(array: &PyReadonlyArray1<'_, T>) -> PyResult<Vec<T>> {
+    let values = array.as_slice()?;
+    vector(array.py(), values.len(), |index| Ok(values[index]))
 }

@@ -6,7 +6,8 @@ use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::grid::Grid;
-use crate::shape::{Cells, with_capacity};
+use crate::shape::Cells;
+use crate::watch::vector;
 
 fn georeference(map: &Map) -> PyResult<&Georeference> {
     map.georeference().ok_or_else(|| {
@@ -22,13 +23,13 @@ pub(crate) fn cells_at<'py>(
 ) -> PyResult<Cells<'py>> {
     let map = grid.map.snapshot(points.py())?;
     let (place, (pairs, _)) = (georeference(&map)?, points.as_slice()?.as_chunks());
-    let mut cells = with_capacity(pairs.len())?;
-    for &[x, y] in pairs {
+    let cells = vector(points.py(), pairs.len(), |index| {
+        let [x, y] = pairs[index];
         let outside =
             || PyIndexError::new_err(format!("({x}, {y}) is outside the raster: {place}"));
-        cells.push(Some(place.cell(x, y).ok_or_else(outside)?));
-    }
-    grid.shape.array(points.py(), cells.into_iter())
+        place.cell(x, y).ok_or_else(outside)
+    })?;
+    grid.shape.array(points.py(), &cells)
 }
 
 #[pyfunction]
@@ -38,7 +39,7 @@ pub(crate) fn centres<'py>(
 ) -> PyResult<Bound<'py, PyArray2<f64>>> {
     let (py, cells) = (cells.py(), grid.shape.positions(cells)?);
     let map = grid.map.snapshot(py)?;
-    let (place, mut points) = (georeference(&map)?, with_capacity(cells.len() * 2)?);
-    points.extend(cells.iter().flat_map(|&cell| <[f64; 2]>::from(place.centre(cell))));
-    PyArray1::from_vec(py, points).reshape([cells.len(), 2])
+    let place = georeference(&map)?;
+    let points = vector(py, cells.len(), |index| Ok(<[f64; 2]>::from(place.centre(cells[index]))))?;
+    PyArray1::from_vec(py, points.into_flattened()).reshape([cells.len(), 2])
 }

@@ -9,6 +9,7 @@ use pyo3::prelude::*;
 use super::Loader;
 use crate::errors::file_error;
 use crate::shape::Shape;
+use crate::watch::Reading;
 
 /// A cost that the library refuses. The quick ways of reading an array give it to any value that
 /// they cannot settle, and the refusal hands the array to the loader, which has the last word.
@@ -55,19 +56,19 @@ impl Loader {
         let array = array.cast::<PyArrayDyn<T>>().ok()?;
         let read = || {
             let array = array.try_readonly()?;
-            let values = array.as_slice()?;
-            match self.quickly(size, values) {
+            let values = Reading::new(array.py(), array.as_slice()?);
+            let map = match self.quickly(size, &values) {
                 Some(grid) => Ok(grid.into()),
                 None => (self.loader.clone().max_cells(MAX_CELLS))
-                    .array(size, values.iter().map(|value| value.number()))
-                    .map_err(file_error),
-            }
+                    .array(size, values.blocks().flatten().map(|value| value.number())),
+            };
+            values.finish().and(map.map_err(file_error))
         };
         Some(read())
     }
 
     /// The grid, if every value is plain ground or wall, without a look at the legend for each cell.
-    fn quickly<T: Value>(&self, size: Size, values: &[T]) -> Option<gridhop::Grid> {
+    fn quickly<T: Value>(&self, size: Size, values: &Reading<'_, T>) -> Option<gridhop::Grid> {
         if let Some(codes) = codes_of(values) {
             let mut costs = [UNSETTLED; 256];
             // Adding 1 leaves code 255 out.
@@ -82,7 +83,7 @@ impl Loader {
             return None;
         }
         let mut others = Vec::new();
-        let costs = values.iter().map(|value| match value.number() {
+        let costs = values.blocks().flatten().map(|value| match value.number() {
             number if number > 0.0 => number,
             number => self.remembered_cost_of(number, &mut others),
         });
@@ -119,11 +120,11 @@ pub(super) fn spares_positives(key: &str) -> bool {
 }
 
 /// A byte for each value, if all of them have one.
-fn codes_of<T: Value>(values: &[T]) -> Option<Vec<u8>> {
+fn codes_of<T: Value>(values: &Reading<'_, T>) -> Option<Vec<u8>> {
     let mut codes = Vec::new();
     codes.try_reserve_exact(values.len()).ok()?;
     // Whole blocks are converted before any is checked, which lets the loops use vectors.
-    for block in values.chunks(2048) {
+    for block in values.blocks().flat_map(|block| block.chunks(2048)) {
         if !block.iter().fold(true, |all, value| all & value.has_code()) {
             return None;
         }

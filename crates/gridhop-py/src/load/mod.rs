@@ -8,12 +8,15 @@ use gridhop_formats::{Map, TiledNames};
 use numpy::PyUntypedArray;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyDict;
 
 use crate::errors::{Number, count, file_error, word};
 use crate::grid::Grid;
+use crate::memory;
 use crate::shape::Shape;
 use crate::shared::Shared;
+use crate::watch::{MANY, aside};
 
 #[pyclass(frozen, module = "gridhop._core")]
 pub(crate) struct Loader {
@@ -61,15 +64,24 @@ impl Loader {
     }
 
     fn load(&self, py: Python<'_>, file: PathBuf) -> PyResult<Grid> {
-        py.detach(|| self.loader.load(file)).map(loaded).map_err(file_error)
+        // A pipe may not even open.
+        let bytes =
+            file.metadata().map_or(0, |it| if it.is_file() { it.len() as usize } else { MANY });
+        let loader = self.loader.clone();
+        aside(py, bytes, None, move |report| loader.load_with(file, report).map_err(file_error))
+            .map(loaded)
     }
 
-    fn read(&self, py: Python<'_>, data: &[u8]) -> PyResult<Grid> {
-        py.detach(|| self.loader.read(data)).map(loaded).map_err(file_error)
+    fn read(&self, py: Python<'_>, data: PyBackedBytes) -> PyResult<Grid> {
+        let loader = self.loader.clone();
+        aside(py, data.len(), None, move |report| {
+            loader.read_with(&*data, report).map_err(file_error)
+        })
+        .map(loaded)
     }
 
-    /// The GIL stays held, so that no other thread changes the array while it is read.
     fn array(&self, array: &Bound<'_, PyUntypedArray>) -> PyResult<Grid> {
+        memory::begin()?;
         let (map, shape) = self.read_array(array)?;
         Ok(Grid { map: Shared::new(map), shape })
     }
