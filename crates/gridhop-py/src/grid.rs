@@ -58,7 +58,8 @@ fn repeat(
 
 /// Makes sure that a grid's portals can be copied, as all that lists them does.
 pub(crate) fn room_for_portals(map: &Map) -> PyResult<()> {
-    room(map.bytes())
+    let (portals, cells) = map.grid().portal_counts();
+    room(portals * size_of::<usize>() + cells * size_of::<Pos>())
 }
 
 impl Grid {
@@ -266,7 +267,7 @@ impl Grid {
     }
 
     fn portal_count(&self, py: Python<'_>) -> PyResult<usize> {
-        Ok(self.map.snapshot(py)?.grid().portals().count())
+        Ok(self.map.snapshot(py)?.grid().portal_counts().0)
     }
 
     fn portals<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
@@ -345,6 +346,7 @@ impl Grid {
 
     fn save(&self, py: Python<'_>, file: PathBuf) -> PyResult<()> {
         let map = self.map.snapshot(py)?;
+        room_for_portals(&map)?;
         watched(py, None, |report| map.save_with(file, report).map_err(file_error))
     }
 }

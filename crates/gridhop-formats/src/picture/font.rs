@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
-use tiny_skia::{Path, PathBuilder};
+use tiny_skia::{Path, PathBuilder, Transform};
 use ttf_parser::{Face, GlyphId, OutlineBuilder};
 
-use super::scene::{Anchor, Lettering, Point, point};
+use super::scene::{Anchor, Lettering, Point};
 
 /// Fonts of nearly the same widths, for viewers of SVG.
 pub(super) const FAMILIES: &str = "DejaVu Sans, Verdana, sans-serif";
@@ -36,52 +36,36 @@ pub(super) fn outline(at: Point, text: &str, lettering: Lettering) -> Option<Pat
         Anchor::Middle => width(text, lettering.size) / 2.0,
         Anchor::End => width(text, lettering.size),
     };
-    let mut tracer = Tracer {
-        path: PathBuilder::new(),
-        origin: point(at.x - before, at.y.round()),
-        scale: pixels_per_unit(lettering.size),
-    };
+    let (mut tracer, scale) = (Tracer(PathBuilder::new(), 0.0), pixels_per_unit(lettering.size));
     for (glyph, advance) in glyphs(text) {
         FACE.outline_glyph(glyph, &mut tracer);
-        tracer.origin.x += advance * tracer.scale;
+        tracer.1 += advance;
     }
-    tracer.path.finish()
+    let placed = Transform::from_row(scale, 0.0, 0.0, -scale, at.x - before, at.y.round());
+    tracer.0.finish()?.transform(placed)
 }
 
-struct Tracer {
-    path: PathBuilder,
-    origin: Point,
-    scale: f32,
-}
-
-impl Tracer {
-    fn place(&self, x: f32, y: f32) -> Point {
-        self.origin + point(x, -y) * self.scale
-    }
-}
+/// The letters so far, and where the next one begins, in the font's units.
+struct Tracer(PathBuilder, f32);
 
 impl OutlineBuilder for Tracer {
     fn move_to(&mut self, x: f32, y: f32) {
-        let to = self.place(x, y);
-        self.path.move_to(to.x, to.y);
+        self.0.move_to(self.1 + x, y);
     }
 
     fn line_to(&mut self, x: f32, y: f32) {
-        let to = self.place(x, y);
-        self.path.line_to(to.x, to.y);
+        self.0.line_to(self.1 + x, y);
     }
 
     fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
-        let (control, to) = (self.place(x1, y1), self.place(x, y));
-        self.path.quad_to(control.x, control.y, to.x, to.y);
+        self.0.quad_to(self.1 + x1, y1, self.1 + x, y);
     }
 
     fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
-        let (first, second, to) = (self.place(x1, y1), self.place(x2, y2), self.place(x, y));
-        self.path.cubic_to(first.x, first.y, second.x, second.y, to.x, to.y);
+        self.0.cubic_to(self.1 + x1, y1, self.1 + x2, y2, self.1 + x, y);
     }
 
     fn close(&mut self) {
-        self.path.close();
+        self.0.close();
     }
 }

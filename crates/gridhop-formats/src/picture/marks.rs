@@ -6,6 +6,7 @@ use gridhop::{Grid, PortalKind, Pos};
 
 use super::colour::{self, Colour};
 use super::layout::Layout;
+use super::meter::room;
 use super::route::Arcs;
 use super::scene::{Anchor, Lettering, Outline, PART, Pen, Point, Scene};
 use crate::Result;
@@ -128,12 +129,11 @@ impl Portals {
         grid: &Grid,
         taken: &[gridhop::Jump],
     ) -> Result<Portals> {
-        let (mut cells, mut links) = (0, 0);
-        for (_, portal) in grid.portals() {
-            scene.meter.advance(1)?;
-            cells += portal.cells().len();
-            links += usize::from(portal.kind() != PortalKind::Group);
-        }
+        // The grid lists its portals as copies, and cannot report a lack of memory for them.
+        let (count, cells) = grid.portal_counts();
+        room(count * size_of::<usize>() + cells * size_of::<Pos>())?;
+        let links = grid.portals().filter(|(_, portal)| portal.kind() != PortalKind::Group);
+        let links = links.take(MOST_LINK_ARCS + 1).count();
         let mut spots = Spots::new(layout, cells, 6.0);
         let mut families: Vec<Family> = Vec::new();
         let mut by_name = HashMap::new();

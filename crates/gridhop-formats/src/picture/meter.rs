@@ -51,12 +51,17 @@ impl<'a> Meter<'a> {
     }
 
     fn report(&mut self, done: u64) -> Result<()> {
-        std::hint::black_box(Vec::<u8>::new()).try_reserve_exact(HEADROOM)?;
+        room(0)?;
         match (self.progress)(done, self.composing + WRITING) {
             ControlFlow::Continue(()) => Ok(()),
             ControlFlow::Break(()) => Err(gridhop::Error::Cancelled.into()),
         }
     }
+}
+
+/// Makes sure of space for `bytes` that are taken where a refusal would abort.
+pub(super) fn room(bytes: usize) -> Result<()> {
+    Ok(std::hint::black_box(Vec::<u8>::new()).try_reserve_exact(bytes + HEADROOM)?)
 }
 
 /// `vec![value; len]` for which there may be no memory.

@@ -1,4 +1,7 @@
 //! A scene as PNG.
+//!
+//! `resvg` 0.51 was tried over the SVG, and draws the same picture about as fast. But it does so in
+//! one call, of seconds on a crowded map, that cannot be cancelled and aborts when memory runs out.
 
 use std::io::Write;
 
