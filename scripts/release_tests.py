@@ -18,7 +18,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 CRATES = ["gridhop", "gridhop-formats", "gridhop-cli"]
 # What the releases' tests use beside gridhop.
-OTHERS = ["anstream", "base64", "fastrand", "flate2", "png", "serde_json", "tempfile"]
+OTHERS = ["anstream", "base64", "fastrand", "flate2", "png", "ruzstd", "serde_json", "tempfile"]
 
 
 def export(commit: str, tree: Path) -> None:
@@ -93,7 +93,7 @@ def swap_python(tree: Path) -> None:
 
 def main() -> int:
     releases = tomllib.loads((ROOT / "scripts" / "release_changes.toml").read_text("utf-8"))
-    venv, failed = ROOT / ".venv" / "bin", []
+    venv, status = ROOT / ".venv" / "bin", 0
     # GRIDHOP_PROMISE lets the command have more flags than the release had, but none fewer.
     env = {"CARGO_TARGET_DIR": str(ROOT / "target"), **os.environ, "GRIDHOP_PROMISE": "1"}
     env["PATH"] = f"{venv}{os.pathsep}{env['PATH']}"
@@ -111,10 +111,9 @@ def main() -> int:
             [str(venv / "python"), "-m", "pytest", "--quiet", "-k", "not test_stubs_and"],
         ]:
             if subprocess.run(command, cwd=tree, env=env).returncode:
-                failed.append(f"{version}: {' '.join(command)}")
-    for failure in failed:
-        print(f"failed for release {failure}")
-    return bool(failed)
+                print(f"FAILED for release {version}: {' '.join(command)}", flush=True)
+                status = 1
+    return status
 
 
 if __name__ == "__main__":

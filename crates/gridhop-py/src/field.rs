@@ -63,7 +63,10 @@ impl Field {
     fn routes(&self, py: Python<'_>) -> PyResult<(Arc<gridhop::Field>, Shape)> {
         let (field, shape) = self.parts(py)?;
         if field.read_routes(|_, _| ControlFlow::Break(())).is_err() {
-            watched(py, None, |report| field.read_routes(report).map_err(|e| shape.error(e)))?;
+            let (unread, cells) = (Arc::clone(&field), shape.size.cells() as usize);
+            aside(py, cells / 8, None, move |report| {
+                unread.read_routes(report).map_err(|error| shape.error(error))
+            })?;
         }
         Ok((field, shape))
     }

@@ -162,15 +162,29 @@ impl<'a, T> Reading<'a, T> {
     }
 
     pub(crate) fn blocks(&self) -> impl Iterator<Item = &'a [T]> {
-        self.values.chunks(MANY).take_while(|_| {
-            let mut state = self.state.borrow_mut();
-            if let Ok(pauses) = &mut *state
-                && let Err(raised) = pauses.take(self.py).and_then(|()| memory::carry_on())
-            {
-                *state = Err(raised);
-            }
-            state.is_ok()
+        self.values.chunks(MANY).take_while(|_| self.may_go_on())
+    }
+
+    /// `blocks().flatten()` would take twice as long.
+    pub(crate) fn values(&self) -> impl Iterator<Item = &'a T> {
+        let (values, mut next) = (self.values, 0);
+        std::iter::from_fn(move || {
+            let value = values.get(next).filter(|_| next % MANY != 0 || self.may_go_on())?;
+            next += 1;
+            Some(value)
         })
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn may_go_on(&self) -> bool {
+        let mut state = self.state.borrow_mut();
+        if let Ok(pauses) = &mut *state
+            && let Err(raised) = pauses.take(self.py).and_then(|()| memory::carry_on())
+        {
+            *state = Err(raised);
+        }
+        state.is_ok()
     }
 
     pub(crate) fn finish(self) -> PyResult<()> {

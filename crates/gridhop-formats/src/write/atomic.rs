@@ -105,8 +105,11 @@ fn fill_beside(
 /// cannot be broken off, so it has a thread which cancelling leaves behind.
 fn sync(file: &File, progress: Progress) -> Result<()> {
     let (copy, (sender, synced)) = (file.try_clone()?, mpsc::channel());
+    let work = move || sender.send(copy.sync_data());
+    // The C library aborts if a new thread gets its stack and nothing more.
+    let has_room = std::hint::black_box(Vec::<u8>::new()).try_reserve_exact(32 << 20).is_ok();
     // The channel tells if there is no thread to be had.
-    _ = thread::Builder::new().spawn(move || sender.send(copy.sync_data()));
+    drop(has_room.then(|| thread::Builder::new().spawn(work)));
     loop {
         match synced.recv_timeout(Duration::from_millis(20)) {
             Ok(result) => return Ok(result?),

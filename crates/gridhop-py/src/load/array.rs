@@ -60,7 +60,7 @@ impl Loader {
             let map = match self.quickly(size, &values) {
                 Some(grid) => Ok(grid.into()),
                 None => (self.loader.clone().max_cells(MAX_CELLS))
-                    .array(size, values.blocks().flatten().map(|value| value.number())),
+                    .array(size, values.values().map(|value| value.number())),
             };
             values.finish().and(map.map_err(file_error))
         };
@@ -83,7 +83,7 @@ impl Loader {
             return None;
         }
         let mut others = Vec::new();
-        let costs = values.blocks().flatten().map(|value| match value.number() {
+        let costs = values.values().map(|value| match value.number() {
             number if number > 0.0 => number,
             number => self.remembered_cost_of(number, &mut others),
         });
