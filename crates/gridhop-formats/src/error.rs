@@ -4,6 +4,9 @@ use std::fmt::{self, Display};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::Term;
+use crate::wording::{Phrase, phrase};
+
 /// The result of reading or writing.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -44,8 +47,8 @@ struct Details {
     file: Option<PathBuf>,
     line: Option<u64>,
     column: Option<u64>,
-    message: String,
-    mend: Option<String>,
+    message: Phrase,
+    mend: Option<Phrase>,
     unknown_value: Option<String>,
 }
 
@@ -72,12 +75,26 @@ impl Error {
 
     /// What is wrong, without the file, line and mend.
     pub fn message(&self) -> &str {
-        &self.0.message
+        &self.0.message.text
     }
 
     /// What to do about it. Options are spelled as the command line's flags.
     pub fn mend(&self) -> Option<&str> {
-        self.0.mend.as_deref()
+        self.0.mend.as_ref().map(|mend| &mend.text[..])
+    }
+
+    /// What `Display` gives, with each option and cell as `word` spells it.
+    pub fn worded(&self, word: impl Fn(&Term) -> String) -> String {
+        let place = [
+            self.file().map(|file| file.display().to_string()),
+            self.line().map(|line| format!("line {line}")),
+            self.column().map(|column| format!("column {column}")),
+        ];
+        let place = place.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        let mend = self.0.mend.as_ref().map(|mend| format!("\n{}", mend.worded(&word)));
+        let mend = mend.unwrap_or_default().replace('\n', "\n  ");
+        let colon = if place.is_empty() { "" } else { ": " };
+        format!("{place}{colon}{}{mend}", self.0.message.worded(&word))
     }
 
     /// The legend key that is lacking, where the fault is a value with no meaning.
@@ -85,26 +102,32 @@ impl Error {
         self.0.unknown_value.as_deref()
     }
 
-    fn new(kind: ErrorKind, message: String) -> Self {
+    fn new(kind: ErrorKind, message: impl Into<Phrase>) -> Self {
         Self(Box::new(Details {
             kind,
             file: None,
             line: None,
             column: None,
-            message,
+            message: message.into(),
             mend: None,
             unknown_value: None,
         }))
     }
 
     /// Bad input. Quote text from the user with [`quoted`].
-    pub(crate) fn input(message: impl Display) -> Self {
-        Self::new(ErrorKind::Input, message.to_string())
+    pub(crate) fn input(message: impl Into<Phrase>) -> Self {
+        Self::new(ErrorKind::Input, message)
     }
 
-    pub(crate) fn with_mend(mut self, mend: impl Display) -> Self {
-        self.0.mend = Some(mend.to_string());
+    pub(crate) fn with_mend(mut self, mend: impl Into<Phrase>) -> Self {
+        self.0.mend = Some(mend.into());
         self
+    }
+
+    /// Adds a line to the mend.
+    pub(crate) fn with_further_mend(mut self, mend: impl Into<Phrase>) -> Self {
+        let first = self.0.mend.take().map(|first| first + "\n");
+        self.with_mend(first.unwrap_or_default() + mend)
     }
 
     pub(crate) fn with_unknown_value(mut self, key: String) -> Self {
@@ -114,7 +137,7 @@ impl Error {
 
     /// Puts `what` before the message, as in "link 3: ...".
     pub(crate) fn about(mut self, what: impl Display) -> Self {
-        self.0.message = format!("{what}: {}", self.0.message);
+        self.0.message = phrase(what) + ": " + self.0.message;
         self
     }
 
@@ -150,7 +173,7 @@ impl Error {
 /// [`Error::input`] with the arguments of `format!`.
 macro_rules! bad_input {
     ($($message:tt)+) => {
-        $crate::Error::input(format_args!($($message)+))
+        $crate::Error::input(format!($($message)+))
     };
 }
 pub(crate) use bad_input;
@@ -165,17 +188,7 @@ pub(crate) fn quoted(text: &str) -> String {
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let place = [
-            self.file().map(|file| file.display().to_string()),
-            self.line().map(|line| format!("line {line}")),
-            self.column().map(|column| format!("column {column}")),
-        ];
-        let place: Vec<String> = place.into_iter().flatten().collect();
-        if !place.is_empty() {
-            write!(f, "{}: ", place.join(", "))?;
-        }
-        f.write_str(self.message())?;
-        self.mend().into_iter().flat_map(str::lines).try_for_each(|line| write!(f, "\n  {line}"))
+        f.write_str(&self.worded(Term::to_string))
     }
 }
 
@@ -186,7 +199,7 @@ impl From<io::Error> for Error {
         match error.kind() {
             io::ErrorKind::OutOfMemory => gridhop::Error::OutOfMemory.into(),
             io::ErrorKind::UnexpectedEof => Self::input("the file is cut short"),
-            io::ErrorKind::InvalidData => Self::input(error),
+            io::ErrorKind::InvalidData => Self::input(error.to_string()),
             kind => Self::new(ErrorKind::Io(kind), error.to_string()),
         }
     }
@@ -195,12 +208,10 @@ impl From<io::Error> for Error {
 impl From<gridhop::Error> for Error {
     fn from(error: gridhop::Error) -> Self {
         match error {
-            gridhop::Error::OutOfMemory => {
-                Self::new(ErrorKind::OutOfMemory, "out of memory".into())
-                    .with_mend("use a smaller file, or give the program more memory")
-            }
+            gridhop::Error::OutOfMemory => Self::new(ErrorKind::OutOfMemory, "out of memory")
+                .with_mend("use a smaller file, or give the program more memory"),
             gridhop::Error::Cancelled => Self::new(ErrorKind::Cancelled, error.to_string()),
-            _ => Self::input(error),
+            _ => Self::input(error.to_string()),
         }
     }
 }

@@ -73,7 +73,7 @@ impl Format {
         if let Some(format) = Self::by_signature(&head).or_else(|| Self::by_extension(&name)) {
             return Ok(format);
         }
-        let text = decode::read_text(&head[..], 0)?;
+        let text = decode::read_text(std::io::Cursor::new(&head), 0)?;
         // A row or a number that is cut off would look ragged or malformed.
         let whole = text.rfind('\n').or_else(|| text.rfind([',', ';', '\t', ' ']));
         let end = whole.filter(|_| (head.len() as u64) < input.len).unwrap_or(text.len());

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::error::quoted;
 use crate::value::Number;
-use crate::{Map, Meaning, Result};
+use crate::{Map, Meaning, Result, Term};
 
 /// People are shown this many lines of a list; JSON has all.
 const LISTED: usize = 24;
@@ -26,6 +26,7 @@ pub struct Info<'a> {
     map: &'a Map,
     /// Their sizes, largest first.
     areas: Vec<u64>,
+    notes: Vec<String>,
 }
 
 impl Map {
@@ -34,17 +35,23 @@ impl Map {
     /// # Errors
     /// There is no memory to find the connected areas.
     pub fn info(&self) -> Result<Info<'_>> {
-        Ok(Info { map: self, areas: self.grid.area_sizes()? })
+        Ok(Info { map: self, areas: self.grid.area_sizes()?, notes: self.notes().to_vec() })
     }
 }
 
 impl Info<'_> {
+    /// Spells each option and cell in the notes as `word` does.
+    #[must_use]
+    pub fn worded(self, word: impl Fn(&Term) -> String) -> Self {
+        Self { notes: self.map.worded_notes(word), ..self }
+    }
+
     /// Writes it as one line of JSON.
     ///
     /// # Errors
     /// Those of `out`.
     pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
-        let Self { map, areas } = self;
+        let Self { map, areas, notes } = self;
         let (size, rules) = (map.grid.size(), map.grid.rules());
         let values = map.values.iter().map(|row| {
             let (meaning, cost) = match row.meaning {
@@ -76,7 +83,7 @@ impl Info<'_> {
             "areas": {"count": areas.len(), "largest": &areas[..areas.len().min(AREAS_LISTED)]},
             "details": map.details.iter().map(|(heading, fact)| format!("{heading}: {fact}")).collect::<Value>(),
             "georeference": map.georeference().map(|it| json!({"transform": it.transform(), "epsg": it.epsg()})),
-            "notes": map.notes,
+            "notes": notes,
         })
         .to_string();
         // The lists that can be as long as the map is large are written an item at a time.
@@ -145,7 +152,7 @@ fn section(
 
 impl Display for Info<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { map, areas } = self;
+        let Self { map, areas, notes } = self;
         let (size, rules) = (map.grid.size(), map.grid.rules());
         section(f, "format", map.format.map(|format| format.to_string()))?;
         for (heading, fact) in &map.details {
@@ -177,7 +184,7 @@ impl Display for Info<'_> {
             "areas",
             [format!("{}, with cells: {}", areas.len(), some_of(areas, AREAS_LISTED))],
         )?;
-        section(f, "notes", map.notes.iter().cloned())
+        section(f, "notes", notes.iter().cloned())
     }
 }
 

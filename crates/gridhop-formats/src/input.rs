@@ -87,9 +87,9 @@ impl<'a> Input<'a> {
             return Err(error.with_mend("unpack it, or save the sheet as CSV"));
         }
         match text.find('\0') {
-            Some(offset) => {
-                Err(Error::input("this is binary data, not text").at_byte(&text, offset))
-            }
+            Some(offset) => Err(Error::input("this is binary data, not text")
+                .with_mend(decode::WIDE_TEXT)
+                .at_byte(&text, offset)),
             None => Ok(text),
         }
     }

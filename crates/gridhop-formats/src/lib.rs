@@ -33,6 +33,7 @@ mod read;
 mod table;
 mod tiled_names;
 mod value;
+mod wording;
 mod write;
 
 pub use contest::{ContestCase, ContestFormat, ContestReader};
@@ -48,4 +49,5 @@ pub use picture::Picture;
 pub use points::Points;
 pub use queries::{Expected, Queries};
 pub use tiled_names::TiledNames;
+pub use wording::Term;
 pub use write::{write_matrix_csv, write_matrix_json, write_outcome_json};

@@ -12,7 +12,8 @@ use crate::input::Input;
 use crate::legend::Legend;
 use crate::progress::{Progress, unwatched};
 use crate::value::Value;
-use crate::{Error, Format, Map, Meaning, Result, TiledNames, read};
+use crate::wording::phrase;
+use crate::{Error, Format, Map, Meaning, Result, Term, TiledNames, read};
 
 pub(crate) const DEFAULT_MAX_CELLS: u64 = 1 << 28;
 
@@ -259,11 +260,9 @@ impl Loader {
         }
         let error = Error::input(format!("a map of {size} is over the limit of {limit} cells"));
         Err(error.with_mend(if cells <= MAX_CELLS {
-            format!("if that size is right, raise the limit: --max-cells {cells}")
+            phrase("if that size is right, raise the limit: ") + Term::set("max_cells", &cells)
         } else {
-            format!(
-                "--max-cells raises the limit only to {MAX_CELLS}: check the size, or cut the map"
-            )
+            phrase(format!("no map can have more than {MAX_CELLS}: check the size, or cut the map"))
         }))
     }
 
@@ -271,7 +270,9 @@ impl Loader {
     fn reviewed(&self, mut map: Map) -> Result<Map> {
         if self.world && map.georeference.is_none() {
             let error = Error::input("the map has no georeference, so it has no map coordinates");
-            return Err(error.with_mend("leave out --world, and give columns and rows"));
+            return Err(
+                error.with_mend(phrase("give columns and rows, without ") + Term::option("world"))
+            );
         }
         map.is_world = self.world;
         let grid = &map.grid;
@@ -280,23 +281,20 @@ impl Loader {
             let cell = *portal.cells().iter().find(is_wall)?;
             Some((portal.name().map_or("an unnamed one".into(), quoted), cell))
         });
-        if let Some((name, cell)) = walled.next() {
-            let count = 1 + walled.count();
-            map.notes.push(format!(
-                "portals with a cell on a wall, where no jump starts or ends: {count}; \
-                 the first is {name} at {cell}"
-            ));
-        } else {
-            drop(walled);
+        let first = walled.next();
+        if let (Some((name, cell)), more) = (first, walled.count()) {
+            let what = "portals with a cell on a wall, where no jump starts or ends";
+            let note = format!("{what}: {}; the first is {name} at ", 1 + more);
+            map.warn(phrase(note) + Term::Cell(cell));
         }
         if map.grid.rules().moves.is_hex() && map.grid.closed_sides().next().is_some() {
-            map.note("closed sides have no effect on a hexagonal grid");
+            map.warn("closed sides have no effect on a hexagonal grid");
         }
         if self.jump_cost.is_some()
             && map.grid.portals().next().is_some()
             && map.values.iter().all(|value| value.meaning != Meaning::Portal)
         {
-            map.note("the jump cost is for portal cells, and there are none: each portal here keeps its own cost");
+            map.warn("the jump cost is for portal cells, and there are none: each portal here keeps its own cost");
         }
         Ok(map)
     }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use gridhop::{Grid, Pos};
 
 use crate::cells::ValueCount;
-use crate::{Format, Georeference};
+use crate::wording::Phrase;
+use crate::{Format, Georeference, Term};
 
 /// A grid, with the starts, goals and notes of its file. `Map::from(grid)` makes one to save.
 ///
@@ -24,7 +25,10 @@ pub struct Map {
     pub(crate) georeference: Option<Georeference>,
     /// Whether typed positions are map coordinates.
     pub(crate) is_world: bool,
-    pub(crate) notes: Vec<String>,
+    /// As the command line words them.
+    notes: Vec<String>,
+    /// The same, each with whether it is a warning.
+    phrases: Vec<(Phrase, bool)>,
     /// Facts for `info` alone, too ordinary for a note, each under a short heading.
     pub(crate) details: Vec<(&'static str, String)>,
     pub(crate) values: Vec<ValueCount>,
@@ -83,6 +87,18 @@ impl Map {
         &self.notes
     }
 
+    /// The notes, with each option and cell as `word` spells it.
+    pub fn worded_notes(&self, word: impl Fn(&Term) -> String) -> Vec<String> {
+        self.phrases.iter().map(|(note, _)| note.worded(&word)).collect()
+    }
+
+    /// Those of the [`worded_notes`](Self::worded_notes) that a user must not miss, since routes
+    /// may not be what the file's author meant.
+    pub fn warnings(&self, word: impl Fn(&Term) -> String) -> Vec<String> {
+        let warnings = self.phrases.iter().filter(|(_, is_warning)| *is_warning);
+        warnings.map(|(note, _)| note.worded(&word)).collect()
+    }
+
     /// Adds a file to those that this map's outputs refuse to replace. Every file that the map was
     /// read from is among them already.
     pub fn protect(&mut self, file: impl AsRef<Path>) {
@@ -91,8 +107,17 @@ impl Map {
         self.inputs.push(std::path::absolute(file).unwrap_or_else(|_| file.to_owned()));
     }
 
-    pub(crate) fn note(&mut self, note: impl Into<String>) {
-        self.notes.push(note.into());
+    pub(crate) fn note(&mut self, note: impl Into<Phrase>) {
+        self.add_note(note.into(), false);
+    }
+
+    pub(crate) fn warn(&mut self, note: impl Into<Phrase>) {
+        self.add_note(note.into(), true);
+    }
+
+    fn add_note(&mut self, note: Phrase, is_warning: bool) {
+        self.notes.push(note.text.clone());
+        self.phrases.push((note, is_warning));
     }
 }
 
@@ -106,6 +131,7 @@ impl From<Grid> for Map {
             georeference: None,
             is_world: false,
             notes: Vec::new(),
+            phrases: Vec::new(),
             details: Vec::new(),
             values: Vec::new(),
             inputs: Vec::new(),

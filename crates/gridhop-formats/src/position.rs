@@ -5,7 +5,8 @@ use gridhop::Pos;
 use crate::decode::{is_blank, narrow};
 use crate::error::quoted;
 use crate::value::Number;
-use crate::{Error, Map, Result};
+use crate::wording::phrase;
+use crate::{Error, Map, Result, Term};
 
 impl Map {
     /// The cell that `x,y` or `x,y,floor` names.
@@ -33,9 +34,8 @@ impl Map {
     /// The cell at x, y and perhaps a floor. Every position that a user types passes through here.
     pub(crate) fn locate(&self, numbers: &[f64]) -> Result<Pos> {
         self.cell_at(numbers).map_err(|error| match (self.georeference(), numbers) {
-            (Some(place), &[x, y]) if !self.is_world && place.cell(x, y).is_some() => {
-                error.with_mend("if these are map coordinates, add --world")
-            }
+            (Some(place), &[x, y]) if !self.is_world && place.cell(x, y).is_some() => error
+                .with_mend(phrase("if these are map coordinates, add ") + Term::option("world")),
             _ => error,
         })
     }

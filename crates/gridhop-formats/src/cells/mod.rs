@@ -173,7 +173,8 @@ impl<'a> Cells<'a> {
                 Portal::group(cells).with_cost(jump_cost).with_name(value.to_string()),
             )?;
         }
-        let values = self.tally.finish();
-        Ok(Map { starts: self.starts, goals: self.goals, values, ..Map::from(grid) })
+        let mut map = Map::from(grid);
+        (map.starts, map.goals, map.values) = (self.starts, self.goals, self.tally.finish());
+        Ok(map)
     }
 }

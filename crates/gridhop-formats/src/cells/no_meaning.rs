@@ -1,67 +1,58 @@
-//! The errors for a value that is never guessed at, with flags to paste for each reading.
+//! The errors for a value that is never guessed at, with the legend for each reading.
 
 use gridhop::{MAX_COST, Pos};
 
-use crate::Error;
+use crate::Meaning::{self, Cost, Portal, Wall};
 use crate::error::quoted;
 use crate::value::Value;
+use crate::wording::phrase;
+use crate::{Error, Term};
+
+type Reading<'a> = (&'a str, Vec<(&'a str, Meaning)>);
 
 pub(super) fn unknown(value: Value, at: Pos) -> Error {
-    let key = value.to_string();
-    let mut readings = vec![(flag(&key, "wall"), "a wall"), (flag(&key, "1"), "ground of cost 1")];
-    match value.number().filter(|_| !matches!(value, Value::Colour(_))) {
-        Some(0.0) => readings.extend([
-            (flag(&key, "0"), "free to enter"),
-            (format!("{} {}", flag(&key, "1"), flag("1", "wall")), "ground, where 1 is a wall"),
-        ]),
-        Some(number) if number < 0.0 => {
-            readings.push((flag(&key, "0"), "free to enter"));
-            readings.push((flag("..0", "wall"), "a wall, like 0 and every negative number"));
+    let key = &value.to_string()[..];
+    let ground = (key, Cost(1.0));
+    let mut readings = vec![("a wall", vec![(key, Wall)]), ("ground of cost 1", vec![ground])];
+    let free = ("free to enter", vec![(key, Cost(0.0))]);
+    match value {
+        Value::Number(0.0) | Value::Char('0') => {
+            readings.extend([free, ("ground, where 1 is a wall", vec![ground, ("1", Wall)])]);
+        }
+        Value::Number(number) if number < 0.0 => {
+            readings.extend([free, ("a wall, like all up to 0", vec![("..0", Wall)])]);
             if number == -1.0 {
-                let flags = format!("{} {}", flag(&key, "1"), flag("0..", "wall"));
-                readings.push((flags, "no tile, in a layer from Tiled whose tiles are walls"));
+                readings.push(("no tile, in a layer from Tiled", vec![ground, ("0..", Wall)]));
             }
         }
-        _ if value != Value::Empty => {
-            readings.push((flag(&key, "portal"), "a portal; or write start, goal or any cost"));
-        }
-        _ => {}
+        Value::Empty => {}
+        _ => readings.push(("a portal (or start, goal, any cost)", vec![(key, Portal)])),
     }
     error(value, at, "has no meaning", &readings)
 }
 
 /// For a value that is to be its own cost, and cannot.
 pub(super) fn not_a_cost(value: Value, at: Pos) -> Error {
-    let mut readings = vec![(flag(&value.to_string(), "wall"), "a wall")];
+    let key = &value.to_string()[..];
+    let mut readings = vec![("a wall", vec![(key, Wall)])];
     if value.number().is_some_and(|number| number > MAX_COST) {
-        readings.push((flag("1e15..", "wall"), "a wall, like every number from 1e15 up"));
+        readings.push(("a wall, like all from 1e15 up", vec![("1e15..", Wall)]));
     }
     error(value, at, "cannot be its own cost, which is a number from 0 to 1e15", &readings)
 }
 
-fn error(value: Value, at: Pos, fault: &str, readings: &[(String, &str)]) -> Error {
+fn error(value: Value, at: Pos, fault: &str, readings: &[Reading]) -> Error {
     let what = match value {
         Value::Char(c) => format!("the character {}", quoted(&c.to_string())),
-        Value::Colour(_) => format!("the colour {value}"),
+        Value::Colour(..) => format!("the colour {value}"),
         Value::Empty => "the empty cell".into(),
         _ => format!("the value {value}"),
     };
-    let width = readings.iter().map(|(flags, _)| flags.chars().count()).max().unwrap_or(0);
-    let lines: Vec<_> =
-        readings.iter().map(|(flags, reading)| format!("  {flags:width$}   {reading}")).collect();
-    Error::input(format!("{what} at {at} {fault}"))
-        .with_mend(format!("say what it is:\n{}", lines.join("\n")))
+    let width = readings.iter().map(|(reading, _)| reading.len()).max().unwrap_or(0);
+    let mend = readings.iter().fold(phrase("say what it is:"), |mend, (reading, entries)| {
+        mend + format!("\n  {reading:width$}   ") + Term::legend(entries)
+    });
+    Error::input(phrase(what) + " at " + Term::Cell(at) + " " + fault)
+        .with_mend(mend)
         .with_unknown_value(value.to_string())
-}
-
-/// A `--cell` flag as a shell takes it.
-fn flag(key: &str, meaning: &str) -> String {
-    if !key.chars().all(|c| c.is_alphanumeric() || ".-+@".contains(c)) {
-        let quote = if key == "'" { '"' } else { '\'' };
-        format!("--cell {quote}{key}={meaning}{quote}")
-    } else if key.starts_with('-') {
-        format!("--cell={key}={meaning}")
-    } else {
-        format!("--cell {key}={meaning}")
-    }
 }

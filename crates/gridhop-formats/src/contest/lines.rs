@@ -2,8 +2,10 @@
 
 use std::io::{self, Read};
 
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
 use crate::Result;
-use crate::decode::{Decoder, is_blank};
+use crate::decode::{Detector, is_blank};
 
 /// Large enough to make system calls rare, small enough to stay in a core's own cache.
 const BLOCK: usize = 1 << 17;
@@ -12,7 +14,11 @@ const BLOCK: usize = 1 << 17;
 pub(super) const SLACK: usize = 64;
 
 pub(super) struct Lines<R> {
-    source: Decoder<R>,
+    /// Marked UTF-16 arrives as UTF-8, and all else as it is.
+    source: DecodeReaderBytes<R, Vec<u8>>,
+    detector: Box<Detector>,
+    /// The last line that was not ASCII.
+    decoded: String,
     /// What lies from `start` to `end` is unread. `SLACK` bytes or more follow it.
     buffer: Vec<u8>,
     start: usize,
@@ -28,32 +34,34 @@ pub(super) struct Lines<R> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
-    bytes: &'a [u8],
+    text: &'a str,
     pub(super) number: usize,
     /// False for the beginning of a line that is too long to hold.
     pub(super) is_whole: bool,
 }
 
 impl Line<'_> {
-    /// The characters that show, each after its column. Bytes that are not UTF-8 are Latin-1.
+    /// The characters that show, each after its column.
     pub(super) fn visible(&self) -> impl Iterator<Item = (usize, char)> + Clone {
-        let chars = self.bytes.utf8_chunks().flat_map(|chunk| {
-            chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| char::from(byte)))
-        });
         // DOS tools end a file with Ctrl-Z.
-        (1..).zip(chars).filter(|&(_, c)| !is_blank(c) && c != '\x1a')
+        (1..).zip(self.text.chars()).filter(|&(_, c)| !is_blank(c) && c != '\x1a')
     }
 
     /// The line for a message.
     pub(super) fn text(&self) -> String {
-        String::from_utf8_lossy(self.bytes).trim_matches(is_blank).to_owned()
+        self.text.trim_matches(is_blank).to_owned()
     }
 }
 
 impl<R: Read> Lines<R> {
     pub(super) fn new(source: R) -> Self {
         Self {
-            source: Decoder::new(source),
+            source: DecodeReaderBytesBuilder::new()
+                .utf8_passthru(true)
+                .strip_bom(true)
+                .build(source),
+            detector: Box::new(Detector::new()),
+            decoded: String::new(),
             buffer: vec![0; BLOCK + SLACK],
             start: 0,
             end: 0,
@@ -102,7 +110,16 @@ impl<R: Read> Lines<R> {
         self.after_return = unread.get(length) == Some(&b'\r');
         self.start += length + usize::from(found.is_some());
         (self.searched, self.taken) = (0, self.taken + 1);
-        Some(Line { bytes: &self.buffer[start..start + length], number: self.taken, is_whole })
+        let bytes = &self.buffer[start..start + length];
+        let text = match str::from_utf8(bytes) {
+            Ok(text) if text.is_ascii() => text,
+            _ => {
+                [bytes, b"\n"].into_iter().for_each(|bytes| self.detector.feed(bytes));
+                self.decoded = self.detector.guess().decode_without_bom_handling(bytes).0.into();
+                &self.decoded
+            }
+        };
+        Some(Line { text, number: self.taken, is_whole })
     }
 
     fn finish_line_end(&mut self) {

@@ -81,6 +81,9 @@ pub(super) fn no_size(line: Line<'_>, format: Option<ContestFormat>, column: usi
             "a size line (\"n\" for teleport-maze, \"rows columns\" for battle-city)".to_owned()
         }
     };
-    let error = Error::input(format!("expected {expected}, found {}", quoted(&line.text())));
+    let mut error = Error::input(format!("expected {expected}, found {}", quoted(&line.text())));
+    if line.text().contains('\0') {
+        error = error.with_mend(crate::decode::WIDE_TEXT);
+    }
     error.at(line.number, column)
 }

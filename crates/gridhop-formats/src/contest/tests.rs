@@ -118,7 +118,8 @@ fn typed_and_pasted_text_means_what_clean_text_does() {
         texts.extend(ends.map(|end| clean.replace('\n', end)));
         let mut forms: Vec<Vec<u8>> = texts.into_iter().map(String::into_bytes).collect();
         forms.push(format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect());
-        forms.push(clean.encode_utf16().flat_map(u16::to_be_bytes).collect());
+        forms.push(format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_be_bytes).collect());
+        forms.push(encoding_rs::GBK.encode(&format!("样例输入\n{clean}样例输出\n4\n")).0.into());
         forms.push(spaced("\u{a0}").chars().map(|latin_1| latin_1 as u8).collect());
         for form in forms {
             assert_eq!(read(&form), (cases.clone(), None), "{}", String::from_utf8_lossy(&form));

@@ -9,7 +9,8 @@ use crate::decode::{filled_lines, is_blank, words};
 use crate::error::quoted;
 use crate::progress::Progress;
 use crate::value::Value;
-use crate::{Error, Loader, Map, Meaning, Result};
+use crate::wording::phrase;
+use crate::{Error, Loader, Map, Meaning, Result, Term};
 
 const WATER: char = 'W';
 
@@ -49,13 +50,16 @@ pub(super) fn read(text: &str, loader: &Loader, progress: Progress) -> Result<Ma
         water.extend(
             lines.flat_map(|(_, line)| line.chars()).filter(|&c| !is_blank(c)).map(|c| c == WATER),
         );
+        let [wall, ground] =
+            [Meaning::Wall, Meaning::Cost(1.0)].map(|it| Term::legend(&[("W", it)]));
+        let mend = phrase("to make it ordinary, give ") + wall + " or " + ground;
         if map.grid.rules().moves.is_hex() {
             let error =
                 Error::input("water (W) is kept apart by closed sides, which hexagons lack");
-            return Err(error.with_mend("say what it is: --cell W=wall or --cell W=1"));
+            return Err(error.with_mend(mend));
         }
         close_shores(&mut map.grid, &water)?;
-        map.note("steps stay within water (W) or within ground; --cell W=1 or --cell W=wall changes that");
+        map.note(phrase("steps stay within water (W) or within ground; ") + mend);
     }
     Ok(map)
 }

@@ -131,7 +131,7 @@ pub(super) fn read(
     } else if map.values.iter().any(|count| count.value == " ")
         && floors.iter().any(|text| has_row_of_spaces(text, width))
     {
-        map.note("a line of spaces alone is dropped: write a row of floor with dots");
+        map.warn("a line of spaces alone is dropped: write a row of floor with dots");
     }
     Ok(map)
 }

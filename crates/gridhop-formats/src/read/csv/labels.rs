@@ -5,7 +5,8 @@ use super::layout::Shape;
 use crate::position::whole;
 use crate::table::Table;
 use crate::value::Value;
-use crate::{Error, Loader, Result};
+use crate::wording::phrase;
+use crate::{Error, Loader, Result, Term};
 
 /// Fewer numbers than this, counting up, are as likely to be cells as labels.
 const SHORTEST_COUNT: usize = 3;
@@ -164,8 +165,8 @@ fn is_index_name(field: &str) -> bool {
 }
 
 pub(super) fn offer_labels(error: Error) -> Error {
-    let offer =
-        "--csv-labels row, column, both or none says which of the first row and column are labels";
-    let mend = error.mend().map_or(offer.into(), |mend| format!("{mend}\n{offer}"));
-    error.with_mend(mend)
+    let offer = phrase(
+        "say which of the first row and column are labels (row, column, both or none), as in ",
+    );
+    error.with_further_mend(offer + Term::set("csv_labels", &"both"))
 }

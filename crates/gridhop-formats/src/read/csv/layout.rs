@@ -9,13 +9,15 @@ use crate::position::whole;
 use crate::read::most_common;
 use crate::table::{Row, Table, is_number};
 use crate::value::Value;
-use crate::{Error, Loader, Result};
+use crate::wording::phrase;
+use crate::{Error, Loader, Result, Term};
 
 pub(super) struct Layout {
     lines: Vec<usize>,
     pub(super) columns: Range<usize>,
     pub(super) height: usize,
     pub(super) notes: Vec<String>,
+    pub(super) warning: Option<String>,
 }
 
 /// What the layout depends on in one row.
@@ -85,6 +87,8 @@ impl Layout {
         let empty_is_cell = loader.legend.find(Value::Empty).is_some();
         let mut notes = Vec::new();
         let (above, mut body) = without_prose(&shapes, empty_is_cell, &mut notes)?;
+        let below = shapes.iter().find(|s| s.line > body[body.len() - 1].line && !s.is_empty());
+        let warning = below.map(|it| format!("the text from line {} on is left out", it.line));
         let margin =
             body.iter().filter(|s| !s.is_empty()).map(|s| s.filled.start).min().unwrap_or(0);
         let labels = Labels::of(table, loader, above, body, margin)?;
@@ -109,7 +113,7 @@ impl Layout {
         let mut lines = Vec::new();
         lines.try_reserve_exact(body.len())?;
         lines.extend(body.iter().map(|shape| shape.line));
-        Ok(Self { lines, columns: start..end, height: body.len(), notes })
+        Ok(Self { lines, columns: start..end, height: body.len(), notes, warning })
     }
 }
 
@@ -126,7 +130,8 @@ fn without_prose<'a>(
         (shapes.iter().position(is_table), shapes.iter().rposition(is_table))
     else {
         let error = Error::input("the table has no row of numbers or single characters");
-        return Err(error.with_mend("if it is a map of one character a cell, add --format text"));
+        let mend = phrase("if it is a map of one character a cell, add ");
+        return Err(error.with_mend(mend + Term::set("format", &"text")));
     };
     let above = shapes[..first].iter().rfind(|shape| !shape.is_empty());
     let below = shapes[last + 1..].iter().find(|shape| !shape.is_empty());
@@ -138,9 +143,7 @@ fn without_prose<'a>(
         notes
             .push(format!("y counts from line {}: what is above it is {what}", shapes[first].line));
     }
-    if let Some(below) = below {
-        notes.push(format!("the text from line {} on is left out", below.line));
-    } else if empty_is_cell && last + 1 < shapes.len() {
+    if below.is_none() && empty_is_cell && last + 1 < shapes.len() {
         notes.push("the empty rows at the end are left out".into());
     }
     Ok((above, &shapes[first..=last]))

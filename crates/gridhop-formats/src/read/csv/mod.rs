@@ -11,7 +11,8 @@ use crate::format::extension;
 use crate::input::Input;
 use crate::table::{Row, Table, is_number, is_one_char};
 use crate::value::Value;
-use crate::{Error, Loader, Map, Result};
+use crate::wording::phrase;
+use crate::{Error, Loader, Map, Result, Term};
 use layout::Layout;
 
 pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
@@ -37,10 +38,12 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     }
     let mut map = cells.finish(Rules::default())?;
     map.details.push(("separator", table.separator_name()));
-    map.notes = layout.notes;
+    layout.notes.iter().for_each(|note| map.note(note));
+    layout.warning.iter().for_each(|warning| map.warn(warning));
     let named = loader.format.is_some() || input.path.is_some_and(|path| extension(&path) == "csv");
     if !named && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'\n')) {
-        map.note("read as numbers between spaces; --format text reads one digit a cell");
+        let note = phrase("read as numbers between spaces; for one digit a cell, add ");
+        map.note(note + Term::set("format", &"text"));
     }
     Ok(map)
 }
@@ -50,9 +53,8 @@ fn value(table: &Table, field: &str) -> Result<Value> {
         return Ok(Value::Number(number));
     }
     word_value(field).or_else(|| field.parse().ok().map(Value::Char)).ok_or_else(|| {
-        Error::input(format!("{} is neither a number nor one character", quoted(field))).with_mend(
-            "put one value in each cell, or name labels with --csv-labels row, column or both",
-        )
+        let fault = format!("{} is neither a number nor one character", quoted(field));
+        labels::offer_labels(Error::input(fault).with_mend("put one value in each cell"))
     })
 }
 

@@ -50,7 +50,7 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     drop(images);
     drop(bytes);
     let mut map = raster.finish(georeference)?;
-    map.notes.extend(notes);
+    notes.iter().for_each(|note| map.warn(note));
     Ok(map)
 }
 

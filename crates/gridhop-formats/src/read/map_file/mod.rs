@@ -177,7 +177,7 @@ fn read_floors(node: Node, loader: &Loader, progress: Progress) -> Result<Map> {
         }
     })?;
     if texts.len() > 1 && map.grid.size().height == 1 && map.grid.size().width > 1 {
-        map.note("each string of floors is a whole floor, so this map has floors of one row");
+        map.warn("each string of floors is a whole floor, so this map has floors of one row");
     }
     Ok(map)
 }

@@ -1,6 +1,5 @@
 //! Values of a TOML document that know their place, so that every error can name it.
 
-use std::fmt::Display;
 use std::str::FromStr;
 
 use gridhop::{Pos, Size};
@@ -183,7 +182,7 @@ impl<'a> Node<'a> {
         Ok(positions)
     }
 
-    pub(super) fn fail(self, fault: impl Display, mend: impl Display) -> Error {
+    pub(super) fn fail(self, fault: impl AsRef<str>, mend: &str) -> Error {
         self.blame(Error::input(fault).with_mend(mend))
     }
 }

@@ -64,10 +64,10 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
         format!("{}{}", header.descr, if header.fortran_order { " in Fortran order" } else { "" }),
     ));
     if present > needed {
-        map.note(format!("the {} bytes after the array are left out", present - needed));
+        map.warn(format!("the {} bytes after the array are left out", present - needed));
     }
     if size.floors > 4 && size.height > 4 && (3..=4).contains(&size.width) {
-        map.note(format!(
+        map.warn(format!(
             "the array is read as {} floors of {}×{}, not as an image with colour channels",
             size.floors, size.width, size.height
         ));

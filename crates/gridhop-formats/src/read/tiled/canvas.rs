@@ -9,7 +9,8 @@ use crate::cells::Cells;
 use crate::error::bad_input;
 use crate::progress::Progress;
 use crate::value::Value;
-use crate::{Loader, Map, Meaning, Result};
+use crate::wording::phrase;
+use crate::{Loader, Map, Meaning, Result, Term};
 
 const NO_TILE: u16 = 0;
 const PLAIN_TILE: u16 = 1;
@@ -121,7 +122,8 @@ impl<'a> Canvas<'a> {
         drop(self.cells);
         let mut map = cells.finish(Rules::new(moves))?;
         if bare > 0 && has_ground && self.loader.legend.find(Value::Empty).is_none() {
-            map.note(format!("cells with no tile cost 1, and there are {bare}; --cell empty=wall makes them walls"));
+            let note = phrase(format!("cells with no tile cost 1, and there are {bare}; "));
+            map.warn(note + Term::legend(&[("empty", Meaning::Wall)]) + " makes them walls");
         }
         let Size { width, height, .. } = self.size;
         for (cell, &barred) in

@@ -24,7 +24,8 @@ use gridhop::Moves;
 use crate::error::{bad_input, quoted};
 use crate::input::Input;
 use crate::progress::Progress;
-use crate::{Loader, Map, Meaning, Result};
+use crate::wording::phrase;
+use crate::{Loader, Map, Meaning, Result, Term};
 use canvas::Canvas;
 use chunk::Chunk;
 use geometry::{Layout, Window};
@@ -86,7 +87,7 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
 
     let mut map = painter.canvas.finish(layout.moves(), input.progress)?;
     note_reading(&mut map, meanings, &layout, window);
-    map.notes.extend(painter.notes.into_iter().map(String::from));
+    painter.notes.into_iter().for_each(|note| map.warn(note));
     painter.warps.link(&mut map, window, input.path.as_deref())?;
     map.details.push(("layers", layer_names));
     library.files().for_each(|file| map.protect(file));
@@ -106,7 +107,8 @@ impl Work<'_> {
         if self.done > self.limit {
             let error =
                 bad_input!("all layers and objects together cover more than {} cells", self.limit);
-            return Err(error.with_mend("if that is right, raise the limit with --max-cells"));
+            let mend = phrase("if that is right, raise ") + Term::option("max_cells");
+            return Err(error.with_mend(mend));
         }
         self.progress.tick(work as usize)
     }
@@ -167,19 +169,19 @@ fn layer_names(layers: &[Layer<'_>]) -> String {
 fn note_reading(map: &mut Map, meanings: Vec<String>, layout: &Layout, window: Window) {
     let mut reading = vec![format!("moves {}", map.grid.rules().moves)];
     reading.extend(meanings);
-    map.notes.insert(0, reading.join("; "));
+    map.note(reading.join("; "));
     if map.values.iter().all(|value| value.meaning != Meaning::Wall) {
-        map.note(
-            "no walls were recognised; name them with --wall-layer, --wall-property or --cell",
-        );
+        let [layers, properties] = ["wall_layers", "wall_properties"].map(Term::option);
+        let note = phrase("no walls were recognised; name them with ") + layers + ", ";
+        map.warn(note + properties + " or " + Term::option("cell"));
     }
     if (window.left, window.top) != (0, 0) {
-        map.note(format!(
+        map.warn(format!(
             "positions have an offset: 0,0 here is {},{} in the editor",
             window.left, window.top
         ));
     }
     if layout.is_staggered() && layout.moves() == Moves::Four {
-        map.note("staggered isometric maps are not modelled: cells are joined as on a square grid");
+        map.warn("staggered isometric maps are not modelled: cells are joined as on a square grid");
     }
 }

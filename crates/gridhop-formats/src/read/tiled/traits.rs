@@ -8,7 +8,8 @@ use gridhop::Side;
 
 use super::tree::{Node, real};
 use crate::error::{bad_input, quoted};
-use crate::{Result, TiledNames};
+use crate::wording::phrase;
+use crate::{Result, Term, TiledNames};
 
 /// The sides of a tile, as the ends of property names.
 const SIDES: [(&str, Side); 4] =
@@ -165,7 +166,10 @@ impl Vocabulary {
             traits.wall = traits.wall.max(Some(truth(name, value)?));
         } else if self.cost_properties.finds(key, name) {
             let cost = real(&quoted(name), value).map_err(|error| {
-                error.with_mend("if another property holds the cost, name it with --cost-property")
+                error.with_mend(
+                    phrase("if another property holds the cost, name it with ")
+                        + Term::option("cost_properties"),
+                )
             })?;
             traits.cost = Some(traits.cost.map_or(cost, |other| other.max(cost)));
         }
@@ -245,8 +249,10 @@ fn truth(name: &str, value: &str) -> Result<bool> {
     match value.to_ascii_lowercase().as_str() {
         "true" | "yes" | "1" => Ok(true),
         "false" | "no" | "0" => Ok(false),
-        _ => Err(bad_input!("{} is {}, not true or false", quoted(name), quoted(value))
-            .with_mend("if another property marks walls, name it with --wall-property")),
+        _ => Err(bad_input!("{} is {}, not true or false", quoted(name), quoted(value)).with_mend(
+            phrase("if another property marks walls, name it with ")
+                + Term::option("wall_properties"),
+        )),
     }
 }
 

@@ -84,10 +84,10 @@ impl Warps {
             }
         }
         if !foreign.is_empty() {
-            map.note(format!("warps that lead to another map were left out: {}", foreign.len()));
+            map.warn(format!("warps that lead to another map were left out: {}", foreign.len()));
         }
         if local.len() > linked.len() {
-            map.note(format!(
+            map.warn(format!(
                 "warps with no destination, or an end outside the map, were left out: {}",
                 local.len() - linked.len()
             ));
