@@ -9,6 +9,8 @@ use gridhop_formats::{ContestReader, Format, Loader, Map, Meaning, Points, Queri
 /// Small maps reach all the code of large ones, many times a second.
 const MAX_CELLS: u64 = 1 << 12;
 
+const IMAGE: &[u8] = b"P2 2 2 255 0 205 205 0";
+
 /// Maps to place positions on: a plain one, one with floors, and one in map coordinates.
 static MAPS: LazyLock<[Map; 3]> = LazyLock::new(|| {
     let raster = include_bytes!("../seeds/asc/corner.asc");
@@ -37,6 +39,25 @@ pub fn map(format: Format, bytes: &[u8]) {
     {
         check(loader.read(bytes), check_map);
     }
+}
+
+/// Reads the YAML file of a ROS map, which has `map.pgm` beside it.
+pub fn ros(bytes: &[u8]) {
+    load_among(&[("map.pgm", IMAGE), ("map.yaml", bytes)], "map.yaml");
+}
+
+/// Reads an image, with the bytes as each of the text files that may lie beside a raster.
+pub fn beside(bytes: &[u8]) {
+    let beside = ["map.pgm.aux.xml", "map.wld", "map.prj"].map(|name| (name, bytes));
+    load_among(&[&beside[..], &[("map.pgm", IMAGE)]].concat(), "map.pgm");
+}
+
+fn load_among(files: &[(&str, &[u8])], name: &str) {
+    let folder = tempfile::tempdir().expect("there is a temporary folder");
+    for (name, bytes) in files {
+        std::fs::write(folder.path().join(name), bytes).expect("it can be written");
+    }
+    check(Loader::new().max_cells(MAX_CELLS).load(folder.path().join(name)), check_map);
 }
 
 /// Reads a points file.

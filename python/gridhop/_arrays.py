@@ -28,6 +28,19 @@ def _packed(array: NDArray[Any], dtype: Any) -> NDArray[Any]:
     return aside(array.size, lambda: np.array(array, dtype, order="C"))
 
 
+def _with_mask(value: Any) -> Any:
+    """A masked array for one of Dask or pandas, whose gaps `np.asarray` would lose."""
+    if isinstance(value, list | tuple):
+        is_of_arrays = value and not isinstance(value[0], np.ndarray | np.generic) and hasattr(value[0], "__array__")
+        return [_with_mask(item) for item in value] if is_of_arrays else value
+    if hasattr(value, "__dask_graph__"):
+        value = value.compute()
+    if hasattr(value, "isna") and (items := np.asarray(value)).dtype.kind == "O":
+        missing = np.asarray(value.isna())
+        return np.ma.masked_array(np.where(missing, False, items).tolist(), missing)
+    return value
+
+
 def _mask(value: object) -> Any:
     """What is masked in an array, or in nested lists of arrays; None if nothing is."""
     if not isinstance(value, list | tuple):
@@ -43,6 +56,7 @@ def _mask(value: object) -> Any:
 
 def real_array(value: ArrayLike, what: str) -> NDArray[Any]:
     """An array of real numbers in C order, with infinity for what was masked."""
+    value = _with_mask(value)
     array = _as_array(value, f"the rows of {what}")
     if type(value) is np.ndarray and array.dtype in _READ_AS_THEY_ARE:
         return _packed(array, array.dtype)
@@ -96,7 +110,12 @@ def _whole_numbers(value: object, shape: Shape) -> NDArray[Any]:
         raise TypeError(f"a position is {_axes(shape)}, not {value!r}")
     if not isinstance(value, list | tuple) and not hasattr(value, "__array__"):
         value = list(value)
+    value = _with_mask(value)
     array = _as_array(value, "positions")
+    if (mask := _mask(value)) is not None:
+        if array.dtype.kind != "b":
+            raise ValueError("some positions are masked or missing; leave those out")
+        array = array & ~mask
     if array.dtype.kind not in "biu" and array.size:
         if array.dtype.kind == "O" and all(isinstance(item, int) for item in array.flat):
             raise IndexError(f"a position lies far outside the grid, whose shape is {shape}")
@@ -157,6 +176,9 @@ def pair_array(value: Pairs, shape: Shape) -> Cells:
 
 def selection(key: Any, shape: Shape) -> tuple[NDArray[np.int64], Shape]:
     """The cells that NumPy's indexing picks, by their place among all, and their shape."""
+    key = _with_mask(key) if hasattr(key, "__array__") else key
+    if isinstance(key, np.ma.MaskedArray):
+        key = key.filled(False)
     if isinstance(key, list):
         key = _as_array(key, "the rows of a mask")
     if isinstance(key, np.ndarray) and key.dtype.kind != "b":
@@ -178,16 +200,32 @@ def selection(key: Any, shape: Shape) -> tuple[NDArray[np.int64], Shape]:
     return _packed(np.reshape(places, -1), np.int64), axes[0].shape
 
 
-def legend(cells: Legend | None) -> list[tuple[str, str]]:
-    """Keys and meanings as they are written on the command line."""
+def legend(cells: Legend | None, dtype: object = None) -> list[tuple[str, str]]:
+    """Keys and meanings as they are written on the command line, for an array of `dtype`."""
     if cells is None:
         return []
     if not isinstance(cells, Mapping):
         raise TypeError(f'cells must be a dict such as {{0: "wall"}}, not {cells!r}')
     return [
-        (_legend_word(key), "wall" if meaning == np.inf else _legend_word(meaning))
+        (_as_held(_legend_word(key), dtype), "wall" if meaning == np.inf else _legend_word(meaning))
         for key, meaning in cells.items()
     ]
+
+
+def _as_held(key: str, dtype: object) -> str:
+    """A number or a range as a narrow float holds it, since the extension sees only float64."""
+    if not (isinstance(dtype, np.dtype) and dtype.kind == "f" and dtype.itemsize < 8):
+        return key
+    limits = np.finfo(dtype)
+
+    def held(end: str) -> str:
+        fits = end and float(limits.smallest_subnormal) <= abs(float(end)) <= float(limits.max)
+        return repr(float(dtype.type(end))) if fits else end
+
+    try:
+        return "..".join(map(held, key.split("..")))
+    except ValueError:
+        return key
 
 
 def _legend_word(value: object) -> str:

@@ -14,7 +14,6 @@ from ._path import count
 from ._pictures import Drawable
 from ._questions import Questions
 from ._rules import Rules
-from ._wording import reworded
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -76,10 +75,8 @@ class Grid(Rules, Edits, Questions, Drawable):
         jump_cost: float = 0,
     ) -> None:
         array = _arrays.real_array(costs, "costs")
-        try:
-            self._core = _core.Loader(_arrays.legend(cells), {"jump_cost": jump_cost}).array(array)
-        except ValueError as error:
-            raise ValueError(reworded(str(error), array.ndim)) from None
+        legend = _arrays.legend(cells, getattr(costs, "dtype", array.dtype))
+        self._core = _core.Loader(legend, {"jump_cost": jump_cost}).array(array)
         self._shape = array.shape
         self._set_rules(moves=moves, diagonal=diagonal, step=step, corners=corners, wrap=wrap)
 
@@ -114,12 +111,12 @@ class Grid(Rules, Edits, Questions, Drawable):
 
     @property
     def notes(self) -> list[str]:
-        """What the reader of the map's file assumed or left out, for people."""
-        return [reworded(note) for note in self._core.notes()]
+        """What the map's reader assumed or left out. What may change routes is a warning too."""
+        return self._core.notes()
 
     def info(self) -> str:
         """What ``gridhop info`` prints: how the file was read. Its positions are ``x,y``."""
-        return reworded(self._core.info())
+        return self._core.info()
 
     def cells_at(self, points: ArrayLike) -> Cells:
         r"""The positions of a raster's cells, from map coordinates: one ``(x, y)``, or many.

@@ -8,18 +8,20 @@ from . import _arrays, _core
 from ._grid import Grid
 from ._options import check_keywords, names
 from ._types import Corners, FileName, Legend, Moves, Names, Step, Wrap
-from ._wording import TILED_KEYWORDS, reworded
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+_NAME_LISTS = {"wall_layers", "wall_properties", "cost_properties", "side_properties", "warp_classes"}
 
 
 class LoadOptions(TypedDict, total=False):
     """The keywords of `load` and `loads`. Each overrides the format's default and the map file.
 
     Attributes:
-        format: ``"text"``, ``"csv"``, ``"npy"``, ``"png"``, ``"pgm"``, ``"movingai"``,
-            ``"tiled"``, ``"asc"``, ``"geotiff"`` or ``"toml"``, if name and content do not tell.
+        format: ``"text"``, ``"csv"``, ``"npy"``, ``"png"``, ``"pgm"``, ``"jpeg"``,
+            ``"movingai"``, ``"tiled"``, ``"asc"``, ``"geotiff"``, ``"ros"`` or ``"toml"``, if name
+            and content do not tell.
         max_cells: The largest map to read: 2**28 cells by default, and 2**31 at most.
         csv_labels: Which of a CSV map's first row and column are labels, if that is not clear.
         wall_layers: The layers of a Tiled map that are walls, in place of the usual names.
@@ -50,19 +52,17 @@ class LoadOptions(TypedDict, total=False):
 
 
 def load(file: FileName, **options: Unpack[LoadOptions]) -> Grid:
-    r"""Read a map: text, CSV, ``.npy``, PNG, PGM, Moving AI, Tiled, a GIS raster or a map file.
+    r"""Read a map: text, CSV, ``.npy``, an image, Moving AI, Tiled, ROS, a raster or a map file.
 
-    `Grid.notes` tells what the reader assumed, and `LoadOptions` lists the keywords.
+    `Grid.notes` tells what the reader assumed; what may change routes is also a `UserWarning`.
+    `LoadOptions` lists the keywords.
 
     >>> _ = pathlib.Path("cave.txt").write_text("S~.\n##E")
     >>> grid = gridhop.load("cave.txt", cells={"~": 3})
     >>> grid.path(grid.starts, grid.goals).cost
     5.0
     """
-    try:
-        return Grid._around(_loader(options).load(file))
-    except ValueError as error:
-        raise ValueError(reworded(str(error))) from None
+    return Grid._around(_loader(options).load(file))
 
 
 def loads(data: str | bytes, **options: Unpack[LoadOptions]) -> Grid:
@@ -78,15 +78,12 @@ def loads(data: str | bytes, **options: Unpack[LoadOptions]) -> Grid:
     if isinstance(data, list | tuple):
         raise TypeError('loads takes one string: join the rows with "\\n".join(rows)')
     content = data.encode() if isinstance(data, str) else bytes(memoryview(data))
-    try:
-        return Grid._around(_loader(options).read(content))
-    except ValueError as error:
-        raise ValueError(reworded(str(error))) from None
+    return Grid._around(_loader(options).read(content))
 
 
 def _loader(options: LoadOptions) -> _core.Loader:
     check_keywords(options, LoadOptions.__annotations__)
     keywords: dict[str, Any] = {key: value for key, value in options.items() if value is not None}
-    for keyword in keywords.keys() & TILED_KEYWORDS.values():
+    for keyword in keywords.keys() & _NAME_LISTS:
         keywords[keyword] = names(keywords[keyword])
     return _core.Loader(_arrays.legend(keywords.pop("cells", None)), keywords)

@@ -81,11 +81,8 @@ impl<'a> Input<'a> {
 
     /// All of it as UTF-8 whose lines end in `\n`.
     pub(crate) fn text(&mut self) -> Result<String> {
+        crate::format::refuse_foreign(&self.head(512)?)?;
         let text = decode::read_text(&mut self.reader, self.len.try_into().unwrap_or(usize::MAX))?;
-        if text.starts_with("PK\u{3}\u{4}") {
-            let error = Error::input("this is a zip archive or a workbook, not text");
-            return Err(error.with_mend("unpack it, or save the sheet as CSV"));
-        }
         match text.find('\0') {
             Some(offset) => Err(Error::input("this is binary data, not text")
                 .with_mend(decode::WIDE_TEXT)
@@ -102,6 +99,11 @@ impl<'a> Input<'a> {
             None => error,
         })
     }
+}
+
+/// The name with more added to its end.
+pub(crate) fn appended(path: &Path, ending: &str) -> PathBuf {
+    [path.as_os_str(), ending.as_ref()].into_iter().collect::<std::ffi::OsString>().into()
 }
 
 /// Whether two names lead to one existing file, through links of either kind too.

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use gridhop::MAX_COST;
 
 use crate::error::quoted;
-use crate::value::{Number, Value};
+use crate::value::{Number, Value, rounded};
 use crate::{Error, Result};
 
 /// What a value in a file stands for. It parses from, and displays as, the words of `--cell`.
@@ -128,14 +128,21 @@ impl Key {
         }
     }
 
-    fn covers(self, value: Value) -> bool {
+    fn covers(self, value: Value, float_bytes: usize) -> bool {
         match (self, value) {
-            (Self::Numbers(low, high), _) => value.number().is_some_and(|n| {
-                (low..=high).contains(&n) || is_rounded(low, n) || is_rounded(high, n)
-            }),
+            (Self::Numbers(low, high), _) => {
+                let round = |number| rounded(number, float_bytes);
+                let number = if low < high { value.level() } else { value.number() };
+                number.is_some_and(|n| {
+                    (round(low)..=round(high)).contains(&round(n))
+                        || is_rounded(low, n)
+                        || is_rounded(high, n)
+                })
+            }
             (Self::Chars(low, high), Value::Char(c)) => (low..=high).contains(&u32::from(c).into()),
             (Self::Nan, Value::Number(n)) => n.is_nan(),
-            (Self::Colour(key), Value::Colour(colour)) => key == colour,
+            (Self::Colour(key), Value::Colour(colour, _)) => key == colour,
+            (Self::Colour(key), Value::Grey(_, byte)) => key == [byte; 3],
             (Self::Empty, Value::Empty) => true,
             _ => false,
         }
@@ -156,7 +163,7 @@ impl Key {
     }
 }
 
-/// Whether `number` is what a file of 32-bit floats holds for `key`, so that 0.1 can be named.
+/// Whether `number` is `key` after it has passed through a 32-bit float, as 0.1 often has.
 fn is_rounded(key: f64, number: f64) -> bool {
     let could_be_an_integer = key.fract() == 0.0 && key.abs() < 2e19;
     !could_be_an_integer && number.is_normal() && f64::from(key as f32) == number
@@ -198,10 +205,10 @@ impl Legend {
         Self([&weaker.0[..], &self.0[..]].concat())
     }
 
-    /// No key covers a positive number under this one.
+    /// No key covers a positive number under this one, however coarse a float holds it.
     pub(crate) fn least_positive(&self) -> f64 {
         let lows = self.0.iter().filter_map(|&(key, _)| match key {
-            Key::Numbers(low, high) if high > 0.0 => Some(low.min((low as f32).into())),
+            Key::Numbers(low, high) if high > 0.0 => Some(low * 0.999 - 1e-7),
             _ => None,
         });
         lows.fold(f64::INFINITY, f64::min)
@@ -209,7 +216,13 @@ impl Legend {
 
     /// The narrowest entry that covers the value; among equals, the latest.
     pub(crate) fn find(&self, value: Value) -> Option<Entry> {
-        let covering = self.0.iter().enumerate().filter(|(_, (key, _))| key.covers(value));
+        self.find_as(value, 8)
+    }
+
+    /// As [`find`](Self::find), comparing numbers as floats of this size.
+    pub(crate) fn find_as(&self, value: Value, float_bytes: usize) -> Option<Entry> {
+        let covering =
+            self.0.iter().enumerate().filter(|(_, (key, _))| key.covers(value, float_bytes));
         let (index, &(key, meaning)) = covering
             .reduce(|best, next| if best.1.0.is_narrower_than(next.1.0) { best } else { next })?;
         Some(Entry { index, meaning, exact: key.bounds() == (0.0, 0.0) })
@@ -236,7 +249,7 @@ mod tests {
             ("99..", "5..", Value::Number(100.0)),
             ("..-5", "..-1", Value::Number(-7.0)),
             ("q", "a..z", Value::Char('q')),
-            ("#808080", "100..200", Value::Colour([128; 3])),
+            ("#808080", "100..200", Value::pixel([128; 3], 255)),
         ] {
             assert_eq!(winner(&[narrow, wide], value), Some(narrow));
             assert_eq!(winner(&[wide, narrow], value), Some(narrow));

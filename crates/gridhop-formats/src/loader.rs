@@ -51,6 +51,8 @@ pub struct Loader {
     pub(crate) csv_labels: Option<(bool, bool)>,
     pub(crate) tiled_names: TiledNames,
     pub(crate) world: bool,
+    /// Set for the image of a ROS map.
+    pub(crate) occupancy: Option<read::Occupancy>,
     /// The map files whose `source` led here, outermost first.
     pub(crate) referrers: Vec<PathBuf>,
 }
@@ -227,6 +229,7 @@ impl Loader {
             csv_labels: self.csv_labels,
             tiled_names: self.tiled_names.over(&weaker.tiled_names),
             world: self.world,
+            occupancy: None,
             referrers: self.referrers.clone(),
         }
     }

@@ -44,17 +44,24 @@ pub struct Expected {
     length: f64,
     tolerance: f64,
     line: u64,
+    /// Generators also write 0 between two different cells that have no route.
+    allows_none: bool,
 }
 
 impl Expected {
-    fn parse(text: &str, line: usize) -> Option<Self> {
+    fn parse(text: &str, line: usize, ends_differ: bool) -> Option<Self> {
         let length = text.parse().ok().filter(|length: &f64| !length.is_nan())?;
         let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
         let decimals = digits.split_once('.').map_or(0, |(_, decimals)| decimals.len());
         let unit = 10_f64.powf(exponent.parse::<f64>().ok()? - decimals as f64);
         // Some generators mark a question that has no path with -1.
         let length = if length < 0.0 { f64::INFINITY } else { length };
-        Some(Self { length, tolerance: unit.min(0.01) + 1e-9 * length, line: line as u64 })
+        Some(Self {
+            length,
+            tolerance: unit.min(0.01) + 1e-9 * length,
+            line: line as u64,
+            allows_none: length == 0.0 && ends_differ,
+        })
     }
 
     /// The length as written; infinite where there is to be no path.
@@ -68,9 +75,10 @@ impl Expected {
     }
 
     /// Whether a cost is within one unit of the length's last written decimal, at most 0.01, plus
-    /// 1e-9 of the length.
+    /// 1e-9 of the length. A length of 0 between two different cells also allows infinity.
     pub fn allows(&self, cost: f64) -> bool {
         cost == self.length
+            || self.allows_none && cost == f64::INFINITY
             || self.length.is_finite() && (cost - self.length).abs() <= self.tolerance
     }
 }
@@ -191,7 +199,7 @@ impl Queries {
         let length = fields[count - 1];
         try_push(
             &mut self.expected,
-            Expected::parse(length, number).ok_or_else(|| not_a_number(length))?,
+            Expected::parse(length, number, from != to).ok_or_else(|| not_a_number(length))?,
         )?;
         try_push(&mut self.pairs, (from, to))
     }

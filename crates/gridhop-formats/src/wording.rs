@@ -84,6 +84,18 @@ fn cell_flag(key: &str, meaning: Meaning) -> String {
     format!("--cell{joint}{quote}{key}={meaning}{quote}")
 }
 
+/// A way to read a value, and the legend for it.
+pub(crate) type Reading<'a> = (&'a str, Vec<(&'a str, Meaning)>);
+
+/// A new line for each reading.
+pub(crate) fn readings_table(readings: &[Reading]) -> Phrase {
+    let length = |entries| Term::legend(entries).to_string().chars().count();
+    let longest = readings.iter().map(|(_, entries)| length(entries)).max().unwrap_or(0);
+    readings.iter().fold(Phrase::default(), |table, (reading, entries)| {
+        table + "\n  " + Term::legend(entries) + " ".repeat(3 + longest - length(entries)) + reading
+    })
+}
+
 /// Text with terms in it, built as `phrase("add ") + term + " to mend it"`.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Phrase {

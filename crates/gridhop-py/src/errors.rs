@@ -26,11 +26,18 @@ impl Shape {
     }
 }
 
+#[allow(clippy::needless_pass_by_value, reason = "it serves `map_err`")]
 pub(crate) fn file_error(error: gridhop_formats::Error) -> PyErr {
+    worded_error(&error, 2)
+}
+
+/// An error about a grid of `ndim` dimensions, with keywords for its options.
+pub(crate) fn worded_error(error: &gridhop_formats::Error, ndim: usize) -> PyErr {
+    let message = error.worded(|term| crate::wording::word(term, ndim));
     match error.kind() {
-        ErrorKind::Io(kind) => io::Error::new(kind, error).into(),
-        ErrorKind::OutOfMemory => PyMemoryError::new_err(error.to_string()),
-        _ => PyValueError::new_err(error.to_string()),
+        ErrorKind::Io(kind) => io::Error::new(kind, message).into(),
+        ErrorKind::OutOfMemory => PyMemoryError::new_err(message),
+        _ => PyValueError::new_err(message),
     }
 }
 

@@ -260,6 +260,7 @@ impl Field {
             marked.set_goals(goals);
             map = Arc::new(marked);
         }
+        crate::wording::warn(py, map.output_warning(&file))?;
         watched(py, None, |report| map.save_field_with(file, &field, report).map_err(file_error))
     }
 }

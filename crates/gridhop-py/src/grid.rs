@@ -16,6 +16,7 @@ use crate::picture::{Request, draw};
 use crate::shape::{Cells, Shape, copied};
 use crate::shared::{Large, Shared};
 use crate::watch::{MANY, Report, aside, list, vector, watched};
+use crate::wording;
 
 #[pyclass(frozen, module = "gridhop._core")]
 pub(crate) struct Grid {
@@ -291,15 +292,15 @@ impl Grid {
     }
 
     fn notes(&self, py: Python<'_>) -> PyResult<Vec<String>> {
-        Ok(self.map.snapshot(py)?.notes().to_vec())
+        Ok(self.map.snapshot(py)?.worded_notes(|term| wording::word(term, self.shape.ndim)))
     }
 
     fn info(&self, py: Python<'_>) -> PyResult<String> {
-        let map = self.map.snapshot(py)?;
+        let (map, ndim) = (self.map.snapshot(py)?, self.shape.ndim);
         aside(py, map.bytes(), None, move |_| {
             let info = map.info().map_err(file_error)?;
             room_for_portals(&map)?;
-            Ok(info.to_string())
+            Ok(info.worded(|term| wording::word(term, ndim)).to_string())
         })
     }
 

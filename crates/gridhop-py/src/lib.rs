@@ -18,6 +18,7 @@ mod questions;
 mod shape;
 mod shared;
 mod watch;
+mod wording;
 mod world;
 
 use pyo3::prelude::*;

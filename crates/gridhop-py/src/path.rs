@@ -63,6 +63,7 @@ impl Path {
 
     fn save(&self, py: Python<'_>, file: PathBuf) -> PyResult<()> {
         let map = self.grid.get().map.snapshot(py)?;
+        crate::wording::warn(py, map.output_warning(&file))?;
         watched(py, None, |report| {
             map.save_path_with(file, &self.outcome, report).map_err(file_error)
         })

@@ -39,6 +39,7 @@ impl Args {
     pub(super) fn run(self) -> Result<Status> {
         let mut map = self.map.load()?;
         self.output.iter().try_for_each(|file| map.check_field_file(file))?;
+        self.output.iter().filter_map(|file| map.output_warning(file)).for_each(terminal::note);
         map.set_starts(positions(&map, "--from", &self.from)?);
         map.set_goals(positions(&map, "--to", &self.to)?);
         let field = self.question.ask(&map, |query| match map.starts() {

@@ -51,6 +51,7 @@ impl Args {
     pub(super) fn run(self) -> Result<Status> {
         let mut map = self.map.load()?;
         self.output.iter().try_for_each(|file| map.check_path_file(file))?;
+        self.output.iter().filter_map(|file| map.output_warning(file)).for_each(terminal::note);
         if !self.from.is_empty() {
             map.set_starts(positions(&map, "--from", &self.from)?);
         }

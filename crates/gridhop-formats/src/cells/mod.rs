@@ -20,6 +20,8 @@ use store::Store;
 pub(crate) use tally::ValueCount;
 use tally::{Known, Tally};
 
+const ONES: u64 = u64::from_le_bytes([1; 8]);
+
 type Defaults<'a> = dyn Fn(Value) -> Option<Meaning> + 'a;
 
 pub(crate) struct Cells<'a> {
@@ -29,7 +31,10 @@ pub(crate) struct Cells<'a> {
     /// Positive numbers under this are their own cost, with no look-up. It is 0 until so many
     /// different values have come that remembering them is no use.
     own_cost_below: f64,
-    nodata: Option<f64>,
+    /// NaN for none.
+    nodata: f64,
+    /// The precision in which the legend is compared.
+    float_bytes: usize,
     store: Store<'a>,
     tally: Tally,
     starts: Vec<Pos>,
@@ -47,7 +52,8 @@ impl<'a> Cells<'a> {
             size,
             defaults: None,
             own_cost_below: 0.0,
-            nodata: None,
+            nodata: f64::NAN,
+            float_bytes: 8,
             store: Store::new(size.cells() as usize, progress),
             tally: Tally::new(),
             starts: Vec::new(),
@@ -63,8 +69,17 @@ impl<'a> Cells<'a> {
     }
 
     /// A number that is a wall, unless the legend names it exactly.
-    pub(crate) fn with_nodata(self, nodata: Option<f64>) -> Self {
+    pub(crate) fn with_nodata(self, nodata: f64) -> Self {
         Self { nodata, ..self }
+    }
+
+    /// The size of the file's numbers, unless they are integers.
+    pub(crate) fn with_floats_of(self, bytes: Option<usize>) -> Self {
+        Self { float_bytes: bytes.unwrap_or(8), ..self }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.store.len()
     }
 
     /// The cell that the next value is for: after an error, the cell at fault.
@@ -76,7 +91,7 @@ impl<'a> Cells<'a> {
     #[inline]
     pub(crate) fn push(&mut self, value: Value) -> Result<()> {
         match value {
-            Value::Number(n) if n > 0.0 && n < self.own_cost_below && Some(n) != self.nodata => {
+            Value::Number(n) if n > 0.0 && n < self.own_cost_below && n != self.nodata => {
                 self.tally.count_own_cost(n);
                 self.store.push(n, None)
             }
@@ -92,7 +107,7 @@ impl<'a> Cells<'a> {
             let mut run = 0;
             for (code, &byte) in codes.iter_mut().zip(rest) {
                 let Some((slot, known)) = self.plain_bytes[usize::from(byte)] else { break };
-                self.tally.count_again(slot);
+                self.tally.count_again(slot, 1);
                 *code = known;
                 run += 1;
             }
@@ -105,6 +120,35 @@ impl<'a> Cells<'a> {
                 }
                 rest = after;
             }
+        }
+        Ok(())
+    }
+
+    /// As `push` for each of the first `count` bits, highest first, but eight at a time.
+    pub(crate) fn push_bits(
+        &mut self,
+        bytes: &[u8],
+        count: usize,
+        values: [Value; 2],
+    ) -> Result<()> {
+        // The product has a copy of the byte at every ninth bit, and the mask keeps one bit of each.
+        let spread = |byte: u8| {
+            (u64::from(byte).wrapping_mul(0x8040_2010_0804_0201) >> 7 & ONES).to_le_bytes()
+        };
+        let mut block = [[0; 8]; 512];
+        for (bytes, done) in bytes.chunks(block.len()).zip((0..).step_by(8 * block.len())) {
+            let count = (count - done).min(8 * bytes.len());
+            block.iter_mut().zip(bytes).for_each(|(bits, &byte)| *bits = spread(byte));
+            let bits = &mut block.as_flattened_mut()[..count];
+            let [Some(zero), Some(one), ..] = self.plain_bytes else {
+                self.push_bytes(bits, |bit| values[usize::from(bit)])?;
+                continue;
+            };
+            let ones = u64::from(bits.iter().map(|&bit| u16::from(bit)).sum::<u16>());
+            self.tally.count_again(one.0, ones);
+            self.tally.count_again(zero.0, count as u64 - ones);
+            bits.iter_mut().for_each(|bit| *bit = if *bit == 0 { zero.1 } else { one.1 });
+            self.store.push_codes(bits)?;
         }
         Ok(())
     }
@@ -135,8 +179,12 @@ impl<'a> Cells<'a> {
     fn learn(&mut self, value: Value) -> Result<Known> {
         // Like a key of one value, a mark for "no data" is narrower than any range.
         let no_data =
-            matches!(value, Value::Number(n) if n.is_nan() || n == WALL || Some(n) == self.nodata);
-        let entry = self.loader.legend.find(value).filter(|entry| entry.exact || !no_data);
+            matches!(value, Value::Number(n) if n.is_nan() || n == WALL || n == self.nodata);
+        let entry = self
+            .loader
+            .legend
+            .find_as(value, self.float_bytes)
+            .filter(|entry| entry.exact || !no_data);
         let meaning = match &entry {
             Some(entry) => Some(entry.meaning),
             None if no_data => Some(Meaning::Wall),
@@ -147,7 +195,7 @@ impl<'a> Cells<'a> {
             Meaning::Cost(cost) => cost,
             Meaning::Wall => WALL,
             Meaning::Start | Meaning::Goal | Meaning::Portal => 1.0,
-            Meaning::Value => (value.number().filter(|n| (0.0..=MAX_COST).contains(n)))
+            Meaning::Value => (value.level().filter(|n| (0.0..=MAX_COST).contains(n)))
                 .ok_or_else(|| no_meaning::not_a_cost(value, self.next_pos()))?,
         };
         let known =
@@ -174,6 +222,9 @@ impl<'a> Cells<'a> {
             )?;
         }
         let mut map = Map::from(grid);
+        if let Some(values) = self.tally.left_out().filter(|_| self.defaults.is_none()) {
+            map.warn(format!("values that the legend leaves out cost their own number: {values}"));
+        }
         (map.starts, map.goals, map.values) = (self.starts, self.goals, self.tally.finish());
         Ok(map)
     }

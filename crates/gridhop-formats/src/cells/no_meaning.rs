@@ -2,13 +2,11 @@
 
 use gridhop::{MAX_COST, Pos};
 
-use crate::Meaning::{self, Cost, Portal, Wall};
+use crate::Meaning::{Cost, Portal, Wall};
 use crate::error::quoted;
 use crate::value::Value;
-use crate::wording::phrase;
+use crate::wording::{Reading, phrase, readings_table};
 use crate::{Error, Term};
-
-type Reading<'a> = (&'a str, Vec<(&'a str, Meaning)>);
 
 pub(super) fn unknown(value: Value, at: Pos) -> Error {
     let key = &value.to_string()[..];
@@ -20,13 +18,17 @@ pub(super) fn unknown(value: Value, at: Pos) -> Error {
             readings.extend([free, ("ground, where 1 is a wall", vec![ground, ("1", Wall)])]);
         }
         Value::Number(number) if number < 0.0 => {
-            readings.extend([free, ("a wall, like all up to 0", vec![("..0", Wall)])]);
+            readings
+                .extend([free, ("a wall, like 0 and every negative number", vec![("..0", Wall)])]);
             if number == -1.0 {
-                readings.push(("no tile, in a layer from Tiled", vec![ground, ("0..", Wall)]));
+                readings.push((
+                    "no tile, in a layer from Tiled whose tiles are walls",
+                    vec![ground, ("0..", Wall)],
+                ));
             }
         }
         Value::Empty => {}
-        _ => readings.push(("a portal (or start, goal, any cost)", vec![(key, Portal)])),
+        _ => readings.push(("a portal; or write start, goal or any cost", vec![(key, Portal)])),
     }
     error(value, at, "has no meaning", &readings)
 }
@@ -36,7 +38,7 @@ pub(super) fn not_a_cost(value: Value, at: Pos) -> Error {
     let key = &value.to_string()[..];
     let mut readings = vec![("a wall", vec![(key, Wall)])];
     if value.number().is_some_and(|number| number > MAX_COST) {
-        readings.push(("a wall, like all from 1e15 up", vec![("1e15..", Wall)]));
+        readings.push(("a wall, like every number from 1e15 up", vec![("1e15..", Wall)]));
     }
     error(value, at, "cannot be its own cost, which is a number from 0 to 1e15", &readings)
 }
@@ -48,11 +50,7 @@ fn error(value: Value, at: Pos, fault: &str, readings: &[Reading]) -> Error {
         Value::Empty => "the empty cell".into(),
         _ => format!("the value {value}"),
     };
-    let width = readings.iter().map(|(reading, _)| reading.len()).max().unwrap_or(0);
-    let mend = readings.iter().fold(phrase("say what it is:"), |mend, (reading, entries)| {
-        mend + format!("\n  {reading:width$}   ") + Term::legend(entries)
-    });
     Error::input(phrase(what) + " at " + Term::Cell(at) + " " + fault)
-        .with_mend(mend)
+        .with_mend(phrase("say what it is:") + readings_table(readings))
         .with_unknown_value(value.to_string())
 }

@@ -5,6 +5,7 @@ use crate::value::Value;
 
 /// Past this many different values, they are counted by range.
 const MAX_VALUES: usize = 512;
+const MAX_LISTED: usize = 40;
 const BUCKET_BITS: u32 = 12;
 
 /// How many cells hold a value, or a range of values with one meaning.
@@ -73,13 +74,13 @@ impl Tally {
     #[inline]
     pub(super) fn count_known(&mut self, value: Value) -> Option<Known> {
         let slot = self.buckets[self.bucket(value)]?;
-        self.count_again(slot);
+        self.count_again(slot, 1);
         Some(self.single[usize::from(slot)].known)
     }
 
     #[inline]
-    pub(super) fn count_again(&mut self, slot: u16) {
-        self.single[usize::from(slot)].count += 1;
+    pub(super) fn count_again(&mut self, slot: u16, count: u64) {
+        self.single[usize::from(slot)].count += count;
     }
 
     #[inline]
@@ -124,6 +125,19 @@ impl Tally {
         if order(row.high, range.high).is_gt() {
             range.high = row.high;
         }
+    }
+
+    /// The numbers that cost themselves, where the legend gives others a cost as it would classes.
+    pub(super) fn left_out(&self) -> Option<String> {
+        let numbers =
+            || self.single.iter().filter(|row| matches!(row.low, Value::Number(n) if n > 0.0));
+        numbers().find(|row| !row.apart && matches!(row.known.meaning, Meaning::Cost(_)))?;
+        let mut own: Vec<_> =
+            numbers().filter(|row| row.entry.is_none() && !row.apart).map(|row| row.low).collect();
+        own.sort_by(|&a, &b| order(a, b));
+        let shown: Vec<_> = own.iter().take(MAX_LISTED).map(ToString::to_string).collect();
+        let more = if own.len() > MAX_LISTED { " and more" } else { "" };
+        (!own.is_empty()).then(|| shown.join(", ") + more)
     }
 
     pub(super) fn finish(mut self) -> Vec<ValueCount> {

@@ -1,6 +1,16 @@
 //! The keys by which a `GeoTIFF` describes its coordinate system.
 
-use super::{System, Unit, tag};
+use super::{System, Unit};
+
+// The TIFF tags of GeoTIFF and of GDAL.
+pub(crate) const PIXEL_SCALE: u16 = 33550;
+pub(crate) const TIE_POINTS: u16 = 33922;
+pub(crate) const TRANSFORMATION: u16 = 34264;
+pub(crate) const GEO_KEYS: u16 = 34735;
+pub(crate) const GEO_DOUBLES: u16 = 34736;
+pub(crate) const GEO_TEXT: u16 = 34737;
+pub(crate) const GDAL_METADATA: u16 = 42112;
+pub(crate) const GDAL_NODATA: u16 = 42113;
 
 const MODEL_TYPE: u16 = 1024;
 const RASTER_TYPE: u16 = 1025;
@@ -21,18 +31,18 @@ pub(crate) struct GeoKeys {
     /// (0 for none), the count of values, and the value or its offset.
     pub(crate) shorts: Vec<u16>,
     pub(crate) doubles: Vec<f64>,
-    pub(crate) text: Vec<u8>,
+    pub(crate) text: String,
 }
 
 impl GeoKeys {
     /// Keys that hold the text of a `.prj` file, in ESRI's form, which GDAL reads too.
     pub(crate) fn from_wkt(wkt: &str) -> Self {
-        let text = format!("ESRI PE String = {wkt}|").into_bytes();
+        let text = format!("ESRI PE String = {wkt}|");
         let keys = [
             [1, 1, 0, 3],
             [MODEL_TYPE, 0, 1, USER_DEFINED],
             [RASTER_TYPE, 0, 1, PIXEL_IS_AREA],
-            [PROJECTED_CITATION, tag::GEO_TEXT, text.len() as u16, 0],
+            [PROJECTED_CITATION, GEO_TEXT, text.len() as u16, 0],
         ];
         Self { shorts: keys.concat(), doubles: Vec::new(), text }
     }
@@ -45,6 +55,10 @@ impl GeoKeys {
 
     fn get(&self, id: u16) -> Option<u16> {
         self.value_index(id).map(|index| self.shorts[index])
+    }
+
+    pub(super) fn name_a_system(&self) -> bool {
+        [MODEL_TYPE, GEOGRAPHIC_SYSTEM, PROJECTED_SYSTEM].iter().any(|&id| self.get(id).is_some())
     }
 
     /// Makes the keys say that positions name the corners of cells. True if they named centres.
@@ -67,7 +81,7 @@ impl GeoKeys {
         System {
             epsg: code.filter(|code| (1..USER_DEFINED).contains(code)),
             unit,
-            wkt: None,
+            text: None,
             keys: self,
         }
     }

@@ -2,8 +2,6 @@
 
 #[cfg(feature = "geotiff")]
 pub(crate) mod keys;
-#[cfg(feature = "geotiff")]
-pub(crate) mod tag;
 
 use std::fmt;
 
@@ -39,10 +37,61 @@ pub struct Georeference {
 pub(crate) struct System {
     pub(crate) epsg: Option<u16>,
     pub(crate) unit: Option<Unit>,
-    /// The text of a `.prj` file.
-    pub(crate) wkt: Option<String>,
+    /// As in a `.prj` file: WKT, or the older lines of `ArcInfo`.
+    pub(crate) text: Option<String>,
     #[cfg(feature = "geotiff")]
     pub(crate) keys: keys::GeoKeys,
+}
+
+impl System {
+    pub(crate) fn from_text(text: &str) -> Self {
+        // `GeoTIFF` keys could not hold much more than this.
+        let Some(text) = Some(text.trim()).filter(|text| (1..20_000).contains(&text.len())) else {
+            return Self::default();
+        };
+        let tight: String = text.to_ascii_uppercase().split_whitespace().collect();
+        let unit = tight.rsplit("UNIT[\"").next().filter(|_| tight.contains('['));
+        let unit = unit.or(tight.split_once("UNITS").map(|it| it.1)).unwrap_or("");
+        let unit = unit.split(['"', ',']).next().unwrap_or("");
+        let unit = match () {
+            () if tight.starts_with("GEOG") || tight.starts_with("PROJECTIONGEOGRAPHIC") => {
+                Some(Unit::Degrees)
+            }
+            () if unit.starts_with("MET") => Some(Unit::Metres),
+            () if unit.contains("FOOT") || unit.starts_with("FEET") => Some(Unit::Feet),
+            () => None,
+        };
+        // The code of the whole system comes last, and those of its parts lie deeper.
+        let code = tight.rsplit_once("[\"EPSG\",").and_then(|it| it.1.strip_suffix("]]"));
+        let epsg =
+            code.or(tight.strip_prefix("EPSG:")).and_then(|it| it.trim_matches('"').parse().ok());
+        let text =
+            Some(if text.contains('[') { text.replace('\n', "") } else { format!("{text}\n") });
+        Self {
+            epsg,
+            unit,
+            text,
+            #[cfg(feature = "geotiff")]
+            keys: keys::GeoKeys::default(),
+        }
+    }
+
+    pub(crate) fn wkt(&self) -> Option<&str> {
+        self.text.as_deref().filter(|text| text.contains('['))
+    }
+
+    pub(crate) fn is_known(&self) -> bool {
+        #[cfg(feature = "geotiff")]
+        if self.keys.name_a_system() {
+            return true;
+        }
+        self.text.is_some()
+    }
+}
+
+/// The transform for the corners of cells, from the one for their centres.
+pub(crate) fn from_centres([x, xx, xy, y, yx, yy]: [f64; 6]) -> [f64; 6] {
+    [x - f64::midpoint(xx, xy), xx, xy, y - f64::midpoint(yx, yy), yx, yy]
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -150,8 +199,8 @@ impl Georeference {
         }
     }
 
-    /// Says what unit a cost is in, and when lengths in cells are not lengths on the ground.
-    pub(crate) fn cost_note(&self) -> String {
+    /// Says how lengths in cells become lengths on the ground, or why they do not.
+    pub(crate) fn cost_factor(&self) -> Result<String, String> {
         let (width, height) = self.cell_sides();
         let is_square = (width - height).abs() <= SQUARE_TOLERANCE * width
             && self.cell_area().abs() >= (1.0 - SQUARE_TOLERANCE) * width * height;
@@ -159,16 +208,14 @@ impl Georeference {
         let warning = if self.system.unit == Some(Unit::Degrees) {
             "in degrees"
         } else if is_square {
-            return format!(
-                "a cost is value × length in cells; multiply by {width} for value × {unit}"
-            );
+            return Ok(format!("multiply by {width} for value × {unit}"));
         } else {
             "not square"
         };
-        format!(
-            "a cost is value × length in cells, but the cells are {warning} ({width} by {height} \
-             {unit}), so lengths are distorted; `gdalwarp` can make square cells in metres"
-        )
+        Err(format!(
+            "the cells are {warning} ({width} by {height} {unit}), so lengths are distorted; \
+             reproject the raster to square cells in metres"
+        ))
     }
 }
 

@@ -1,141 +1,156 @@
-//! ESRI ASCII grids.
+//! ASCII grids, as ESRI and as GRASS write them.
 
-use std::path::Path;
+use std::collections::HashMap;
 
 use gridhop::Size;
 
+use super::beside::Beside;
 use super::raster::{Raster, number};
-use crate::decode::words;
+use crate::decode::is_blank;
 use crate::error::{bad_input, quoted};
-use crate::geo::{System, Unit};
+use crate::geo::Unit;
 use crate::input::Input;
-use crate::progress::Progress;
-use crate::value::Number;
-use crate::{Error, Georeference, Loader, Map, Result};
+use crate::{Error, Loader, Map, Result};
 
-const KEYS: [&str; 10] = [
-    "ncols",
-    "nrows",
-    "xllcorner",
-    "yllcorner",
-    "xllcenter",
-    "yllcenter",
-    "cellsize",
-    "dx",
-    "dy",
-    "nodata_value",
-];
+const ESRI_KEYS: &str =
+    "ncols nrows xllcorner yllcorner xllcenter yllcenter cellsize dx dy nodata_value";
+const GRASS_KEYS: &str = "north south east west rows cols null type multiplier";
 const USUAL_NODATA: f64 = -9999.0;
-/// A `.prj` file is a line of text. `GeoTIFF` keys could not hold much more than this.
-const MAX_PRJ_BYTES: u64 = 20_000;
 
 pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     let text = input.text()?;
-    let at = |word: &str, error: Error| {
-        error.at_byte(&text, word.as_ptr() as usize - text.as_ptr() as usize)
+    let offset = |word: &str| word.as_ptr() as usize - text.as_ptr() as usize;
+    let at = |word: &str, error: Error| error.at_byte(&text, offset(word));
+    let (header, body) = Header::read(&text)?;
+    let mut beside = Beside::default();
+    let size = header.place(loader, &mut beside)?;
+    let null = header.0.get("null").copied();
+    beside.nodata = match null {
+        Some(null) => number(null),
+        None if header.is_grass() => None,
+        None => header.number("nodata_value")?.or(Some(USUAL_NODATA)),
     };
-    let mut words = words(&text).peekable();
-    let mut header = Header::default();
-    while let Some(key) =
-        words.next_if(|word| word.starts_with(char::is_alphabetic) && number(word).is_none())
-    {
-        header.set(key, words.next()).map_err(|error| at(key, error))?;
-    }
-    let size = loader.check_size(header.count("ncols")?, header.count("nrows")?, 1)?;
-    let prj = input.path.as_deref().map(|path| path.with_extension("prj"));
-    let system = prj.as_deref().and_then(|prj| read_prj(prj, input.progress)).unwrap_or_default();
-    let georeference = Georeference::new(header.transform(size)?, size, system)?;
+    beside.look(&input);
+    let multiplier = header.number("multiplier")?.unwrap_or(1.0);
+    beside.nodata = beside.nodata.map(|nodata| nodata * multiplier);
+    // GDAL takes any fraction or exponent to mean 32-bit floats.
+    let [first, second] =
+        [b".,.", b"eEe"].map(|&[a, b, c]| memchr::memchr3(a, b, c, body.as_bytes()));
+    let is_float = first.or(second).is_some() || beside.nodata.is_some_and(|it| it.fract() != 0.0);
 
-    let mut raster = Raster::new(
-        loader,
-        size,
-        header.get("nodata_value").or(Some(USUAL_NODATA)),
-        input.progress,
-    )?;
+    let mut raster = Raster::new(loader, size, is_float.then_some(4), &input, &mut beside)?;
     let mut count = 0;
-    let mut push = |word| {
+    let mut push = |word: &str| {
         count += 1;
         if count > size.cells() {
             return Err(bad_input!("the grid has more values than the header's {size}"));
         }
-        raster.push(number(word).ok_or_else(|| bad_input!("{} is not a number", quoted(word)))?)
+        let is_null = || header.is_grass() && (word == "*" || Some(word) == null);
+        let number = number(word).or_else(|| is_null().then_some(f64::NAN));
+        raster.push(
+            multiplier * number.ok_or_else(|| bad_input!("{} is not a number", quoted(word)))?,
+        )
     };
-    words.try_for_each(|word| push(word).map_err(|error| at(word, error)))?;
+    crate::decode::words(body).try_for_each(|word| push(word).map_err(|error| at(word, error)))?;
     if count < size.cells() {
         return Err(bad_input!("the file is cut short: it has {count} values of a {size} grid"));
     }
-    drop(words);
     drop(text);
-    let mut map = raster.finish(Some(georeference))?;
-    prj.into_iter().for_each(|prj| map.protect(prj));
-    Ok(map)
+    raster.finish(beside)
 }
 
-/// The value of each of [`KEYS`].
-#[derive(Default)]
-struct Header([Option<f64>; KEYS.len()]);
+/// The word after each key.
+struct Header<'a>(HashMap<&'static str, &'a str>);
 
-impl Header {
-    fn place(key: &str) -> Option<usize> {
-        let key = key.to_ascii_lowercase().replace("centre", "center");
-        KEYS.iter().position(|&known| known == key || known.strip_suffix("_value") == Some(&key))
-    }
-
-    fn set(&mut self, key: &str, value: Option<&str>) -> Result<()> {
-        let place = Self::place(key).ok_or_else(|| {
-            bad_input!("{} is not a key of an ESRI ASCII grid", quoted(key))
-                .with_mend(format!("the keys are {}", KEYS.join(", ")))
-        })?;
-        let value = value.ok_or_else(|| bad_input!("the file is cut short after {key}"))?;
-        let value =
-            number(value).ok_or_else(|| bad_input!("{key} is {}, not a number", quoted(value)))?;
-        self.0[place].replace(value).map_or(Ok(()), |_| Err(bad_input!("{key} is given twice")))
-    }
-
-    fn get(&self, key: &str) -> Option<f64> {
-        self.0[Self::place(key)?]
-    }
-
-    fn count(&self, key: &str) -> Result<u64> {
-        match self.get(key) {
-            Some(count) if count >= 0.0 && count.fract() == 0.0 => Ok(count as u64),
-            Some(other) => {
-                Err(bad_input!("{key} is {}, not a whole number from 1 up", Number(other)))
+impl<'a> Header<'a> {
+    /// The header, and the text after it.
+    fn read(text: &'a str) -> Result<(Self, &'a str)> {
+        let (mut header, mut rest) = (Self(HashMap::new()), text.trim_start_matches(is_blank));
+        while rest.starts_with(char::is_alphabetic) {
+            let (key, after) = rest.split_once(|c| is_blank(c) || c == ':').unwrap_or((rest, ""));
+            let lower = key.to_ascii_lowercase().replace("centre", "center");
+            let is_this =
+                |known: &&str| *known == lower || known.strip_suffix("_value") == Some(&lower);
+            let has_colon = rest[key.len()..].trim_start_matches(' ').starts_with(':');
+            if !has_colon && (number(key).is_some() || header.0.get("null") == Some(&key)) {
+                break;
             }
-            None => Err(bad_input!("the header has no {key}")),
+            let fail = |error: Error| error.at_byte(text, text.len() - rest.len());
+            let keys = if has_colon { GRASS_KEYS } else { ESRI_KEYS };
+            let key = keys.split(' ').find(is_this).ok_or_else(|| {
+                let error = bad_input!("{} is not a key of an ASCII grid", quoted(key));
+                fail(error.with_mend(format!("the keys are {}", keys.replace(' ', ", "))))
+            })?;
+            let after = after.trim_start_matches(|c| is_blank(c) || c == ':');
+            let (value, after) = after.split_once(is_blank).unwrap_or((after, ""));
+            if header.0.insert(key, value).is_some() {
+                return Err(fail(bad_input!("{key} is given twice")));
+            } else if !has_colon {
+                header.number(key).map_err(fail)?;
+            }
+            rest = after.trim_start_matches(is_blank);
         }
+        Ok((header, rest))
     }
 
-    fn transform(&self, size: Size) -> Result<[f64; 6]> {
-        let side = |key| {
-            let length = self.get(key).or(self.get("cellsize")).filter(|&length| length > 0.0);
-            length.ok_or_else(|| bad_input!("the header has no cellsize, or dx and dy, above 0"))
+    fn is_grass(&self) -> bool {
+        self.0.contains_key("north")
+    }
+
+    fn number(&self, key: &str) -> Result<Option<f64>> {
+        let parse = |&word: &&str| match word {
+            "" => Err(bad_input!("the file is cut short after {key}")),
+            _ => number(word)
+                .or_else(|| angle(word))
+                .ok_or_else(|| bad_input!("{key} is {}, not a number", quoted(word))),
         };
-        let edge = |corner, centre, side: f64| match (self.get(corner), self.get(centre)) {
-            (Some(corner), None) => Ok(corner),
-            (None, Some(centre)) => Ok(centre - side / 2.0),
-            _ => Err(bad_input!("the header needs one of {corner} and {centre}")),
+        self.0.get(key).map(parse).transpose()
+    }
+
+    fn required(&self, key: &str) -> Result<f64> {
+        self.number(key)?.ok_or_else(|| bad_input!("the header has no {key}"))
+    }
+
+    fn place(&self, loader: &Loader, beside: &mut Beside) -> Result<Size> {
+        let count = |key| match self.required(key)? {
+            count if count >= 0.0 && count.fract() == 0.0 => Ok(count as u64),
+            _ => Err(bad_input!("{key} is {}, not a whole number from 1 up", self.0[key])),
         };
-        let (width, height) = (side("dx")?, side("dy")?);
-        let (left, bottom) =
-            (edge("xllcorner", "xllcenter", width)?, edge("yllcorner", "yllcenter", height)?);
-        Ok([left, width, 0.0, bottom + f64::from(size.height) * height, 0.0, -height])
+        let [columns, rows] = if self.is_grass() { ["cols", "rows"] } else { ["ncols", "nrows"] };
+        let size = loader.check_size(count(columns)?, count(rows)?, 1)?;
+        let (columns, rows) = (f64::from(size.width), f64::from(size.height));
+        beside.transform = Some(if self.is_grass() {
+            let [north, south, east, west] =
+                ["north", "south", "east", "west"].map(|it| self.required(it));
+            let (north, west, mut east) = (north?, west?, east?);
+            if angle(self.0["north"]).is_some() {
+                beside.system.unit = Some(Unit::Degrees);
+                east += if east <= west { 360.0 } else { 0.0 };
+            }
+            [west, (east - west) / columns, 0.0, north, 0.0, (south? - north) / rows]
+        } else {
+            let side = |key| {
+                let length = self.number(key)?.or(self.number("cellsize")?).filter(|&it| it > 0.0);
+                length
+                    .ok_or_else(|| bad_input!("the header has no cellsize, or dx and dy, above 0"))
+            };
+            let edge =
+                |corner, centre, side: f64| match (self.number(corner)?, self.number(centre)?) {
+                    (Some(corner), None) => Ok(corner),
+                    (None, Some(centre)) => Ok(centre - side / 2.0),
+                    _ => Err(bad_input!("the header needs one of {corner} and {centre}")),
+                };
+            let (width, height) = (side("dx")?, side("dy")?);
+            let top = edge("yllcorner", "yllcenter", height)? + rows * height;
+            [edge("xllcorner", "xllcenter", width)?, width, 0.0, top, 0.0, -height]
+        });
+        Ok(size)
     }
 }
 
-/// The coordinate system in the file beside a grid. Routes do not need it, so any fault is `None`.
-fn read_prj(path: &Path, progress: Progress) -> Option<System> {
-    let mut input = Input::open_referenced(path, progress)
-        .ok()
-        .filter(|it| (1..=MAX_PRJ_BYTES).contains(&it.len))?;
-    let wkt = input.text().ok()?.trim().replace('\n', "");
-    let upper = wkt.to_ascii_uppercase();
-    let last_unit = upper.rsplit("UNIT[").next()?.split(',').next()?;
-    let unit = match upper.split_once('[')?.0 {
-        "GEOGCS" => Some(Unit::Degrees),
-        "PROJCS" if last_unit.starts_with("\"MET") => Some(Unit::Metres),
-        "PROJCS" if last_unit.contains("FOOT") => Some(Unit::Feet),
-        _ => None,
-    };
-    Some(System { unit, wkt: Some(wkt), ..System::default() })
+/// A latitude or longitude as GRASS writes it: `45:30:15.5N`.
+fn angle(word: &str) -> Option<f64> {
+    let sign = if word.ends_with(['S', 'W', 's', 'w']) { -1.0 } else { 1.0 };
+    let parts = word.strip_suffix(|c| "NSEWnsew".contains(c))?.splitn(3, ':');
+    parts.zip([1.0, 60.0, 3600.0]).map(|(part, per)| Some(sign * number(part)? / per)).sum()
 }

@@ -1,19 +1,22 @@
 //! One reader a format.
 
 mod asc;
-#[cfg(any(feature = "geotiff", feature = "tiled"))]
-mod compression;
+mod beside;
 mod csv;
+mod dtype;
 #[cfg(feature = "geotiff")]
 mod geotiff;
 mod image;
+#[cfg(feature = "jpeg")]
+mod jpeg;
 mod map_file;
 mod movingai;
+mod netpbm;
 mod npy;
-mod pgm;
 #[cfg(feature = "png")]
 mod png;
 mod raster;
+mod ros;
 mod text;
 #[cfg(feature = "tiled")]
 mod tiled;
@@ -24,6 +27,7 @@ use std::collections::HashMap;
 use crate::input::Input;
 use crate::{Error, Format, Loader, Map, Result};
 pub(crate) use csv::is_table;
+pub(crate) use ros::Occupancy;
 
 pub(crate) fn read(format: Format, mut input: Input, loader: &Loader) -> Result<Map> {
     match format {
@@ -32,7 +36,10 @@ pub(crate) fn read(format: Format, mut input: Input, loader: &Loader) -> Result<
         Format::Npy => npy::read(input, loader),
         Format::MovingAi => movingai::read(&input.text()?, loader, input.progress),
         Format::Toml => map_file::read(input, loader),
-        Format::Pgm => pgm::read(input, loader),
+        Format::Pgm => netpbm::read(input, loader),
+        Format::Ros => ros::read(input, loader),
+        #[cfg(feature = "jpeg")]
+        Format::Jpeg => jpeg::read(input, loader),
         Format::Asc => asc::read(input, loader),
         #[cfg(feature = "png")]
         Format::Png => png::read(input, loader),
@@ -40,10 +47,14 @@ pub(crate) fn read(format: Format, mut input: Input, loader: &Loader) -> Result<
         Format::GeoTiff => geotiff::read(input, loader),
         #[cfg(feature = "tiled")]
         Format::Tiled => tiled::read(input, loader),
-        #[cfg(not(all(feature = "geotiff", feature = "png", feature = "tiled")))]
-        other => Err(Error::input(format!("this build cannot read the {other} format"))
-            .with_mend(format!("turn on the feature {other} of gridhop-formats"))),
+        #[allow(unreachable_patterns, reason = "a build with all features reads all formats")]
+        other => Err(not_built(other)),
     }
+}
+
+fn not_built(format: Format) -> Error {
+    Error::input(format!("this build cannot read the {format} format"))
+        .with_mend(format!("turn on the feature {format} of gridhop-formats"))
 }
 
 /// Whether a file is so small for its cells that its data should be unpacked once just to check it.

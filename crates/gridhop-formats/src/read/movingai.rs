@@ -58,7 +58,7 @@ pub(super) fn read(text: &str, loader: &Loader, progress: Progress) -> Result<Ma
                 Error::input("water (W) is kept apart by closed sides, which hexagons lack");
             return Err(error.with_mend(mend));
         }
-        close_shores(&mut map.grid, &water)?;
+        close_shores(&mut map.grid, &water, progress)?;
         map.note(phrase("steps stay within water (W) or within ground; ") + mend);
     }
     Ok(map)
@@ -91,11 +91,12 @@ fn header<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<(u64
 
 /// Puts a thin wall between water and ground. With no corners cut, that also keeps a diagonal step
 /// to four cells that are all alike.
-fn close_shores(grid: &mut Grid, water: &[bool]) -> Result<()> {
+fn close_shores(grid: &mut Grid, water: &[bool], progress: Progress) -> Result<()> {
     let (size, rules) = (grid.size(), grid.rules());
     let wraps = |axis| rules.wrap == axis || rules.wrap == Wrap::Both;
     let next = |at: u32, end: u32, axis| (at + 1 < end || wraps(axis)).then_some((at + 1) % end);
     for (index, &wet) in water.iter().enumerate() {
+        progress.tick(1)?;
         let here = size.pos(index);
         let east = next(here.x, size.width, Wrap::X).map(|x| (Pos::new(x, here.y, 0), Side::East));
         let south =

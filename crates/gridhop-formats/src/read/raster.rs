@@ -1,63 +1,123 @@
-//! What ESRI ASCII grids and `GeoTIFF` files share: their rules, nodata and notes.
+//! What ASCII grids and `GeoTIFF` files share: their rules, nodata, masks and notes.
+
+use std::ops::RangeInclusive;
 
 use gridhop::{Corners, Moves, Rules, Size, Step};
 
+use super::beside::Beside;
 use crate::cells::Cells;
-use crate::progress::Progress;
-use crate::value::{Number, Value};
-use crate::{Georeference, Loader, Map, Result};
+use crate::input::{Input, appended};
+use crate::value::{Number, Value, rounded};
+use crate::{Loader, Map, Result};
 
 pub(super) struct Raster<'a> {
+    pub(super) size: Size,
     cells: Cells<'a>,
-    nodata: Option<f64>,
-    /// Programs round the extreme 32-bit floats, a common nodata, to any number of digits, so
-    /// the header and the data often disagree.
-    has_extreme_nodata: bool,
+    nodata: f64,
+    /// The numbers that stand for it.
+    like_nodata: RangeInclusive<f64>,
+    /// A bit for each cell, or none.
+    masked: Vec<u8>,
 }
 
 impl<'a> Raster<'a> {
+    /// `float_bytes` is the size of the file's numbers, unless they are integers.
     pub(super) fn new(
         loader: &'a Loader,
         size: Size,
-        nodata: Option<f64>,
-        progress: Progress<'a>,
+        float_bytes: Option<usize>,
+        input: &Input<'a>,
+        beside: &mut Beside,
     ) -> Result<Self> {
-        let cells = Cells::new(loader, size, progress)?.with_nodata(nodata);
-        Ok(Self { cells, nodata, has_extreme_nodata: nodata.is_some_and(is_extreme) })
+        let nodata = rounded(beside.nodata.unwrap_or(f64::NAN), float_bytes.unwrap_or(8));
+        let slack = match float_bytes {
+            // Programs round the extreme floats, a common nodata, to any number of digits.
+            _ if nodata.abs() > 1e30 => 1e-3,
+            // GDAL allows this much, in floats of any size.
+            Some(_) => 4.0 * f64::from(f32::EPSILON),
+            None => 0.0,
+        };
+        let [near, far] =
+            [nodata.clamp(f64::MIN, f64::MAX) * (1.0 - slack), nodata * (1.0 + slack)];
+        let cells = Cells::new(loader, size, input.progress)?
+            .with_nodata(nodata)
+            .with_floats_of(float_bytes);
+        let like_nodata = near.min(far)..=near.max(far);
+        #[allow(unused_mut, reason = "only a build that reads TIFF has masks")]
+        let mut raster = Self { size, cells, nodata, like_nodata, masked: Vec::new() };
+        if let Some(mask) = input.path.as_ref().and_then(|it| beside.find(&[appended(it, ".msk")]))
+        {
+            #[cfg(feature = "geotiff")]
+            super::geotiff::apply_mask_file(&mask, &mut raster, loader, input.progress)?;
+            #[cfg(not(feature = "geotiff"))]
+            return Err(super::not_built(crate::Format::GeoTiff).in_file(&mask));
+        }
+        Ok(raster)
+    }
+
+    /// The bits to set, lowest first, for the cells that are to count as NaN.
+    #[cfg(feature = "geotiff")]
+    pub(super) fn mask(&mut self) -> Result<&mut [u8]> {
+        let bytes = self.size.cells().div_ceil(8) as usize;
+        self.masked.try_reserve_exact(bytes - self.masked.len())?;
+        self.masked.resize(bytes, 0);
+        Ok(&mut self.masked)
     }
 
     #[inline]
     pub(super) fn push(&mut self, number: f64) -> Result<()> {
-        let is_nodata =
-            |nodata: &f64| self.has_extreme_nodata && is_extreme(number) && nodata * number > 0.0;
-        self.cells.push(Value::Number(self.nodata.filter(is_nodata).unwrap_or(number)))
+        let cell = self.cells.len();
+        self.cells.push(Value::Number(match self.masked.get(cell / 8) {
+            _ if self.like_nodata.contains(&number) => self.nodata,
+            Some(bits) if bits >> (cell % 8) & 1 == 1 => f64::NAN,
+            _ => number,
+        }))
     }
 
-    pub(super) fn finish(self, georeference: Option<Georeference>) -> Result<Map> {
+    #[cfg(feature = "geotiff")]
+    pub(super) fn push_samples(&mut self, bytes: &[u8], dtype: super::dtype::Dtype) -> Result<()> {
+        if dtype.size == 1 && self.masked.is_empty() {
+            return self.cells.push_bytes(bytes, |byte| Value::Number(dtype.number(&[byte])));
+        }
+        dtype.for_each(bytes, |number| self.push(number))
+    }
+
+    pub(super) fn finish(self, beside: Beside) -> Result<Map> {
         let usual = Rules::new(Moves::Eight).with_step(Step::Mean).with_corners(Corners::Always);
         let mut map = self.cells.finish(usual)?;
-        let Rules { moves, step, corners, .. } = map.grid.rules();
-        let unit = match &georeference {
-            Some(georeference) => georeference.cost_note(),
-            None => "a cost is value × length in cells; the file has no georeference".into(),
-        };
-        map.note(format!("moves {moves}, step {step}, corners {corners}; {unit}"));
-        map.details.extend(georeference.iter().map(|place| ("position", place.to_string())));
-        map.details.extend(self.nodata.map(|nodata| ("nodata", Number(nodata).to_string())));
-        map.georeference = georeference;
+        map.details.extend(beside.nodata.map(|_| ("nodata", Number(self.nodata).to_string())));
+        let masked: u32 = self.masked.iter().map(|bits| bits.count_ones()).sum();
+        map.details.extend((masked > 0).then(|| ("mask", format!("{masked} cells count as nan"))));
+        if beside.is_scaled {
+            map.warn(
+                "the band's scale and offset are not applied; \
+                      `gdal_translate -unscale -ot Float64 IN.tif OUT.tif` does that",
+            );
+        }
+        beside.add_to(&mut map)?;
+        let (Rules { moves, step, corners, .. }, place) = (map.grid.rules(), map.georeference());
+        let rules = format!(
+            "moves {moves}, step {step}, corners {corners}; a cost is value × length in cells"
+        );
+        match place
+            .map_or(Ok("the file has no georeference".into()), crate::Georeference::cost_factor)
+        {
+            Ok(factor) => map.note(format!("{rules}; {factor}")),
+            Err(distortion) => map.warn(format!("{rules}, but {distortion}")),
+        }
         Ok(map)
     }
 }
 
-fn is_extreme(number: f64) -> bool {
-    (number.abs() / f64::from(f32::MAX) - 1.0).abs() < 1e-5
-}
-
-/// A number as GIS programs write it, which is with a decimal comma in some countries.
+/// A number as GIS programs write it: with a decimal comma in some countries, and with the words
+/// of old C libraries for what is not finite.
 pub(super) fn number(word: &str) -> Option<f64> {
-    word.parse().ok().or_else(|| match word.trim_start_matches('-') {
-        "1.#QNAN" | "1.#IND" | "nan(ind)" => Some(f64::NAN),
-        _ if word.len() < 400 => word.replacen(',', ".", 1).parse().ok(),
-        _ => None,
+    word.parse().ok().or_else(|| {
+        let word = Some(word).filter(|word| word.len() < 400)?.replacen(',', ".", 1);
+        match word.to_ascii_lowercase().trim_start_matches(['-', '+']).trim_end_matches('0') {
+            "1.#qnan" | "1.#snan" | "1.#ind" | "nan(ind)" | "null" => Some(f64::NAN),
+            "1.#inf" => Some(if word.starts_with('-') { -1.0 } else { 1.0 } * f64::INFINITY),
+            _ => word.parse().ok(),
+        }
     })
 }

@@ -97,12 +97,15 @@ pub(super) fn read(
     progress: Progress,
     place: &dyn Fn(usize, Error) -> Error,
 ) -> Result<Map> {
+    for (floor, text) in floors.iter().enumerate() {
+        refuse_size_line(text, progress).map_err(|error| place(floor, error))?;
+    }
     let mut layouts = Vec::new();
     let mut common = None;
     // Floors share their margins, so that their columns line up, unless they are indented unalike.
-    let shared = (floors.len() > 1).then(|| measure(floors).ok()).flatten();
+    let shared = (floors.len() > 1).then(|| measure(floors, progress).ok()).flatten();
     for (floor, text) in floors.iter().enumerate() {
-        let own = || measure(&[text]).map_err(|error| place(floor, error));
+        let own = || measure(&[text], progress).map_err(|error| place(floor, error));
         let (layout, width) = shared.map_or_else(own, Ok)?;
         let height = filled_lines(text).count();
         let first = *common.get_or_insert((width, height));
@@ -136,20 +139,47 @@ pub(super) fn read(
     Ok(map)
 }
 
+/// Puzzles often start with their size, which may happen to be as long as a row.
+fn refuse_size_line(text: &str, progress: Progress) -> Result<()> {
+    let mut lines = filled_lines(text).take_while(|it| progress.tick(it.1.len()).is_ok());
+    let (Some((number, first)), Some((_, second))) = (lines.next(), lines.clone().next()) else {
+        return Ok(());
+    };
+    let sizes: Option<Vec<usize>> = words(first).take(3).map(|word| word.parse().ok()).collect();
+    let Some(&[a, b]) = sizes.as_deref() else { return Ok(()) };
+    let (width, height) = (Layout::Spaced.width(second), lines.clone().count());
+    let widths = [width, visible(second).count() - indent(second)];
+    let is_size = widths.iter().any(|&width| [(a, b), (b, a)].contains(&(width, height)));
+    // Two columns of digits are a map like any other.
+    let is_like_first =
+        |line: &str| words(line).count() == 2 && words(line).all(|it| it.parse::<u8>().is_ok());
+    if is_size && !lines.all(|(_, line)| is_like_first(line)) {
+        let error =
+            Error::input(format!("this line gives the size of the map below it, {a} and {b}"));
+        return Err(error
+            .with_mend("delete it; if it is a row, draw its ground as dots")
+            .at_line(number));
+    }
+    Ok(())
+}
+
 fn has_row_of_spaces(text: &str, width: usize) -> bool {
     let mut inner = text.trim_matches(is_blank).split('\n');
     inner.any(|line| line.len() >= width && line.chars().all(is_blank))
 }
 
 /// The layout and the width that these floors have in common.
-fn measure(floors: &[&str]) -> Result<(Layout, usize)> {
-    let drawn = floors.iter().flat_map(|text| filled_lines(text)).map(|(_, line)| line);
+fn measure(floors: &[&str], progress: Progress) -> Result<(Layout, usize)> {
+    // Once the work is cancelled, what is measured no longer matters.
+    let goes_on = |&(_, line): &(usize, &str)| progress.tick(line.len()).is_ok();
+    let drawn = floors.iter().flat_map(|text| filled_lines(text)).take_while(goes_on);
+    let drawn = drawn.map(|(_, line)| line);
     let layout = Layout::of(drawn.clone());
     let width = drawn.map(|line| layout.width(line)).max();
     let width = width.ok_or_else(|| Error::input("the map is empty"))?;
     // Blanks at the end of a line are cells as far as another line is drawn.
     let lines = (1..).zip(floors.iter().flat_map(|text| text.split('\n')));
-    let lines = lines.filter(|(_, line)| !line.chars().all(is_blank));
+    let lines = lines.take_while(goes_on).filter(|(_, line)| !line.chars().all(is_blank));
     let mut rows = lines.map(|(number, line)| (number, layout.width(line).min(width)));
     if rows.clone().all(|(_, found)| found == width) {
         return Ok((layout, width));

@@ -1,5 +1,8 @@
 //! Tables as spreadsheets and programs save them: the one splitter behind CSV maps, points files
 //! and query files.
+//!
+//! The `csv` crate was tried. It cannot split at runs of blanks, keeps the quotes of `1, "2,5"` and
+//! `="5"`, and lets a quote that never closes swallow the rest of the file in silence.
 
 mod numbers;
 mod records;

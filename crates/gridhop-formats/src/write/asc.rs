@@ -1,13 +1,11 @@
 //! Fields as ESRI ASCII grids.
 
 use std::io::Write;
-use std::path::Path;
 
 use gridhop::{Field, Size};
 
-use super::{atomic, write_joined};
-use crate::error::bad_input;
-use crate::format::extension;
+use super::write_joined;
+use crate::error::{bad_input, zeroes};
 use crate::progress::Progress;
 use crate::value::Number;
 use crate::{Georeference, Map, Result};
@@ -23,20 +21,6 @@ pub(super) fn stored(cost: f64) -> Result<f64> {
         NODATA => Err(bad_input!("a cost is {NODATA}, which stands for no route")
             .with_mend("save it as .npy")),
         _ => Ok(cost),
-    }
-}
-
-/// Gives an ASCII grid the input's `.prj` file. One that exists may be a shapefile's, and stays.
-pub(super) fn write_prj_beside(file: &Path, map: &Map) -> Result<()> {
-    let prj = file.with_extension("prj");
-    match map.georeference().and_then(|it| it.system.wkt.as_ref()) {
-        Some(wkt) if extension(file) == "asc" && !prj.exists() => {
-            // The raster has its name by now, so it is too late to cancel.
-            Progress::watch(crate::progress::unwatched, |progress| {
-                atomic::write(&prj, &[], progress, |out| Ok(out.write_all(wkt.as_bytes())?))
-            })
-        }
-        _ => Ok(()),
     }
 }
 
@@ -66,9 +50,7 @@ pub(super) fn write_field(
     }
     writeln!(out, "NODATA_value {NODATA}")?;
 
-    let mut row = Vec::new();
-    row.try_reserve_exact(width as usize)?;
-    row.resize(width as usize, 0.0);
+    let mut row = zeroes(width as usize)?;
     for from_north in 0..height {
         progress.report(from_north.into(), height.into())?;
         // The format starts in the north-west, whichever way the map lies.

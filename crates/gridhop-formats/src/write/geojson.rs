@@ -37,7 +37,7 @@ fn system_name(map: &Map) -> Option<String> {
     match system.epsg {
         Some(WGS_84) => None,
         Some(code) => Some(format!("urn:ogc:def:crs:EPSG::{code}")),
-        None => system.wkt.clone(),
+        None => system.wkt().map(String::from),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gridhop::{Grid, Portal, PortalKind, Pos, WALL};
 use toml_writer::{ToTomlValue, TomlStringBuilder};
@@ -14,13 +14,16 @@ use crate::{Error, Map, Result};
 
 /// For costs that text maps have no character for. None needs an escape or has a meaning of its own.
 const SPARE_CHARS: &str = "~^%&+:;,!?$<>()/|_-=ABCDFHIJKLMNOPQRTUVWXYZ";
+/// More closed sides than this go into an array of masks.
+const MAX_LISTED_SIDES: usize = 1000;
 
 impl Map {
     /// Writes a `.toml` map file that loads as this map: costs, rules, portals, closed sides,
     /// starts and goals, all exactly. A `.png` or `.svg` file gets a picture of the map instead.
     ///
     /// The cells are drawn in the file. A map with too many different costs for that keeps them
-    /// beside it: `level.toml` then has `level.costs.npy` as its source.
+    /// beside it: `level.toml` then has `level.costs.npy` as its source. Over 1,000 closed sides go
+    /// into `level.closed.npy`.
     ///
     /// ```
     /// let map = gridhop_formats::Map::from(gridhop::Grid::filled((3, 2), 2.5)?);
@@ -60,25 +63,41 @@ impl Map {
         for &end in self.starts.iter().chain(&self.goals) {
             self.grid.size().index(end)?;
         }
-        if let Some(alphabet) = Alphabet::of(&self.grid, progress) {
-            return atomic::write(file, &self.inputs, progress, |out| {
-                Ok(self.write_toml(&mut Watched(out, progress), &Costs::Drawn(alphabet))?)
-            });
+        let beside = |ending| {
+            let path = file.with_extension(ending);
+            let name = path.file_name().and_then(|name| name.to_str()).map(string);
+            Ok::<_, Error>((
+                name.ok_or_else(|| Error::input("the name is not Unicode").in_file(file))?,
+                path,
+            ))
+        };
+        let costs = match Alphabet::of(&self.grid, progress) {
+            Some(alphabet) => Costs::Drawn(alphabet),
+            None => Costs::In(beside("costs.npy")?),
+        };
+        let has_many_sides = self.grid.closed_sides().nth(MAX_LISTED_SIDES).is_some();
+        let masks = has_many_sides.then(|| beside("closed.npy")).transpose()?;
+        let stage = |path, fill: &dyn Fn(&mut Watched<&mut atomic::Output>) -> Result<()>| {
+            atomic::stage(path, &self.inputs, progress, |out| fill(&mut Watched(out, progress)))
+        };
+        // All are written out before any takes its name.
+        let mut staged =
+            vec![stage(file, &|out| Ok(self.write_toml(out, &costs, masks.as_ref())?))?];
+        if let Costs::In((_, path)) = &costs {
+            staged.push(stage(path, &|out| npy::write_costs(out, &self.grid))?);
         }
-        let source = file.with_extension("costs.npy");
-        let name = source.file_name().and_then(|name| name.to_str());
-        let name = name.ok_or_else(|| Error::input("the name is not Unicode").in_file(file))?;
-        // Both are written out before either takes its name.
-        let toml = atomic::stage(file, &self.inputs, progress, |out| {
-            Ok(self.write_toml(&mut Watched(out, progress), &Costs::In(name))?)
-        })?;
-        atomic::write(&source, &self.inputs, progress, |out| {
-            npy::write_costs(&mut Watched(out, progress), &self.grid)
-        })?;
-        toml.commit()
+        if let Some((_, path)) = &masks {
+            staged.push(stage(path, &|out| npy::write_masks(out, &self.grid))?);
+        }
+        staged.into_iter().rev().try_for_each(atomic::Staged::commit)
     }
 
-    fn write_toml(&self, out: &mut impl Write, costs: &Costs) -> io::Result<()> {
+    fn write_toml(
+        &self,
+        out: &mut impl Write,
+        costs: &Costs,
+        masks: Option<&Beside>,
+    ) -> io::Result<()> {
         let rules = self.grid.rules();
         writeln!(out, "version = 1\nmoves = \"{}\"\ndiagonal = {:?}", rules.moves, rules.diagonal)?;
         writeln!(
@@ -91,20 +110,27 @@ impl Map {
                 write_cells(out, key, cells)?;
             }
         }
+        masks.iter().try_for_each(|(name, _)| writeln!(out, "closed_masks = {name}"))?;
         match costs {
             Costs::Drawn(alphabet) => alphabet.write(out, &self.grid)?,
-            Costs::In(name) => writeln!(out, "source = {}\n\n[cells]\n\"0\" = 0", string(name))?,
+            Costs::In((name, _)) => writeln!(out, "source = {name}\n\n[cells]\n\"0\" = 0")?,
         }
         self.grid.portals().try_for_each(|(_, portal)| write_portal(out, &portal))?;
+        if masks.is_some() {
+            return Ok(());
+        }
         self.grid.closed_sides().try_for_each(|(at, side)| {
             writeln!(out, "\n[[closed]]\nat = [{at}]\nside = \"{side}\"")
         })
     }
 }
 
-enum Costs<'a> {
+/// A file beside the map file: its name as a TOML string, and its path.
+type Beside = (String, PathBuf);
+
+enum Costs {
     Drawn(Alphabet),
-    In(&'a str),
+    In(Beside),
 }
 
 /// The costs that have no usual character, each with the one that stands for it.

@@ -2,6 +2,7 @@
 
 mod asc;
 mod atomic;
+mod beside;
 mod csv;
 mod geojson;
 #[cfg(feature = "geotiff")]
@@ -156,8 +157,9 @@ impl Map {
         }
         Progress::watch(progress, |progress| {
             let fill = |out: &mut Output| writer(&mut Watched(out, progress), self, field);
+            let was_there = file.as_ref().is_file();
             atomic::write(file.as_ref(), &self.inputs, progress, fill)?;
-            asc::write_prj_beside(file.as_ref(), self)
+            self.renew_beside(file.as_ref(), was_there)
         })
     }
 }

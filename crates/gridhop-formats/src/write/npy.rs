@@ -1,4 +1,4 @@
-//! Fields and costs as `NumPy` arrays of float64.
+//! Fields, costs and closed sides as `NumPy` arrays.
 
 use std::io::{self, Write};
 
@@ -9,19 +9,32 @@ use crate::Result;
 use crate::progress::Progress;
 
 pub(super) fn write_field(out: &mut impl Write, field: &Field, progress: Progress) -> Result<()> {
-    write_header(out, field.size())?;
+    write_header(out, "<f8", field.size())?;
     for_each_row(field, progress, |row| Ok(write_numbers(out, row.iter().copied())?))
 }
 
 pub(super) fn write_costs(out: &mut impl Write, grid: &Grid) -> Result<()> {
-    write_header(out, grid.size())?;
+    write_header(out, "<f8", grid.size())?;
     Ok(write_numbers(out, grid.costs())?)
 }
 
-fn write_header(out: &mut impl Write, Size { width, height, floors }: Size) -> io::Result<()> {
+pub(super) fn write_masks(out: &mut impl Write, grid: &Grid) -> Result<()> {
+    let mut masks = crate::error::zeroes(grid.size().cells() as usize)?;
+    for (cell, side) in grid.closed_sides() {
+        masks[grid.size().index(cell)?] |= side.bit();
+    }
+    write_header(out, "|u1", grid.size())?;
+    Ok(out.write_all(&masks)?)
+}
+
+fn write_header(
+    out: &mut impl Write,
+    dtype: &str,
+    Size { width, height, floors }: Size,
+) -> io::Result<()> {
     let floors = if floors == 1 { String::new() } else { format!("{floors}, ") };
     let shape = format!("({floors}{height}, {width})");
-    let header = format!("{{'descr': '<f8', 'fortran_order': False, 'shape': {shape}, }}");
+    let header = format!("{{'descr': '{dtype}', 'fortran_order': False, 'shape': {shape}, }}");
     // Ten bytes come before the header, which is padded so that the data starts at byte 128.
     out.write_all(b"\x93NUMPY\x01\x00\x76\x00")?;
     writeln!(out, "{header:117}")

@@ -131,13 +131,22 @@ fn a_prj_file_gives_the_unit_and_goes_with_the_field() {
     let folder = tempfile::tempdir().unwrap();
     let file = |name| folder.path().join(name);
     let wkt = r#"PROJCS["Site",GEOGCS["G",UNIT["Degree",0.01745]],UNIT["Foot_US",0.3048]]"#;
-    for (name, text) in [("in.asc", CLEAN), ("in.prj", wkt), ("old.prj", "kept")] {
+    for (name, text) in [("in.asc", CLEAN), ("in.prj", wkt), ("old.prj", "stale")] {
         fs::write(file(name), text).unwrap();
     }
+    fs::write(file("roads.shp"), "").and(fs::write(file("roads.prj"), "kept")).unwrap();
     let map = Loader::new().load(file("in.asc")).unwrap();
     assert_noted(&map, "feet");
+    assert!(
+        map.output_warning(file("roads.asc")).is_some()
+            && map.output_warning(file("old.asc")).is_none()
+    );
     let field = map.grid().field_from([(0, 0)]).unwrap();
-    for (grid, prj, text) in [("new.asc", "new.prj", wkt), ("old.asc", "old.prj", "kept")] {
+    for (grid, prj, text) in [
+        ("new.asc", "new.prj", wkt),
+        ("old.asc", "old.prj", wkt),
+        ("roads.asc", "roads.prj", "kept"),
+    ] {
         map.save_field(file(grid), &field).unwrap();
         assert_eq!(fs::read_to_string(file(prj)).unwrap(), text);
     }

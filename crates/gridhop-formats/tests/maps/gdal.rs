@@ -139,6 +139,8 @@ fn every_sample_type_and_arrangement_gives_one_answer() {
         "-ot Byte PHOTOMETRIC=MINISWHITE",
         "-ot Byte PHOTOMETRIC=PALETTE",
         "-of COG",
+        "COMPRESS=LERC",
+        "-ot Byte COMPRESS=LERC_ZSTD TILED=YES",
         "-mo AREA_OR_POINT=Point -a_srs EPSG:32611",
         "-ot Byte -b 1 -b mask INTERLEAVE=BAND",
         "-ot Int16 -b 1 -b mask INTERLEAVE=PIXEL COMPRESS=DEFLATE PREDICTOR=2",
@@ -181,10 +183,9 @@ fn what_is_left_out_or_refused_is_said() {
     let bench = Bench::whole();
     assert_noted(&bench.translate("-b 1 -b 1"), "first of 2 bands");
     assert_noted(&bench.translate("-a_scale 0.5"), "scale and offset");
-    assert_noted(&bench.translate("--config GDAL_TIFF_INTERNAL_MASK YES -mask 1"), "mask");
     assert_noted(&bench.translate("-a_srs EPSG:4326 -a_ullr 10 51 11 50"), "in degrees");
     assert_noted(&bench.translate("-a_srs EPSG:32611"), "multiply by 30 for value × metres");
-    for (options, cause) in [("-co COMPRESS=LERC", "LERC"), ("-ot Byte -b 1 -b 1 -b 1", "colours")]
+    for (options, cause) in [("-co COMPRESS=LZMA", "34925"), ("-ot Byte -b 1 -b 1 -b 1", "colours")]
     {
         bench.run(&format!("gdal_translate -q {options} source.asc in.tif"));
         assert!(Loader::new().load(bench.file("in.tif")).unwrap_err().message().contains(cause));

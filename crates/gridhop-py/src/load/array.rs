@@ -7,7 +7,7 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
 use super::Loader;
-use crate::errors::file_error;
+use crate::errors::worded_error;
 use crate::shape::Shape;
 use crate::watch::Reading;
 
@@ -62,7 +62,7 @@ impl Loader {
                 None => (self.loader.clone().max_cells(MAX_CELLS))
                     .array(size, values.values().map(|value| value.number())),
             };
-            values.finish().and(map.map_err(file_error))
+            values.finish().and(map.map_err(|error| worded_error(&error, array.ndim())))
         };
         Some(read())
     }
@@ -77,6 +77,9 @@ impl Loader {
                 costs[usize::from(code)] = self.cost_of(code.into());
             }
             costs[255] = self.cost_of(T::LAST_CODE);
+            if !self.positives_are_costs && self.would_warn(&codes, T::LAST_CODE) {
+                return None;
+            }
             return gridhop::Grid::from_codes(size, codes, &costs).ok();
         }
         if !self.positives_are_costs {
@@ -88,6 +91,17 @@ impl Loader {
             number => self.remembered_cost_of(number, &mut others),
         });
         gridhop::Grid::new(size, costs).ok()
+    }
+
+    /// Whether the loader has something to say of these values, such as that the legend omits some.
+    fn would_warn(&self, codes: &[u8], last_code: f64) -> bool {
+        let mut seen = [false; 256];
+        codes.iter().for_each(|&code| seen[usize::from(code)] = true);
+        let numbers = (0..255).map(f64::from).chain([last_code]).zip(seen);
+        let numbers: Vec<f64> =
+            numbers.filter_map(|(number, seen)| seen.then_some(number)).collect();
+        let map = self.loader.array((numbers.len() as u32, 1), numbers);
+        map.is_ok_and(|map| !map.warnings(ToString::to_string).is_empty())
     }
 
     /// For the few values, such as 0, NaN and -9999, that mark cells among costs of all sorts.

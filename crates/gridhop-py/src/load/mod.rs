@@ -17,6 +17,7 @@ use crate::memory;
 use crate::shape::Shape;
 use crate::shared::Shared;
 use crate::watch::{MANY, aside};
+use crate::wording::warn_of;
 
 #[pyclass(frozen, module = "gridhop._core")]
 pub(crate) struct Loader {
@@ -69,7 +70,7 @@ impl Loader {
             file.metadata().map_or(0, |it| if it.is_file() { it.len() as usize } else { MANY });
         let loader = self.loader.clone();
         aside(py, bytes, None, move |report| loader.load_with(file, report).map_err(file_error))
-            .map(loaded)
+            .and_then(|map| loaded(py, map))
     }
 
     fn read(&self, py: Python<'_>, data: PyBackedBytes) -> PyResult<Grid> {
@@ -77,12 +78,13 @@ impl Loader {
         aside(py, data.len(), None, move |report| {
             loader.read_with(&*data, report).map_err(file_error)
         })
-        .map(loaded)
+        .and_then(|map| loaded(py, map))
     }
 
     fn array(&self, array: &Bound<'_, PyUntypedArray>) -> PyResult<Grid> {
         memory::begin()?;
         let (map, shape) = self.read_array(array)?;
+        warn_of(array.py(), &map, shape.ndim)?;
         Ok(Grid { map: Shared::new(map), shape })
     }
 }
@@ -107,6 +109,8 @@ fn tiled_list<'a>(names: &'a mut TiledNames, keyword: &str) -> PyResult<&'a mut 
     })
 }
 
-fn loaded(map: Map) -> Grid {
-    Grid { shape: Shape::of(map.grid().size()), map: Shared::new(map) }
+fn loaded(py: Python<'_>, map: Map) -> PyResult<Grid> {
+    let shape = Shape::of(map.grid().size());
+    warn_of(py, &map, shape.ndim)?;
+    Ok(Grid { shape, map: Shared::new(map) })
 }

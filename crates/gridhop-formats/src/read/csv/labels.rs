@@ -10,7 +10,8 @@ use crate::{Error, Loader, Result, Term};
 
 /// Fewer numbers than this, counting up, are as likely to be cells as labels.
 const SHORTEST_COUNT: usize = 3;
-const INDEX_NAMES: [&str; 7] = ["index", "unnamed: 0", "row", "id", "y", "y/x", "y\\x"];
+const INDEX_NAMES: &[&str] =
+    &["index", "unnamed: 0", "row", "id", "y", "y/x", "y\\x", "lat", "latitude", "northing"];
 
 pub(super) struct Labels {
     pub(super) row: bool,
@@ -36,6 +37,9 @@ impl Labels {
             (row && worded.is_none(), column)
         } else if clues.has_both(body) {
             (true, true)
+        } else if clues.has_coordinates(worded, body) {
+            let error = Error::input("the first row or column could be cells, or coordinates");
+            return Err(offer_labels(error).at_line(worded.unwrap_or(top).line));
         } else {
             let row = worded.is_none() && clues.has_header(body)?;
             (row, top.filled.len() > 1 && clues.has_index(worded, &body[row.into()..])?)
@@ -73,6 +77,25 @@ impl Clues<'_> {
         let lettered =
             || self.is_lettered(header) && rest.iter().all(|s| s.numbers + 1 >= s.filled.len());
         is_corner(corner) && (counts || lettered()) && self.is_index(rest)
+    }
+
+    /// Numbers that only rise or only fall below a corner that names an axis or is no number, as
+    /// xarray writes them.
+    fn has_coordinates(&self, worded: Option<&Shape>, body: &[Shape]) -> bool {
+        let fields = self.fields(worded.unwrap_or(&body[0]));
+        let Some((corner, header)) = fields.split_first() else { return false };
+        let rest = &body[usize::from(worded.is_none())..];
+        let is_named =
+            corner.parse().is_ok_and(|c| self.loader.legend.find(Value::Char(c)).is_some());
+        let is_axis = !is_named && (is_index_name(corner) || corner == "x" && worded.is_none());
+        let column = || is_monotonic(rest.iter().map(|row| row.first));
+        if worded.is_some() {
+            return is_axis && !self.is_index(rest) && rest.len() > 1 && column();
+        }
+        let header = header.iter().map(|field| self.table.number(field).ok().flatten());
+        (is_axis || corner.is_empty() && rest.len() > 1 && header.len() > 1)
+            && is_monotonic(header)
+            && column()
     }
 
     fn has_header(&self, body: &[Shape]) -> Result<bool> {
@@ -120,7 +143,10 @@ impl Clues<'_> {
     }
 
     fn counts_down(&self, rows: &[Shape]) -> Option<u32> {
-        counts_from(rows.iter().map(|row| row.count.filter(|_| row.filled.start == self.margin)))
+        counts_from(
+            rows.iter()
+                .map(|row| row.first.and_then(whole).filter(|_| row.filled.start == self.margin)),
+        )
     }
 
     /// A, B, C and so on; or small letters that all differ, which as portals would lead nowhere.
@@ -154,6 +180,12 @@ fn counts_from(mut numbers: impl Iterator<Item = Option<u32>>) -> Option<u32> {
         .zip(1..)
         .all(|(number, step)| number.is_some() && number == first.checked_add(step))
         .then_some(first)
+}
+
+fn is_monotonic(numbers: impl Iterator<Item = Option<f64>>) -> bool {
+    let numbers = numbers.collect::<Option<Vec<_>>>().unwrap_or_default();
+    !numbers.is_empty()
+        && (numbers.is_sorted_by(|a, b| a < b) || numbers.is_sorted_by(|a, b| a > b))
 }
 
 fn is_corner(field: &str) -> bool {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::is_word;
 use super::labels::Labels;
 use crate::error::try_push;
-use crate::position::whole;
+use crate::progress::Progress;
 use crate::read::most_common;
 use crate::table::{Row, Table, is_number};
 use crate::value::Value;
@@ -28,8 +28,8 @@ pub(super) struct Shape {
     pub(super) filled: Range<usize>,
     words: usize,
     pub(super) numbers: usize,
-    /// The first filled field, if it is a whole number.
-    pub(super) count: Option<u32>,
+    /// The first filled field, if it is a number.
+    pub(super) first: Option<f64>,
     pub(super) starts_with_word: bool,
     comment: bool,
 }
@@ -51,7 +51,7 @@ impl Shape {
             filled: start..end,
             words,
             numbers,
-            count: first.parse().ok().and_then(whole),
+            first: first.parse().or_else(|_| first.replacen(',', ".", 1).parse()).ok(),
             starts_with_word: is_word(first),
             comment: hash_then_text || first.starts_with("# ") || first.starts_with("//"),
         }
@@ -75,10 +75,11 @@ impl Layout {
         self.lines.binary_search(&line).is_ok()
     }
 
-    pub(super) fn of(table: &Table, loader: &Loader) -> Result<Self> {
+    pub(super) fn of(table: &Table, loader: &Loader, progress: Progress) -> Result<Self> {
         let mut shapes = Vec::new();
         for row in table.rows() {
             let shape = Shape::of(&row?, table.separator);
+            progress.tick(8 * shape.fields)?;
             if !shape.comment {
                 try_push(&mut shapes, shape)?;
             }

@@ -1,120 +1,172 @@
-//! `GeoTIFF` rasters.
-//!
-//! The `tiff` crate is not used: it refuses palette and sparse files, inverts some grey ones, and
-//! needs a C library for ZSTD. Costs need only the first band's raw numbers, a row at a time.
+//! `GeoTIFF` rasters. `tiff-reader` unpacks them; masks, nodata and position follow GDAL.
 
-mod blocks;
-mod codec;
-mod directory;
-mod sample;
+mod band;
+
+use std::path::Path;
 
 use gridhop::Size;
+use tiff_reader::constants::TAG_NEW_SUBFILE_TYPE;
+use tiff_reader::{ExtraSample, Ifd, OpenOptions, ParseBudgets, TagValue, TiffFile};
 
-use super::raster::Raster;
+use super::beside::Beside;
+use super::raster::{Raster, number};
 use crate::error::{bad_input, quoted};
-use crate::geo::keys::GeoKeys;
-use crate::geo::tag;
+use crate::geo::System;
+use crate::geo::keys::{self, GeoKeys};
 use crate::input::Input;
-use crate::{Georeference, Loader, Map, Result};
-use blocks::Blocks;
-use directory::Directory;
-
-/// Keys count and address their values in 16 bits, so no more than this can be in use.
-const MAX_KEY_VALUES: usize = 1 << 18;
+use crate::progress::Progress;
+use crate::{Loader, Map, Result};
+use band::{Band, damaged};
 
 /// Bits of the subfile type.
 const OVERVIEW: u64 = 1;
 const MASK: u64 = 4;
 
 pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
-    let bytes = input.bytes()?;
-    let progress = input.progress;
-    drop(input);
-    let images = Directory::all(&bytes)?;
-    let image = images.first().ok_or_else(|| bad_input!("the file holds no image"))?;
-    let length = |tag| image.number(tag).map(Option::unwrap_or_default);
-    let size = loader.check_size(length(tag::WIDTH)?, length(tag::HEIGHT)?, 1)?;
-    if let Some(2 | 5 | 6 | 8) = image.number(tag::PHOTOMETRIC)? {
+    let (file, progress) = (open(&mut input)?, input.progress);
+    let (image, others) =
+        file.ifds().split_first().ok_or_else(|| bad_input!("the file holds no image"))?;
+    let size = loader.check_size(image.width().into(), image.height().into(), 1)?;
+    if let Some(2 | 5 | 6 | 8) = image.photometric_interpretation() {
         return Err(bad_input!("this TIFF holds colours, not one number a cell").with_mend(
-            "pick a band (gdal_translate -b 1 IN.tif OUT.tif), or save a PNG and name its colours",
+            "pick a band with `gdal_translate -b 1 IN.tif OUT.tif`, or save a PNG and name its colours",
         ));
     }
-    let blocks = Blocks::read(image, (size.width, size.height), loader.work_limit())?;
-    if super::is_highly_compressed(size.cells(), bytes.len() as u64) {
-        blocks.check()?;
+    let band = Band::open(&file, image, 0, loader)?;
+    if super::is_highly_compressed(size.cells(), input.len) {
+        band.for_each(progress, |_, _| Ok(()))?;
     }
-    let nodata = nodata(image)?.map(|nodata| blocks.samples.rounded(nodata));
-    let (georeference, notes) = (georeference(image, size)?, left_out(&images)?);
-    let mut raster = Raster::new(loader, size, nodata, progress)?;
-    blocks.for_each(nodata.unwrap_or(0.0), |number| raster.push(number))?;
-    drop(images);
-    drop(bytes);
-    let mut map = raster.finish(georeference)?;
-    notes.iter().for_each(|note| map.warn(note));
+    let (transform, system) = position(image);
+    let mut beside = Beside { nodata: nodata(image)?, transform, system, ..Beside::default() };
+    beside.read_xml(text(image, keys::GDAL_METADATA))?;
+    beside.look(&input);
+
+    let mut raster = Raster::new(loader, size, band.dtype.float_bytes(), &input, &mut beside)?;
+    let kind =
+        |image: &Ifd| value(image, TAG_NEW_SUBFILE_TYPE).and_then(TagValue::as_u64).unwrap_or(0);
+    if let Some(mask) = others.iter().find(|image| kind(image) & (MASK | OVERVIEW) == MASK) {
+        apply_mask(&file, (mask, 0), &mut raster, loader, progress)?;
+    }
+    let is_alpha = |extra: &ExtraSample| {
+        matches!(extra, ExtraSample::AssociatedAlpha | ExtraSample::UnassociatedAlpha)
+    };
+    let alpha =
+        image.extra_samples().map_err(damaged)?.iter().position(is_alpha).map(|extra| extra + 1);
+    let alpha = alpha.or(beside.alpha_band);
+    if let Some(alpha) = alpha {
+        apply_mask(&file, (image, alpha), &mut raster, loader, progress)?;
+    }
+    band.for_each(progress, |bytes, is_absent| match beside.nodata {
+        Some(nodata) if is_absent => {
+            bytes.chunks(band.dtype.size).try_for_each(|_| raster.push(nodata))
+        }
+        _ => raster.push_samples(bytes, band.dtype),
+    })?;
+
+    let bands = usize::from(image.samples_per_pixel()) - usize::from(alpha.is_some());
+    let has_pages = others.iter().any(|image| kind(image) & (MASK | OVERVIEW) == 0);
+    drop(file);
+    drop(input);
+    let mut map = raster.finish(beside)?;
+    if bands > 1 {
+        map.warn(format!("only the first of {bands} bands is read"));
+    }
+    if has_pages {
+        map.warn("only the first of the file's images is read");
+    }
     Ok(map)
 }
 
-fn nodata(image: &Directory<'_>) -> Result<Option<f64>> {
-    let text = image.values(tag::GDAL_NODATA)?.text();
-    let text = String::from_utf8_lossy(&text[..text.len().min(1024)]);
-    match text.trim_matches([' ', '\0']) {
-        "" => Ok(None),
-        text => super::raster::number(text)
-            .map(Some)
-            .ok_or_else(|| bad_input!("the nodata value {} is not a number", quoted(text))),
-    }
+fn open(input: &mut Input) -> Result<TiffFile> {
+    let parse_budgets = ParseBudgets {
+        max_ifds: 4096,
+        max_ifd_entries: 256,
+        max_tag_value_bytes: 32 << 20,
+        max_metadata_value_bytes: 64 << 20,
+    };
+    // Each block is read once, and `Band` bounds its size.
+    let (block_cache_bytes, decode_output_bytes) = (0, usize::MAX);
+    let options =
+        OpenOptions { block_cache_bytes, block_cache_slots: 0, parse_budgets, decode_output_bytes };
+    let file = match input.path.clone().filter(|path| path.is_file()) {
+        Some(path) => TiffFile::open_with_options(path, options),
+        None => TiffFile::from_bytes_with_options(input.bytes()?, options),
+    };
+    file.map_err(damaged)
 }
 
-/// `None` for a plain TIFF, and for one placed by control points alone.
-fn georeference(image: &Directory<'_>, size: Size) -> Result<Option<Georeference>> {
-    let reals =
-        |tag| image.values(tag).map(|it| it.reals().take(MAX_KEY_VALUES).collect::<Vec<_>>());
-    let (scale, ties) = (reals(tag::PIXEL_SCALE)?, reals(tag::TIE_POINTS)?);
-    let mut transform = match (&scale[..], &ties[..], &reals(tag::TRANSFORMATION)?[..]) {
+/// Applies a `.msk` file, which is a TIFF.
+pub(super) fn apply_mask_file(
+    path: &Path,
+    raster: &mut Raster,
+    loader: &Loader,
+    progress: Progress,
+) -> Result<()> {
+    Input::open_referenced(path, progress)?.read_with(|mut input| {
+        let file = open(&mut input)?;
+        apply_mask(&file, (file.ifd(0).map_err(damaged)?, 0), raster, loader, progress)
+    })
+}
+
+/// Masks the cells where this band of this image is 0.
+fn apply_mask(
+    file: &TiffFile,
+    (image, band): (&Ifd, usize),
+    raster: &mut Raster,
+    loader: &Loader,
+    progress: Progress,
+) -> Result<()> {
+    let size = Size::new(image.width(), image.height(), 1);
+    if size != raster.size {
+        return Err(bad_input!("the mask is {size}, but the raster is {}", raster.size));
+    }
+    let (band, masked, mut cell) = (Band::open(file, image, band, loader)?, raster.mask()?, 0);
+    band.for_each(progress, |bytes, _| {
+        band.dtype.for_each(bytes, |level| {
+            masked[cell / 8] |= u8::from(level == 0.0) << (cell % 8);
+            cell += 1;
+            Ok(())
+        })
+    })
+}
+
+fn value(image: &Ifd, tag: u16) -> Option<&TagValue> {
+    image.tag(tag).map(|tag| &tag.value)
+}
+
+fn text(image: &Ifd, tag: u16) -> &str {
+    value(image, tag).and_then(TagValue::as_str).unwrap_or("")
+}
+
+fn nodata(image: &Ifd) -> Result<Option<f64>> {
+    let text = Some(text(image, keys::GDAL_NODATA).trim()).filter(|text| !text.is_empty());
+    let parse = |text| {
+        number(text).ok_or_else(|| bad_input!("the nodata value {} is not a number", quoted(text)))
+    };
+    text.map(parse).transpose()
+}
+
+/// A plain TIFF has no transform, nor has one that is placed by control points alone.
+fn position(image: &Ifd) -> (Option<[f64; 6]>, System) {
+    let reals = |tag| value(image, tag).and_then(TagValue::as_f64_vec).unwrap_or_default();
+    let [scale, ties, matrix] =
+        [keys::PIXEL_SCALE, keys::TIE_POINTS, keys::TRANSFORMATION].map(reals);
+    let transform = match (&scale[..], &ties[..], &matrix[..]) {
         (&[width, height, ..], &[column, row, _, x, y, ..], _) if width != 0.0 && height != 0.0 => {
             // As in GDAL, a negative height is taken for a writer's slip, not for south-up.
-            [x - column * width, width, 0.0, y + row * height.abs(), 0.0, -height.abs()]
+            Some([x - column * width, width, 0.0, y + row * height.abs(), 0.0, -height.abs()])
         }
-        (_, _, &[xx, xy, _, x, yx, yy, _, y, ..]) => [x, xx, xy, y, yx, yy],
-        _ => return Ok(None),
+        (_, _, &[xx, xy, _, x, yx, yy, _, y, ..]) => Some([x, xx, xy, y, yx, yy]),
+        _ => None,
     };
-    let shorts = image.values(tag::GEO_KEYS)?.integers().take(MAX_KEY_VALUES);
     let mut keys = GeoKeys {
-        shorts: shorts.map(|short| short as u16).collect(),
-        doubles: reals(tag::GEO_DOUBLES)?,
-        text: image.values(tag::GEO_TEXT)?.text().iter().copied().take(MAX_KEY_VALUES).collect(),
+        shorts: value(image, keys::GEO_KEYS).and_then(TagValue::as_u16_slice).unwrap_or(&[]).into(),
+        doubles: reals(keys::GEO_DOUBLES),
+        text: text(image, keys::GEO_TEXT).into(),
     };
-    if keys.move_to_corners() {
-        transform[0] -= f64::midpoint(transform[1], transform[2]);
-        transform[3] -= f64::midpoint(transform[4], transform[5]);
-    }
-    Georeference::new(transform, size, keys.into_system()).map(Some)
-}
-
-/// Notes on what else the file holds that a GIS would show.
-fn left_out(images: &[Directory<'_>]) -> Result<Vec<String>> {
-    let mut notes = Vec::new();
-    if let Some(bands @ 2..) = images[0].number(tag::SAMPLES_PER_PIXEL)? {
-        notes.push(format!("only the first of {bands} bands is read"));
-    }
-    let kinds = images[1..].iter().map(|image| Ok(image.number(tag::SUBFILE_TYPE)?.unwrap_or(0)));
-    let kinds = kinds.collect::<Result<Vec<_>>>()?;
-    if kinds.iter().any(|kind| kind & MASK != 0) {
-        notes.push("the file's mask is not read: only nodata and NaN are walls".into());
-    }
-    if kinds.iter().any(|kind| kind & (MASK | OVERVIEW) == 0) {
-        notes.push("only the first of the file's images is read".into());
-    }
-    let metadata = images[0].values(tag::GDAL_METADATA)?.text();
-    let lacks = |text: &str| memchr::memmem::find(metadata, text.as_bytes()).is_none();
-    let differs = |role, usual| {
-        !lacks(&format!("role=\"{role}\">")) && lacks(&format!("role=\"{role}\">{usual}<"))
-    };
-    if differs("scale", 1) || differs("offset", 0) {
-        notes.push(
-            "the band's scale and offset are not applied; `gdal_translate -unscale` does that"
-                .into(),
-        );
-    }
-    Ok(notes)
+    let names_centres = keys.move_to_corners();
+    (
+        transform.map(|it| if names_centres { crate::geo::from_centres(it) } else { it }),
+        keys.into_system(),
+    )
 }

@@ -13,6 +13,7 @@ use toml_parser::{Expected, ParseError, Source};
 
 use crate::error::{quoted, try_push};
 use crate::legend::Legend;
+use crate::progress::Progress;
 use crate::{Error, Result};
 
 const MAX_DEPTH: usize = 80;
@@ -59,7 +60,7 @@ pub(super) struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
-    pub(super) fn parse(text: &'a str) -> Result<Self> {
+    pub(super) fn parse(text: &'a str, progress: Progress) -> Result<Self> {
         if u32::try_from(text.len()).is_err() {
             return Err(Error::input("a map file must be under 4 GiB"));
         }
@@ -69,6 +70,7 @@ impl<'a> Document<'a> {
         // A statement at a time, so that the tokens of the whole file are never held at once.
         let (mut tokens, mut depth) = (Vec::new(), 0_i64);
         for token in Source::new(text).lex() {
+            progress.tick(8)?;
             try_push(&mut tokens, token)?;
             match token.kind() {
                 TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => depth += 1,

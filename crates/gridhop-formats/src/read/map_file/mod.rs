@@ -6,11 +6,11 @@ mod node;
 use gridhop::{Grid, Portal, Size};
 
 use super::text;
-use crate::error::try_push;
+use crate::error::{try_push, zeroes};
 use crate::input::{Input, is_same_file};
 use crate::legend::check_cost;
 use crate::progress::Progress;
-use crate::{Error, Loader, Map, Result, TiledNames};
+use crate::{Error, Format, Loader, Map, Meaning, Result, TiledNames};
 use document::Document;
 use node::Node;
 
@@ -36,12 +36,13 @@ const KEYS: &[&str] = &[
     "groups",
     "links",
     "closed",
+    "closed_masks",
     "tiled",
 ];
 
 pub(super) fn read(mut input: Input, flags: &Loader) -> Result<Map> {
     let text = node::with_plain_spaces(input.text()?)?;
-    let document = Document::parse(&text)?;
+    let document = Document::parse(&text, input.progress)?;
     let root = Node::root(&document);
     // The version comes first: a newer file may well have keys that are unknown here.
     root.read("version", check_version)?;
@@ -68,8 +69,10 @@ pub(super) fn read(mut input: Input, flags: &Loader) -> Result<Map> {
     if let Some(goals) = root.read("to", |node| node.positions(size))? {
         map.goals = goals;
     }
-    add_portals(root, &mut map.grid)?;
+    add_portals(root, &mut map.grid, input.progress)?;
+    root.read("closed_masks", |node| read_masks(node, &input, &loader, &mut map))?;
     for entry in root.read("closed", Node::items)?.into_iter().flatten() {
+        input.progress.tick(64)?;
         close_side(entry, &mut map)?;
     }
     Ok(map)
@@ -133,28 +136,58 @@ fn options(root: Node) -> Result<Loader> {
     Ok(loader)
 }
 
-fn read_source(node: Node, referrer: &Input, loader: &Loader) -> Result<Map> {
+/// Opens the file that a value names.
+fn open<'a>(node: Node, referrer: &Input<'a>) -> Result<Input<'a>> {
     let (name, folder) = (node.string()?, referrer.folder());
     let mut path = folder.join(name);
     if !path.exists() && name.contains('\\') {
         path = folder.join(name.replace('\\', "/"));
     }
-    let mend = "name a file that holds the cells";
+    Input::open_referenced(&path, referrer.progress).map_err(|error| {
+        let referrer = referrer.path.as_ref().map(|path| path.display().to_string());
+        let referrer = referrer.as_deref().unwrap_or("the map file");
+        error.with_mend(format!("it is a source of {referrer}, and relative to that file"))
+    })
+}
+
+fn read_source(node: Node, referrer: &Input, loader: &Loader) -> Result<Map> {
+    let (name, input) = (node.string()?, open(node, referrer)?);
+    let (path, mend) = (input.path.clone().unwrap_or_default(), "name a file that holds the cells");
     if loader.referrers.iter().any(|referrer| is_same_file(referrer, &path)) {
         return Err(node.fail(format!("the source {} refers to itself", path.display()), mend));
     }
     if loader.referrers.len() > MAX_DEPTH {
         return Err(node.fail(format!("sources nest more than {MAX_DEPTH} deep"), mend));
     }
-    let input = Input::open_referenced(&path, referrer.progress).map_err(|error| {
-        let referrer = loader.referrers.last().filter(|path| !path.as_os_str().is_empty());
-        let referrer = referrer.map_or("the map file".into(), |path| path.display().to_string());
-        error.with_mend(format!("it is the source of {referrer}, and relative to that file"))
-    })?;
     let mut map = loader.read_input(input)?;
-    let format = map.format.map_or("", crate::Format::name);
+    let format = map.format.map_or("", Format::name);
     map.details.insert(0, ("source", format!("{} ({format})", name.escape_debug())));
     Ok(map)
+}
+
+/// An array of the map's size, which holds the sum of each cell's closed sides.
+fn read_masks(node: Node, referrer: &Input, flags: &Loader, map: &mut Map) -> Result<()> {
+    let loader = Loader { max_cells: flags.max_cells, ..Loader::new() };
+    let loader = loader.format(Format::Npy).cell("0..", Meaning::Value)?;
+    let array = loader.read_input(open(node, referrer)?)?;
+    let (size, own) = (array.grid.size(), map.grid.size());
+    if size != own {
+        return Err(node.fail(
+            format!("the masks are {size}, but the map is {own}"),
+            "give one for each cell",
+        ));
+    }
+    let mut masks = zeroes(size.cells() as usize)?;
+    for (index, (mask, number)) in masks.iter_mut().zip(array.grid.costs()).enumerate() {
+        *mask = number as u8;
+        if f64::from(*mask) != number || *mask > 15 {
+            let fault = format!("the mask at {} is {number}", size.pos(index));
+            return Err(node.fail(fault, "add up north 1, east 2, south 4 and west 8"));
+        }
+        referrer.progress.tick(1)?;
+    }
+    map.inputs.extend(array.inputs);
+    Ok(map.grid.set_closed_masks(&masks)?)
 }
 
 fn read_floors(node: Node, loader: &Loader, progress: Progress) -> Result<Map> {
@@ -183,7 +216,7 @@ fn read_floors(node: Node, loader: &Loader, progress: Progress) -> Result<Map> {
 }
 
 /// In the order of the file, in which groups and links may alternate.
-fn add_portals(root: Node, grid: &mut Grid) -> Result<()> {
+fn add_portals(root: Node, grid: &mut Grid, progress: Progress) -> Result<()> {
     type Read = fn(Node, Size) -> Result<Portal>;
     let mut entries = Vec::new();
     for (key, read) in [("groups", group as Read), ("links", link)] {
@@ -198,6 +231,7 @@ fn add_portals(root: Node, grid: &mut Grid) -> Result<()> {
         if let Some(name) = entry.read("name", Node::string)? {
             portal = portal.with_name(name);
         }
+        progress.tick(64)?;
         grid.add_portal(portal).map_err(|error| entry.blame(error))?;
     }
     Ok(())

@@ -1,17 +1,19 @@
 //! `NumPy` arrays of any real type, byte order and memory order.
+//!
+//! `npyz` was tried. It reads no long doubles and no shapes from Python 2, and its time doubles with
+//! each bracket that a header nests.
 
-pub(super) mod dtype;
 mod header;
 
 use std::io::{Read, Seek};
 
 use gridhop::{Rules, Size};
 
+use super::dtype::Dtype;
 use crate::cells::Cells;
 use crate::input::Input;
 use crate::value::Value;
 use crate::{Error, Loader, Map, Result};
-use dtype::Dtype;
 use header::Header;
 
 /// The bytes handled at a time: a multiple of every type's size.
@@ -36,19 +38,18 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
         );
         return Err(Error::input(fault));
     }
-    let mut cells = Cells::new(loader, size, input.progress)?;
+    let mut cells = Cells::new(loader, size, input.progress)?.with_floats_of(dtype.float_bytes());
     let mut push = |bytes: &[u8]| match dtype.size {
         1 => cells.push_bytes(bytes, |byte| Value::Number(dtype.number(&[byte]))),
-        _ => bytes
-            .chunks_exact(dtype.size)
-            .try_for_each(|item| cells.push(Value::Number(dtype.number(item)))),
+        _ => dtype.for_each(bytes, |number| cells.push(Value::Number(number))),
     };
     let mut data = input.reader.take(needed);
     if header.fortran_order {
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(usize::try_from(needed).unwrap_or(usize::MAX))?;
-        bytes.resize(needed as usize, 0);
-        data.read_exact(&mut bytes)?;
+        if data.read_to_end(&mut bytes)? < needed as usize {
+            return Err(Error::input("the file is cut short"));
+        }
         transpose(&bytes, size, dtype.size, &mut push)?;
     } else {
         let mut block = vec![0; BLOCK];

@@ -6,7 +6,7 @@ use gridhop::{MAX_COST, Moves, Rules, Side, Size, WALL};
 
 use super::traits::Traits;
 use crate::cells::Cells;
-use crate::error::bad_input;
+use crate::error::{bad_input, zeroes};
 use crate::progress::Progress;
 use crate::value::Value;
 use crate::wording::phrase;
@@ -53,7 +53,7 @@ impl<'a> Canvas<'a> {
             (Value::Number(1.0), (-1.0, 0.0)),
             (COLLISION_VALUE, (WALL, WALL)),
         ];
-        let cells = zeroes(size)?;
+        let cells = zeroes(size.cells() as usize)?;
         Ok(Self {
             loader,
             size,
@@ -72,7 +72,7 @@ impl<'a> Canvas<'a> {
         };
         let paint = Paint { value, barred_sides: traits.barred_sides() };
         if paint.is_one_way() && self.barred_sides.is_empty() {
-            self.barred_sides = zeroes(self.size)?;
+            self.barred_sides = zeroes(self.cells.len())?;
         }
         Ok(paint)
     }
@@ -145,11 +145,4 @@ impl<'a> Canvas<'a> {
         }
         Ok(map)
     }
-}
-
-fn zeroes<T: Clone + Default>(size: Size) -> Result<Vec<T>> {
-    let mut cells = Vec::new();
-    cells.try_reserve_exact(size.cells() as usize)?;
-    cells.resize(size.cells() as usize, T::default());
-    Ok(cells)
 }

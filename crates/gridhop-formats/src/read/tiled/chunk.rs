@@ -1,14 +1,15 @@
 //! The tiles of a layer, decoded as a stream, so that no encoding can ask for memory.
 
-use std::io::{self, Read};
+use std::fmt::Display;
+use std::io::Read;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
+use ruzstd::decoding::StreamingDecoder;
 
 use super::tree::Node;
 use crate::error::{bad_input, quoted};
 use crate::progress::Progress;
-use crate::read::compression;
 use crate::{Error, Result};
 
 /// A rectangle of tiles: a whole layer, or one piece of a layer of an infinite map.
@@ -121,9 +122,10 @@ impl<'a> Chunk<'a> {
     fn decompress<'b>(&self, bytes: &'b [u8]) -> Result<Box<dyn Read + 'b>> {
         match self.compression {
             None => Ok(Box::new(bytes)),
-            Some("gzip") => Ok(compression::gzip(bytes)),
-            Some("zlib") => Ok(compression::zlib(bytes)),
-            Some("zstd") => compression::zstd(bytes).map_err(|error| damaged(&error)),
+            Some("gzip") => Ok(Box::new(flate2::bufread::GzDecoder::new(bytes))),
+            Some("zlib") => Ok(Box::new(flate2::bufread::ZlibDecoder::new(bytes))),
+            // This refuses a frame whose window is over 128 MiB, as `zstd` itself does.
+            Some("zstd") => Ok(Box::new(StreamingDecoder::new(bytes).map_err(|it| damaged(&it))?)),
             Some(other) => {
                 Err(bad_input!("the compression {} is not gzip, zlib or zstd", quoted(other)))
             }
@@ -148,6 +150,6 @@ fn read_gids(mut reader: impl Read, mut take: impl FnMut(u32) -> Result<()>) -> 
     }
 }
 
-fn damaged(error: &io::Error) -> Error {
+fn damaged(error: &dyn Display) -> Error {
     bad_input!("the compressed data is damaged or cut short: {error}")
 }

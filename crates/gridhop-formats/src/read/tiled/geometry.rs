@@ -57,8 +57,10 @@ impl Layout {
             Some(length) if length >= 1.0 => Ok(length),
             _ => Err(bad_input!("{key} is missing or less than 1")),
         };
-        let orientation =
-            map.choice("orientation", &["orthogonal", "isometric", "staggered", "hexagonal"])?;
+        let orientation = map.choice(
+            "orientation",
+            &["orthogonal", "isometric", "staggered", "hexagonal", "oblique"],
+        )?;
         let side = match orientation {
             "staggered" => Some(0.0),
             "hexagonal" => Some(map.real("hexsidelength")?.unwrap_or(0.0).max(0.0)),
@@ -108,12 +110,15 @@ impl Layout {
     /// columns are staggered. Hexagons are taken for the bricks of a wall.
     fn to_lanes(&self, (x, y): Point) -> Point {
         let (width, height) = self.tile;
-        let staggered = |along: f64, across: f64, depth: f64, side: f64| {
-            (along, (across - depth / 2.0) / f64::midpoint(depth, side) + 0.5)
+        let staggered = |(along, breadth): Point, across: f64, depth: f64, side: f64| {
+            // Tiled builds a hexagon of two halves, each a whole number of pixels.
+            let even = |length: f64| 2.0 * (length / 2.0).trunc();
+            let (breadth, depth) = (even(breadth).max(1.0), (side + even(depth - side)).max(1.0));
+            (along / breadth, (across - depth / 2.0) / f64::midpoint(depth, side) + 0.5)
         };
         let (along, lane) = match self.stagger {
-            Some(Stagger { columns: true, side, .. }) => staggered(y / height, x, width, side),
-            Some(Stagger { side, .. }) => staggered(x / width, y, height, side),
+            Some(Stagger { columns: true, side, .. }) => staggered((y, height), x, width, side),
+            Some(Stagger { side, .. }) => staggered((x, width), y, height, side),
             None if self.is_isometric => (y / height + x / width, y / height - x / width),
             None => (x / width, y / height),
         };

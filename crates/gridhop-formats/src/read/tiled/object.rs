@@ -21,6 +21,8 @@ enum Shape {
     #[default]
     Rectangle,
     Ellipse,
+    /// A rectangle whose shorter sides are half circles.
+    Capsule,
     Point,
     Polygon(Rc<[Point]>),
     Polyline(Rc<[Point]>),
@@ -74,13 +76,21 @@ impl Object {
     pub(super) fn outline(&self, layout: &Layout, offset: Point) -> Vec<Point> {
         let (width, height) = self.size;
         let scaled = |(x, y): Point| layout.to_screen((x * width, y * height));
+        let circle = (0..ELLIPSE_CORNERS)
+            .map(|corner| (TAU * f64::from(corner) / f64::from(ELLIPSE_CORNERS)).sin_cos());
         let around_position: Vec<Point> = match &self.shape {
             Shape::Point => vec![(0.0, 0.0)],
             Shape::Rectangle => UNIT_SQUARE.map(scaled).into(),
-            Shape::Ellipse => (0..ELLIPSE_CORNERS)
-                .map(|corner| (TAU * f64::from(corner) / f64::from(ELLIPSE_CORNERS)).sin_cos())
+            Shape::Ellipse => circle
                 .map(|(x, y)| scaled((f64::midpoint(x, 1.0), f64::midpoint(y, 1.0))))
                 .collect(),
+            Shape::Capsule => {
+                let radius = width.min(height) / 2.0;
+                let along = |unit: f64, length: f64| {
+                    radius * unit + if unit < 0.0 { radius } else { length - radius }
+                };
+                circle.map(|(x, y)| layout.to_screen((along(x, width), along(y, height)))).collect()
+            }
             Shape::Polygon(corners) | Shape::Polyline(corners) => {
                 corners.iter().map(|&corner| layout.to_screen(corner)).collect()
             }
@@ -124,6 +134,8 @@ fn shape(node: &Node, tilesets: &Tilesets) -> Result<Option<Shape>> {
         Some(Shape::Polyline(corners(node, "polyline")?))
     } else if is("ellipse") {
         Some(Shape::Ellipse)
+    } else if is("capsule") {
+        Some(Shape::Capsule)
     } else {
         is("point").then_some(Shape::Point)
     })

@@ -1,4 +1,4 @@
-//! `NumPy`'s real types.
+//! The types of numbers in binary files, as `NumPy` names them.
 
 use crate::error::quoted;
 use crate::{Error, Result};
@@ -41,6 +41,32 @@ impl Dtype {
         Ok(Self { kind, size, big_endian: descr.starts_with('>') })
     }
 
+    /// The size, if it is a float's.
+    pub(super) fn float_bytes(self) -> Option<usize> {
+        matches!(self.kind, Kind::Float).then_some(self.size)
+    }
+
+    /// Calls `take` with the number in each item. The commonest types have loops of their own.
+    #[inline]
+    pub(super) fn for_each(self, bytes: &[u8], take: impl FnMut(f64) -> Result<()>) -> Result<()> {
+        let (twos, fours, eights) = (bytes.as_chunks().0, bytes.as_chunks().0, bytes.as_chunks().0);
+        match (self.kind, self.size, self.big_endian) {
+            (Kind::Unsigned, 2, false) => {
+                twos.iter().map(|&it| u16::from_le_bytes(it).into()).try_for_each(take)
+            }
+            (Kind::Signed, 2, false) => {
+                twos.iter().map(|&it| i16::from_le_bytes(it).into()).try_for_each(take)
+            }
+            (Kind::Float, 4, false) => {
+                fours.iter().map(|&it| f32::from_le_bytes(it).into()).try_for_each(take)
+            }
+            (Kind::Float, 8, false) => {
+                eights.iter().map(|&it| f64::from_le_bytes(it)).try_for_each(take)
+            }
+            _ => bytes.chunks_exact(self.size).map(|item| self.number(item)).try_for_each(take),
+        }
+    }
+
     /// The number in one item's bytes.
     #[inline]
     pub(super) fn number(self, item: &[u8]) -> f64 {
@@ -69,7 +95,7 @@ impl Dtype {
 }
 
 /// A binary floating-point number with exponent and fraction fields of these widths.
-pub(crate) fn ieee(bits: u128, exponent_bits: u32, fraction_bits: u32) -> f64 {
+fn ieee(bits: u128, exponent_bits: u32, fraction_bits: u32) -> f64 {
     let top = (1 << exponent_bits) - 1;
     let exponent = (bits >> fraction_bits) as i32 & top;
     let fraction = (bits & ((1 << fraction_bits) - 1)) as f64 / (1_u128 << fraction_bits) as f64;

@@ -1,0 +1,140 @@
+//! What GDAL keeps in files beside a raster: `.aux.xml`, world files and `.prj`.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use quick_xml::events::Event;
+
+use super::raster::number;
+use crate::error::{bad_input, quoted};
+use crate::format::extension;
+use crate::geo::{System, from_centres};
+use crate::input::{Input, appended};
+use crate::{Error, Georeference, Map, Result};
+
+/// What a raster says of itself, until [`look`](Self::look) adds what is said beside it.
+#[derive(Default)]
+pub(super) struct Beside {
+    pub(super) nodata: Option<f64>,
+    pub(super) transform: Option<[f64; 6]>,
+    pub(super) system: System,
+    /// Counted from 0.
+    pub(super) alpha_band: Option<usize>,
+    pub(super) is_scaled: bool,
+    pub(super) files: Vec<PathBuf>,
+    pub(super) faults: Vec<Error>,
+}
+
+impl Beside {
+    /// As in GDAL, `.aux.xml` overrides the raster, and the other files only fill its gaps.
+    pub(super) fn look(&mut self, input: &Input) {
+        let Some(path) = input.path.as_deref() else { return };
+        self.read(input, &[appended(path, ".aux.xml")], Self::read_xml);
+        if self.transform.is_none() {
+            self.read(input, &world_files(path), |this, text| {
+                let [xx, yx, xy, yy, x, y] = six_numbers(text.split_whitespace())?;
+                this.transform = Some(from_centres([x, xx, xy, y, yx, yy]));
+                Ok(())
+            });
+        }
+        if !self.system.is_known() {
+            self.read(input, &[path.with_extension("prj")], |this, text| {
+                this.system = System::from_text(text);
+                Ok(())
+            });
+        }
+    }
+
+    /// The first of these files that exists, with its extension in either case.
+    pub(super) fn find(&mut self, names: &[PathBuf]) -> Option<PathBuf> {
+        let shouted = |name: &PathBuf| name.with_extension(extension(name).to_uppercase());
+        let mut names = names.iter().flat_map(|name| [name.clone(), shouted(name)]);
+        // Files of the kernel's that never end claim to be empty.
+        let found =
+            names.find(|name| name.metadata().is_ok_and(|it| it.is_file() && it.len() > 0))?;
+        self.files.push(found.clone());
+        Some(found)
+    }
+
+    fn read(&mut self, input: &Input, names: &[PathBuf], take: fn(&mut Self, &str) -> Result<()>) {
+        let Some(path) = self.find(names) else { return };
+        let file = Input::open_referenced(&path, input.progress);
+        let read = file.and_then(|file| file.read_with(|mut file| take(self, &file.text()?)));
+        self.faults.extend(read.err());
+    }
+
+    /// Reads a `.aux.xml` file, or the metadata that GDAL puts in a TIFF.
+    pub(super) fn read_xml(&mut self, xml: &str) -> Result<()> {
+        let malformed =
+            |error: &dyn Display| bad_input!("the XML is damaged: {:.200}", error.to_string());
+        let (mut reader, mut band) = (quick_xml::Reader::from_str(xml), 0);
+        loop {
+            let element = match reader.read_event().map_err(|it| malformed(&it))? {
+                Event::Start(element) => element,
+                Event::Eof => return Ok(()),
+                _ => continue,
+            };
+            let attribute = |key| Some(element.try_get_attribute(key).ok()??.value.to_lowercase());
+            let whole = |key| attribute(key)?.parse::<usize>().ok();
+            band = whole("band").map_or(band, |band| band.wrapping_sub(1));
+            let tag = element.name().as_ref().to_lowercase();
+            if ["pamdataset", "pamrasterband", "gdalmetadata", "metadata"].contains(&&tag[..]) {
+                continue;
+            }
+            let text = reader.read_text(element.name()).map_err(|it| malformed(&it))?.into_inner();
+            let text = quick_xml::escape::unescape(text.trim()).map_err(|it| malformed(&it))?;
+            let key = if tag == "item" { attribute("role").or(attribute("name")) } else { None };
+            let is_list = attribute("key").is_some_and(|key| key == "nodata_values");
+            match (&key.unwrap_or(tag)[..], whole("sample").unwrap_or(band)) {
+                ("nodatavalue", 0) => {
+                    // The digits may be too few to name the value.
+                    let bits =
+                        attribute("le_hex_equiv").and_then(|it| u64::from_str_radix(&it, 16).ok());
+                    let value =
+                        bits.map(|bits| f64::from_bits(bits.swap_bytes())).or(number(&text));
+                    self.nodata =
+                        Some(value.ok_or_else(|| bad_input!("{} is not a number", quoted(&text)))?);
+                }
+                (key, _) if is_list || key == "nodata_values" => {
+                    self.nodata = number(&text).or(self.nodata);
+                }
+                ("scale", 0) => self.is_scaled |= number(&text) != Some(1.0),
+                ("offset", 0) => self.is_scaled |= number(&text) != Some(0.0),
+                ("colorinterp", band @ 1..) if text.eq_ignore_ascii_case("alpha") => {
+                    self.alpha_band = Some(band);
+                }
+                ("geotransform", _) => self.transform = Some(six_numbers(text.split(','))?),
+                ("srs", _) => self.system = System::from_text(&text),
+                _ => {}
+            }
+        }
+    }
+
+    /// Places the map, and says what could not be used.
+    pub(super) fn add_to(self, map: &mut Map) -> Result<()> {
+        let place = self.transform.map(|it| Georeference::new(it, map.grid.size(), self.system));
+        map.georeference = place.transpose()?;
+        map.details.extend(map.georeference.iter().map(|it| ("position", it.to_string())));
+        for file in self.files {
+            map.details.push(("beside it", file.display().to_string().escape_debug().to_string()));
+            map.protect(file);
+        }
+        for fault in self.faults {
+            let file = fault.file().unwrap_or(Path::new("")).display();
+            map.warn(format!("{file} is left out: {}", fault.message()));
+        }
+        Ok(())
+    }
+}
+
+/// The names that a world file may have: for `.tif`, `.tfw`, `.tifw` and `.wld`.
+fn world_files(raster: &Path) -> [PathBuf; 3] {
+    let long = extension(raster);
+    let short: String = long.chars().take(1).chain(long.chars().last()).collect();
+    [short + "w", long + "w", "wld".into()].map(|ending| raster.with_extension(ending))
+}
+
+fn six_numbers<'a>(words: impl Iterator<Item = &'a str>) -> Result<[f64; 6]> {
+    let numbers: Vec<f64> = words.take(6).map_while(|word| number(word.trim())).collect();
+    numbers.try_into().map_err(|_| bad_input!("a position needs six numbers"))
+}

@@ -1,0 +1,121 @@
+//! The samples of one band, a few strips or a row of tiles at a time.
+
+use tiff_reader::{Ifd, TiffError, TiffFile};
+
+use crate::error::bad_input;
+use crate::progress::Progress;
+use crate::read::dtype::Dtype;
+use crate::wording::phrase;
+use crate::{Error, Loader, Result, Term};
+
+/// Blocks that are alike may share their bytes, which are then unpacked again and again.
+const MAX_SHARED_BYTES: u64 = 64 << 20;
+const CONVERT: &str = "`gdal_translate -b 1 -ot Float64 -co TILED=YES IN.tif OUT.tif`";
+
+/// A block is a strip or a tile.
+pub(super) struct Band<'a> {
+    file: &'a TiffFile,
+    image: &'a Ifd,
+    index: usize,
+    pub(super) dtype: Dtype,
+    block: (usize, usize),
+    /// For each block, whether a sparse file leaves it out.
+    is_absent: Vec<bool>,
+}
+
+impl<'a> Band<'a> {
+    /// Checks that the blocks lie in the file, and that the time and memory for them are bounded.
+    pub(super) fn open(
+        file: &'a TiffFile,
+        image: &'a Ifd,
+        index: usize,
+        loader: &Loader,
+    ) -> Result<Self> {
+        let layout = image.raster_layout().map_err(damaged)?;
+        let kind = ["u", "u", "i", "f"][usize::from(layout.sample_format)];
+        let order = if cfg!(target_endian = "big") { ">" } else { "<" };
+        let dtype = Dtype::parse(&format!("{order}{kind}{}", layout.bytes_per_sample))
+            .map_err(|_| damaged(TiffError::UnsupportedBitsPerSample(layout.bits_per_sample)))?;
+        let strip = (image.width(), image.rows_per_strip().min(image.height()));
+        let (block, offsets, lengths) = match image.tile_width().zip(image.tile_height()) {
+            Some(tile) => (tile, image.tile_offsets(), image.tile_byte_counts()),
+            None => (strip, image.strip_offsets(), image.strip_byte_counts()),
+        };
+        let blocks = offsets.iter().flatten().zip(lengths.iter().flatten());
+        let file_bytes = file.source().len();
+        if blocks.clone().any(|(offset, &length)| offset.saturating_add(length) > file_bytes) {
+            return Err(bad_input!(
+                "the file is cut short: its data lies beyond its {file_bytes} bytes"
+            ));
+        }
+        if lengths.iter().flatten().sum::<u64>() > file_bytes + MAX_SHARED_BYTES {
+            return Err(bad_input!(
+                "its strips or tiles overlap by over {} MiB",
+                MAX_SHARED_BYTES >> 20
+            ));
+        }
+
+        // In floats, since the sizes are a file's claims.
+        let padded =
+            |length: u32, block: u32| f64::from(length.div_ceil(block.max(1))) * f64::from(block);
+        let bands = if layout.planar_configuration == 1 { layout.samples_per_pixel } else { 1 };
+        let row = padded(image.width(), block.0) * bands as f64;
+        let at_once = row * f64::from(block.1) * dtype.size as f64;
+        let limit = loader.work_limit();
+        if row * padded(image.height(), block.1) > 2.0 * limit as f64
+            || at_once > limit.max(16 * file_bytes) as f64
+        {
+            let error = bad_input!(
+                "its strips, tiles or bands unpack to more than the limit, or are cut short"
+            );
+            let mend = phrase(format!("convert the file with {CONVERT}, or raise "));
+            return Err(error.with_mend(mend + Term::option("max_cells")));
+        }
+        // The library aborts where there is no room for its copies of a block, so look for it first.
+        let block_bytes = at_once * f64::from(block.0) / padded(image.width(), block.0);
+        Vec::<u8>::new().try_reserve_exact((at_once + 2.0 * block_bytes) as usize)?;
+        let is_absent = blocks.map(|(&offset, &length)| offset == 0 || length == 0).collect();
+        let block = (block.0.max(1) as usize, block.1.max(1) as usize);
+        Ok(Self { file, image, index, dtype, block, is_absent })
+    }
+
+    /// Hands over all samples in row order, in runs. A run that is absent comes as zeros.
+    pub(super) fn for_each(
+        &self,
+        progress: Progress,
+        mut take: impl FnMut(&[u8], bool) -> Result<()>,
+    ) -> Result<()> {
+        let (width, height) = (self.image.width() as usize, self.image.height() as usize);
+        let rows = ((1 << 16) / width).max(1).next_multiple_of(self.block.1);
+        let is_sparse = self.is_absent.contains(&true);
+        for top in (0..height).step_by(rows) {
+            let (image, rows) = (self.image, rows.min(height - top));
+            let bytes = self
+                .file
+                .read_band_window_bytes_from_ifd(image, self.index, top, 0, rows, width)
+                .map_err(damaged)?;
+            progress.tick(bytes.len())?;
+            if !is_sparse {
+                take(&bytes, false)?;
+                continue;
+            }
+            for (y, row) in (top..).zip(bytes.chunks(width * self.dtype.size)) {
+                let absent = &self.is_absent[y / self.block.1 * width.div_ceil(self.block.0)..];
+                let mut runs = row.chunks(self.block.0 * self.dtype.size).zip(absent);
+                runs.try_for_each(|(run, &is_absent)| take(run, is_absent))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn damaged(error: TiffError) -> Error {
+    match error {
+        TiffError::Io(error, _) => error.into(),
+        TiffError::DecodeOutputAllocationFailed { .. } => gridhop::Error::OutOfMemory.into(),
+        other => {
+            bad_input!("the TIFF is damaged, cut short or of a kind that is not read: {other}")
+                .with_mend(format!("if GDAL reads it, convert it with {CONVERT}"))
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! JPEG images, by the decoder that the `image` crate uses.
+
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::options::DecoderOptions;
+
+use super::image::{self, Pixels};
+use crate::error::{bad_input, zeroes};
+use crate::input::Input;
+use crate::{Loader, Map, Result};
+
+/// A block of 64 pixels takes a bit at least.
+const GREATEST_RATIO: u64 = 512;
+
+pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
+    let damaged = |error| {
+        bad_input!("this JPEG is damaged, cut short or of a kind that is not read: {error}")
+    };
+    let options = DecoderOptions::default().set_strict_mode(true);
+    let options = options.set_max_width(usize::MAX).set_max_height(usize::MAX);
+    let mut decoder = JpegDecoder::new_with_options(&mut input.reader, options);
+    decoder.decode_headers().map_err(damaged)?;
+    let (width, height) = decoder.dimensions().unwrap_or_default();
+    let size = loader.check_size(width as u64, height as u64, 1)?;
+    if size.cells() > input.len.saturating_mul(GREATEST_RATIO) {
+        return Err(bad_input!("the file claims {size} pixels, but its data is cut short"));
+    }
+    // The decoder aborts where there is no room for its coefficients, so look for it first.
+    if decoder.buffers_all_coefficients() == Some(true) {
+        let bytes_per_pixel = 3 + 2 * decoder.info().map_or(4, |it| usize::from(it.components));
+        Vec::<u8>::new().try_reserve_exact((width * height).saturating_mul(bytes_per_pixel))?;
+    }
+    let is_turned = decoder.exif().is_some_and(|exif| {
+        exif.windows(10).any(|entry| {
+            matches!(
+                entry,
+                [1, 18, 0, 3, 0, 0, 0, 1, 0, 2..=8] | [18, 1, 3, 0, 1, 0, 0, 0, 2..=8, 0]
+            )
+        })
+    });
+    let mut bytes = zeroes(decoder.output_buffer_size().unwrap_or(usize::MAX))?;
+    decoder.decode_into(&mut bytes).map_err(damaged)?;
+    drop(decoder);
+    let pixels = Pixels::Channels { count: bytes.len() / (width * height), white: 255 };
+    let mut map = image::read(input, loader, (size, pixels), |input, take| {
+        image::for_each_row(&bytes, height, input.progress, take)
+    })?;
+    if is_turned {
+        map.warn(
+            "viewers show this image turned or mirrored; positions count in the stored pixels",
+        );
+    }
+    Ok(map)
+}

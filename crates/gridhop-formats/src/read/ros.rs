@@ -1,0 +1,128 @@
+//! The maps of ROS: a YAML file that names an image, places it, and says which greys are occupied.
+
+use std::collections::HashMap;
+
+use gridhop::Moves;
+use saphyr_parser::{Event, Parser};
+
+use super::beside::Beside;
+use crate::error::{bad_input, quoted};
+use crate::geo::Unit;
+use crate::input::Input;
+use crate::value::Value;
+use crate::{Format, Loader, Map, Meaning, Result};
+
+/// Such a file has seven short lines.
+const MAX_BYTES: u64 = 1 << 20;
+
+/// How a pixel tells whether its cell is free.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Occupancy {
+    /// Both a cell that is occupied and one that is unknown are walls, so one threshold parts them.
+    free_below: f64,
+    is_negated: bool,
+    /// A level is a percentage.
+    is_raw: bool,
+}
+
+impl Occupancy {
+    pub(super) fn meaning(self, pixel: Value, white: u16) -> Meaning {
+        let shade = match pixel {
+            Value::Colour(rgb, _) => rgb.map(f64::from).iter().sum::<f64>() / (3.0 * 255.0),
+            other => other.level().map_or(f64::NAN, |level| level / f64::from(white)),
+        };
+        let occupancy = if self.is_raw {
+            (shade * 255.0).round() / 100.0
+        } else if self.is_negated {
+            shade
+        } else {
+            1.0 - shade
+        };
+        if occupancy < self.free_below { Meaning::Cost(1.0) } else { Meaning::Wall }
+    }
+}
+
+pub(super) fn read(mut input: Input, flags: &Loader) -> Result<Map> {
+    if input.len > MAX_BYTES {
+        return Err(bad_input!("the YAML file of a ROS map has at most {} MiB", MAX_BYTES >> 20));
+    }
+    let entries = entries(&input.text()?)?;
+    let entry = |key: &str| {
+        let mend =
+            "a ROS map has image, resolution, origin, negate, occupied_thresh and free_thresh";
+        entries.get(key).ok_or_else(|| bad_input!("the file has no {key}").with_mend(mend))
+    };
+    let wrong = |key: &str, what: &str| {
+        let (words, line) = &entries[key];
+        bad_input!("{key} is {}, not {what}", quoted(&words.join(", "))).at_line(*line)
+    };
+    let numbers = |key: &str, count: usize| {
+        let words = &entry(key)?.0;
+        let numbers: Vec<f64> = words.iter().map_while(|word| word.parse().ok()).collect();
+        let fits = words.len() == count
+            && numbers.len() == count
+            && numbers.iter().all(|it| it.is_finite());
+        if fits {
+            Ok(numbers)
+        } else {
+            Err(wrong(key, if count == 1 { "a number" } else { "[x, y, yaw]" }))
+        }
+    };
+    let choice = |key: &str, choices: &[&str]| {
+        let Some((words, _)) = entries.get(key) else { return Ok(0) };
+        let found = choices.iter().position(|choice| choice.eq_ignore_ascii_case(&words.concat()));
+        found.ok_or_else(|| wrong(key, &choices.join(" or ")))
+    };
+    let path = input.folder().join(entry("image")?.0.concat());
+    let (side, origin) = (numbers("resolution", 1)?[0], numbers("origin", 3)?);
+    let free_below = numbers("free_thresh", 1)?[0].min(numbers("occupied_thresh", 1)?[0].next_up());
+    let is_negated = choice("negate", &["0", "1", "false", "true"])? % 2 == 1;
+    let is_raw = choice("mode", &["trinary", "scale", "raw"])? == 2;
+
+    let mut image = Input::open_referenced(&path, input.progress).map_err(|error| {
+        error.with_mend("it is the image of a ROS map, and relative to its YAML file")
+    })?;
+    let format = Format::detect(&mut image, flags).map_err(|error| error.in_file(&path))?;
+    if !matches!(format, Format::Png | Format::Pgm | Format::Jpeg) {
+        return Err(bad_input!("the image of a ROS map must be PNG, PGM or JPEG").in_file(&path));
+    }
+    let mut loader = flags.over(&Loader::new().moves(Moves::Eight).format(format));
+    loader.occupancy = Some(Occupancy { free_below, is_negated, is_raw });
+    let mut map = loader.read_input(image)?;
+
+    // The origin is the lower left corner, about which the map is turned.
+    let ((sin, cos), height) = (origin[2].sin_cos(), side * f64::from(map.grid.size().height));
+    let (x, y) = (origin[0] - height * sin, origin[1] + height * cos);
+    let transform = Some([x, side * cos, side * sin, y, side * sin, -side * cos]);
+    let mut place = Beside { transform, ..Beside::default() };
+    place.system.unit = Some(Unit::Metres);
+    place.add_to(&mut map)?;
+    map.note(format!(
+        "moves {}; an occupancy under {free_below} costs 1, and occupied and unknown cells are \
+         walls; multiply a cost by {side} for metres",
+        map.grid.rules().moves
+    ));
+    Ok(map)
+}
+
+/// For each key at the top, the words under it and its line.
+fn entries(text: &str) -> Result<HashMap<String, (Vec<String>, usize)>> {
+    let (mut entries, mut depth, mut open) = (HashMap::new(), 0, None);
+    for event in Parser::new_from_str(text) {
+        let (event, span) = event.map_err(|error| {
+            bad_input!("this is not valid YAML: {}", error.info()).at_line(error.marker().line())
+        })?;
+        match (event, &mut open) {
+            (Event::MappingStart(..) | Event::SequenceStart(..), _) => depth += 1,
+            (Event::MappingEnd | Event::SequenceEnd, _) => depth -= 1,
+            (Event::Scalar(key, ..), None) => {
+                open = Some((key.into_owned(), (Vec::new(), span.start.line())));
+                continue;
+            }
+            (Event::Scalar(word, ..), Some((_, (words, _)))) => words.push(word.into_owned()),
+            _ => {}
+        }
+        entries.extend(open.take_if(|_| depth == 1));
+    }
+    Ok(entries)
+}
