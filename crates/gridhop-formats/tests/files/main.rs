@@ -4,6 +4,7 @@ mod csv;
 mod legend;
 mod lists;
 mod map_file;
+mod misreads;
 mod movingai;
 mod npy;
 mod output;

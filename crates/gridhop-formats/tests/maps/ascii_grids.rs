@@ -151,3 +151,58 @@ fn a_prj_file_gives_the_unit_and_goes_with_the_field() {
         assert_eq!(fs::read_to_string(file(prj)).unwrap(), text);
     }
 }
+
+#[test]
+fn nodata_is_found_however_it_is_rounded_or_spelled() {
+    let grid = |nodata: &str, cells: &str| {
+        format!(
+            "ncols 3\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\nNODATA_value {nodata}\n{cells}"
+        )
+    };
+    for (nodata, cell) in [
+        ("9999.8999999999996362", "9999.900390625"),
+        ("-3.3999999999999999612e+38", "-3.3999999521443642491e+38"),
+        ("-3.4e+38", "-3.4028235e+38"),
+        ("-1.79769313486232E+308", "-1.7976931348623157e308"),
+        ("null", "null"),
+        ("-9999", "-1.#IND00"),
+        ("-1.#INF", "-1.#INF"),
+        ("1.#QNAN", "1.#QNAN0"),
+    ] {
+        assert_eq!(crate::drawn(&read(grid(nodata, &format!("1.0 {cell} 1")))), ".#.", "{nodata}");
+    }
+    // Integers are exact.
+    assert_eq!(crate::drawn(&read(grid("99999999", "1 100000000 99999999"))), ".100000000#");
+}
+
+#[test]
+fn grass_grids_have_their_own_header_and_null() {
+    let head = "north: 80\nsouth: 60\neast:30\nwest: 0\nrows: 2\ncols: 3\n";
+    for (rest, expected) in [
+        ("1 * 3\n* 5 6", ".#3/#56"),
+        ("null: 255\n1 255 3\n* 5 6", ".#3/#56"),
+        ("null: NA\nNA 2 3\n4 5 NA", "#23/45#"),
+        ("type: float\nmultiplier: 2\nnull: 9\n0.5 9 1\n2 3 4", ".#2/468"),
+    ] {
+        let map = read(format!("{head}{rest}"));
+        assert_eq!(crate::drawn(&map), expected);
+        assert_eq!(map.georeference().unwrap().transform(), [0.0, 10.0, 0.0, 80.0, 0.0, -10.0]);
+    }
+    let map = read("north: 0:30N\nsouth: 0:30S\neast: 7W\nwest: 8:30W\nrows: 1\ncols: 1\n1");
+    assert_eq!(map.georeference().unwrap().transform(), [-8.5, 1.5, 0.0, 0.5, 0.0, -1.0]);
+    assert_noted(&map, "in degrees");
+}
+
+#[test]
+fn a_prj_file_of_any_age_or_case_gives_the_unit() {
+    for (name, text, note) in [
+        ("in.prj", "Projection    GEOGRAPHIC\nDatum WGS84\nUnits DD\n", "in degrees"),
+        ("in.PRJ", "Projection UTM\nZone 11\nUnits METERS\nZunits NO\n", "metres"),
+        ("in.prj", r#"GEOGCRS["W", ANGLEUNIT["degree",0.01], ID["EPSG",4326]]"#, "in degrees"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join(name), text).unwrap();
+        fs::write(folder.path().join("in.asc"), CLEAN).unwrap();
+        assert_noted(&Loader::new().load(folder.path().join("in.asc")).unwrap(), note);
+    }
+}

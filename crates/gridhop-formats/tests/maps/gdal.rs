@@ -308,3 +308,133 @@ fn images_that_gdal_writes_keep_their_levels() {
         assert_eq!(costs(&image), expected, "{options}");
     }
 }
+
+#[test]
+#[ignore = "needs GDAL"]
+fn what_gdal_masks_is_a_wall_wherever_the_mask_is_kept() {
+    let expected = costs(&Bench::whole().load("source.asc"));
+    let masked = "gdal_translate -q -a_nodata none -mask mask";
+    for command in [
+        &format!("{masked} --config GDAL_TIFF_INTERNAL_MASK YES"),
+        &format!("{masked} --config GDAL_TIFF_INTERNAL_MASK YES -co TILED=YES -co SPARSE_OK=YES"),
+        &format!("{masked} --config GDAL_TIFF_INTERNAL_MASK NO"),
+        &format!("{masked} -of COG"),
+        "gdal_translate -q -a_nodata none -ot Byte -b 1 -b mask -co ALPHA=YES",
+        "gdal_translate -q -a_nodata none -ot Byte -b 1 -b 1 -b mask -co PHOTOMETRIC=MINISBLACK -colorinterp_3 alpha",
+        "gdalwarp -q -dstalpha -dstnodata None -ot Float32 -wo INIT_DEST=7 -co INTERLEAVE=BAND",
+        // These keep nodata, or the position too, in .aux.xml.
+        "gdal_translate -q -co PROFILE=GeoTIFF",
+        "gdal_translate -q -co PROFILE=BASELINE -ot Float64",
+    ] {
+        let bench = Bench::whole();
+        bench.run(&format!("{command} source.asc in.tif"));
+        let map = bench.load("in.tif");
+        assert_eq!(costs(&map), expected, "{command}");
+        assert_eq!(map.georeference().unwrap().transform()[0], 500_000.0, "{command}");
+    }
+}
+
+#[test]
+#[ignore = "needs GDAL"]
+fn nodata_and_legend_keys_are_compared_in_the_files_precision() {
+    let bench = Bench::whole();
+    let expected = costs(&bench.load("source.asc"));
+    for nodata in ["9999.9", "-3.4e+38", "99999999", "-inf"] {
+        bench.run(&format!(
+            "gdalwarp -q -overwrite -ot Float32 -dstnodata {nodata} source.asc w.tif"
+        ));
+        bench.run("gdal_translate -q w.tif w.asc");
+        bench.run("gdal_translate -q -a_nodata none w.tif bare.tif");
+        assert_eq!(costs(&bench.load("w.asc")), expected, "{nodata}");
+        let keyed = legend(&[&format!("{nodata}=wall")]).load(bench.file("bare.tif"));
+        assert_eq!(costs(&keyed.unwrap()), expected, "{nodata}");
+    }
+}
+
+#[test]
+#[ignore = "needs GDAL"]
+fn files_beside_a_raster_place_it() {
+    let bench = Bench::whole();
+    let transform = |map: &Map| map.georeference().unwrap().transform();
+    let expected = transform(&bench.load("source.asc"));
+    let map = bench.translate("-a_srs EPSG:32611 PROFILE=BASELINE TFW=YES");
+    assert_eq!(map.georeference().unwrap().epsg(), Some(32611));
+    assert_noted(&map, "metres");
+    fs::remove_file(bench.file("in.tif.aux.xml")).unwrap();
+    let mut last = "in.tfw";
+    for name in ["in.tfw", "in.TFW", "in.tifw", "in.wld"] {
+        fs::rename(bench.file(last), bench.file(name)).unwrap();
+        assert_eq!(transform(&bench.load("in.tif")), expected, "{name}");
+        last = name;
+    }
+    fs::write(bench.file("in.tif.aux.xml"), "<PAMDataset><SRS>").unwrap();
+    assert_noted(&bench.load("in.tif"), "in.tif.aux.xml is left out");
+}
+
+#[test]
+#[ignore = "needs GDAL"]
+fn an_output_replaces_what_lay_beside_it_and_says_what_it_loses() {
+    let bench = Bench::whole();
+    let map = bench.translate("-a_srs ESRI:102003");
+    let warned =
+        ["r.geojson", "f.asc", "f.tif"].map(|it| map.output_warning(bench.file(it)).is_some());
+    assert_eq!(warned, [true, true, false]);
+    bench.save_field(&map, "f.tif");
+    bench.run("gdaladdo -q -ro f.tif 2");
+    bench.run("gdalinfo -stats f.tif");
+    let old = || ["f.tif.ovr", "f.tif.aux.xml"].map(|name| bench.file(name).exists());
+    assert_eq!(old(), [true; 2]);
+    bench.save_field(&map, "f.tif");
+    assert_eq!(old(), [false; 2]);
+
+    bench.run("gdal_translate -q in.tif f.asc");
+    bench.save_field(&bench.load("source.asc"), "f.asc");
+    assert!(!bench.file("f.prj").exists());
+}
+
+#[test]
+#[ignore = "needs GDAL"]
+fn every_suggested_command_does_what_it_says() {
+    let bench = Bench::whole();
+    let source = costs(&bench.load("source.asc"));
+    for (options, scale) in [
+        ("-a_scale 0.25", 0.25),
+        ("-a_scale 0.25 -co PROFILE=GeoTIFF", 0.25),
+        ("-co COMPRESS=LZMA", 1.0),
+        ("-ot Byte -b 1 -b 1 -b 1", 1.0),
+        ("-of HFA", 1.0),
+        ("-of VRT", 1.0),
+        ("-of GSAG -ot Float32", 1.0),
+        ("-of netCDF", 1.0),
+    ] {
+        bench.run(&format!("gdal_translate -q {options} source.asc IN.tif"));
+        let advice = match Loader::new().load(bench.file("IN.tif")) {
+            Ok(map) => map.warnings(ToString::to_string).concat(),
+            Err(error) => error.to_string(),
+        };
+        bench.run(&advice.split('`').nth(1).expect(&advice).replace(" IN ", " IN.tif "));
+        let mended = bench.load("OUT.tif");
+        let expected: Vec<_> = source.iter().map(|cost| cost * scale).collect();
+        assert_eq!(costs(&mended), expected, "{options}");
+        assert_eq!(mended.warnings(ToString::to_string), [""; 0], "{options}");
+    }
+}
+
+#[test]
+#[ignore = "needs GDAL"]
+fn a_jpeg_is_read_by_its_brightness() {
+    let bench = Bench::new(|random| if random.bool() { 250.0 } else { 5.0 });
+    let halves = legend(&["..127=wall", "128..=1"]);
+    let dark: Vec<_> = costs(&bench.load("source.asc"))
+        .iter()
+        .map(|&it| if it == 250.0 { 1.0 } else { WALL })
+        .collect();
+    for options in ["", "-b 1 -b 1 -b 1", "-b 1 -b 1 -b 1 -co PROGRESSIVE=ON"] {
+        bench.run(&format!(
+            "gdal_translate -q -ot Byte -a_nodata none -co QUALITY=98 {options} source.asc in.jpg"
+        ));
+        assert_eq!(costs(&halves.load(bench.file("in.jpg")).unwrap()), dark, "{options}");
+        let bytes = fs::read(bench.file("in.jpg")).unwrap();
+        assert!(halves.read(&bytes[..bytes.len() * 3 / 4]).is_err(), "{options}");
+    }
+}

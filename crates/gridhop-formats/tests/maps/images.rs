@@ -85,3 +85,83 @@ fn damaged_images_are_refused() {
     // Read as it stands, every pixel would be one place late.
     assert_refused("P5\r\n2 1\r\n255\r\n\x00\x7f", "exactly one blank");
 }
+
+#[test]
+fn one_bit_images_of_any_width_keep_every_pixel() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for width in [1, 7, 8, 9, 4096, 4097, 9001] {
+        let row: Vec<u8> = (0..u32::div_ceil(width, 8)).map(|_| random.u8(..)).collect();
+        let is_set = |x: usize| row[x / 8] >> (7 - x % 8) & 1 == 1;
+        let drawing = |wall| {
+            (0..width as usize)
+                .map(|x| if is_set(x) == wall { '#' } else { '.' })
+                .collect::<String>()
+        };
+        let map = read(png(width, ColorType::Grayscale, BitDepth::One, &[], &row));
+        assert_eq!(drawn(&map), drawing(false));
+        let walls = drawing(false).matches('#').count();
+        assert!(walls == 0 || map.info().unwrap().to_string().contains(&format!(" {walls} cell")));
+        let pbm = [format!("P4\n{width} 2\n").as_bytes(), &row, &row].concat();
+        assert_eq!(drawn(&read(pbm)), format!("{0}/{0}", drawing(true)));
+    }
+    assert_eq!(drawn(&read("P1\n# 1 is black\n3 2\n0 1 0\n110")), ".#./##.");
+}
+
+#[test]
+fn ranges_match_colours_by_brightness_and_colour_keys_match_at_any_depth() {
+    let with = |entries: &[&str], image: &[u8]| drawn(&legend(entries).read(image).unwrap());
+    let scan =
+        png(3, ColorType::Rgb, BitDepth::Eight, &[], &[250, 240, 230, 20, 30, 90, 128, 127, 128]);
+    assert_eq!(with(&["..127=wall", "128..=1"], &scan), ".##");
+    assert_eq!(with(&["..127=wall", "128..=1", "#141e5a=4"], &scan), ".4#");
+    let deep = [[255; 6], [0; 6], [255, 255, 0, 0, 0, 0]].concat();
+    let deep = png(3, ColorType::Rgb, BitDepth::Sixteen, &[], &deep);
+    for image in [&deep[..], b"P3 3 1 15 15 15 15 0 0 0 15 0 0"] {
+        assert_eq!(with(&["#000000=wall", "#ffffff=1", "#ff0000=3"], image), ".#3");
+        // The first reading that the error offers for all levels works, whatever white is.
+        let error = Loader::new().read(image).unwrap_err().to_string();
+        let offer = error.lines().find(|line| line.contains("dark is wall")).unwrap();
+        let entries: Vec<_> = offer.split(' ').filter(|word| word.contains('=')).collect();
+        assert_eq!(with(&entries, image), ".##");
+    }
+}
+
+#[test]
+fn a_ros_map_is_placed_and_read_by_its_thresholds() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a room.pgm"), "P2 4 2 255 254 205 0 90 254 254 254 10")
+        .unwrap();
+    let load = |loader: Loader, more: &str| {
+        let yaml =
+            format!("# saved\nimage: 'a room.pgm'\nresolution: 0.5\noccupied_thresh: 0.65\n{more}");
+        std::fs::write(folder.path().join("room"), yaml).unwrap();
+        loader.load(folder.path().join("room"))
+    };
+    let usual = "origin: [10, 20, 0]\nnegate: 0\nfree_thresh: 0.196";
+    let map = load(Loader::new(), usual).unwrap();
+    assert_eq!(
+        (drawn(&map), map.grid().rules().moves),
+        (".###/...#".into(), gridhop::Moves::Eight)
+    );
+    assert_eq!(map.georeference().unwrap().centre((0, 1).into()), (10.25, 20.25));
+    assert_eq!(drawn(&load(legend(&["205=3"]), usual).unwrap()), ".3##/...#");
+    for (more, expected) in
+        [("", "..##/...#"), ("negate: true", "##.#/###."), ("mode: raw", "##.#/###.")]
+    {
+        let more = format!("free_thresh: 0.25\norigin:\n- 10\n- 20\n- 1.5707963267948966\n{more}");
+        let map = load(Loader::new(), &more).unwrap();
+        assert_eq!(drawn(&map), expected, "{more}");
+        assert_eq!(map.georeference().unwrap().cell(9.9, 21.9), Some((3, 1).into()));
+    }
+    let error = load(Loader::new(), "origin: [1, 2]\nfree_thresh: 0.2").unwrap_err();
+    assert_eq!((error.line(), error.message()), (Some(5), r#"origin is "1, 2", not [x, y, yaw]"#));
+}
+
+#[test]
+fn a_known_format_that_is_not_read_is_named() {
+    assert_refused(b"GIF89a\x03\0\x01\0", "a GIF image");
+    assert_refused(b"BM\x46\0\0\0\0\0\0\0", "a BMP image");
+    assert_refused(b"\x1f\x8b\x08\0", "gzip");
+    assert_refused(r#"{"type": "FeatureCollection", "features": []}"#, "GeoJSON");
+    assert_refused("<?xml version='1.0'?>\n<svg/>", "SVG");
+}

@@ -160,3 +160,26 @@ fn warps_that_are_left_out_are_counted() {
     assert_noted(&map, "another map were left out: 1");
     assert_noted(&map, "outside the map, were left out: 3");
 }
+
+#[test]
+fn hexagons_of_odd_sizes_are_halved_in_whole_pixels() {
+    // Lanes are 10 pixels apart, not 10.5, and cells 14 long, not 15.
+    for (shape, point, wall) in [
+        (r#"tilewidth="15" tileheight="14" staggeraxis="y""#, r#"x="175" y="127""#, (12, 12)),
+        (r#"tilewidth="14" tileheight="15" staggeraxis="x""#, r#"x="107" y="175""#, (10, 12)),
+    ] {
+        let map = read(format!(
+            r#"<map orientation="hexagonal" width="13" height="13" hexsidelength="7" {shape}>
+            <objectgroup name="collision"><object {point}><point/></object></objectgroup></map>"#
+        ));
+        assert_eq!(map.grid().cost(wall).unwrap(), gridhop::WALL, "{shape}");
+    }
+}
+
+#[test]
+fn oblique_maps_are_square_and_capsules_have_round_ends() {
+    let square = r#"<object x="10" y="10" width="10" height="20"/>"#;
+    assert_eq!(walls(r#"orientation="oblique" skewx="8""#, square), "..../.#../.#..");
+    let capsule = r#"<object x="0" y="0" width="200" height="80"><capsule/></object>"#;
+    assert_eq!(walls("", capsule), ".###/####/####");
+}

@@ -1,0 +1,105 @@
+//! Files that could pass for another map, and what is said of them.
+
+use gridhop::{Grid, Side};
+use gridhop_formats::{Format, Loader, Map, Points, Queries, Term};
+
+use crate::{W, assert_fails, legend, read, rows};
+
+#[test]
+fn a_size_line_is_not_a_row() {
+    for text in ["3 3\nS#.\n.#.\n.#G", "\n2 3\nS#.\n.#G", "3 2\nS#.\n.#G", "2 2\nS .\n. G"] {
+        assert_fails(Loader::new().read(text.as_bytes()), &["gives the size"]);
+    }
+    assert_eq!(rows(&read(Format::Text, "2 2\n1 1\n1 1").unwrap()).len(), 3);
+    assert_eq!(rows(&read(Format::Text, "3 4\nS#.").unwrap()), [[3.0, 1.0, 4.0], [1.0, W, 1.0]]);
+}
+
+#[test]
+fn coordinates_as_labels_are_not_cells() {
+    let loader = legend(&["empty=wall"]).format(Format::Csv);
+    for text in [
+        "y,515.0,545.0\n985.0,1,2\n955.0,3,4",
+        "x;515,5;545,5\n985,5;1;2\n955,5;3;4",
+        ",515.0,545.0\n985.0,1,2\n955.0,3,4",
+        "lat,west,east\n47.5,1,2\n47.25,3,4",
+    ] {
+        assert_fails(loader.read(text.as_bytes()), &["line 1", "--csv-labels both"]);
+        let map = loader.clone().csv_labels(true, true).read(text.as_bytes()).unwrap();
+        assert_eq!(rows(&map), [[1.0, 2.0], [3.0, 4.0]], "{text}");
+    }
+}
+
+#[test]
+fn classes_that_a_legend_leaves_out_are_listed() {
+    let warnings = |entries: &[&str]| {
+        legend(entries).read(&b"41,11,0\n90,43,11"[..]).unwrap().warnings(Term::to_string)
+    };
+    assert!(warnings(&["0=wall", "41..43=1"])[0].ends_with(": 11, 90"));
+    assert_eq!(warnings(&["0=2", "90=wall"]), [""; 0]);
+    assert_eq!(warnings(&["0=wall", "41..43=1", "1..=value"]), [""; 0]);
+}
+
+#[test]
+fn a_length_of_0_between_two_cells_allows_no_route() {
+    let map = read(Format::Text, ".#.").unwrap();
+    let scenario = "version 1\n0 m 3 1 0 0 2 0 0.00\n0 m 3 1 0 0 0 0 0";
+    let queries = Queries::read(scenario.as_bytes(), &map).unwrap();
+    let allowed: Vec<_> =
+        queries.expected().iter().map(|it| [W, 0.0, 2.0].map(|cost| it.allows(cost))).collect();
+    assert_eq!(allowed, [[true, true, false], [false, true, false]]);
+}
+
+#[test]
+fn names_in_windows_code_pages_are_read() {
+    let map = read(Format::Text, "...").unwrap();
+    for (encoding, name) in [
+        (encoding_rs::GBK, "北京市朝阳区的仓库"),
+        (encoding_rs::SHIFT_JIS, "とうきょう駅"),
+        (encoding_rs::WINDOWS_1251, "Главный склад"),
+        (encoding_rs::WINDOWS_1252, "Café Müller"),
+    ] {
+        let text = format!("name,x,y\r\n{name},2,0\r\n");
+        assert_eq!(Points::read(&*encoding.encode(&text).0, &map).unwrap().name(0), Some(name));
+    }
+    for bytes in [&b"S\xa0.\xa0E"[..], b"\xa0\xa0S.E\r\n", b"S.E\xa0", b"S,\xa01,\xa0E\n"] {
+        assert_eq!(rows(&Loader::new().read(bytes).unwrap()), [[1.0; 3]], "{bytes:?}");
+    }
+    assert_fails(Loader::new().read(&b"S\0.\0E\0"[..]), &["UTF-16", "save it as UTF-8"]);
+}
+
+#[test]
+fn options_and_cells_in_an_error_can_be_reworded_and_nothing_else_is() {
+    let error = read(Format::Csv, "1,1\n1,-2").unwrap_err();
+    let worded = error.worded(|term| format!("<{term:?}>"));
+    assert!(worded.contains(r#"<Legend([("-2", Wall)])>"#) && worded.contains("at <Cell("));
+    let error = read(Format::Csv, "1,1\n1,--cell").unwrap_err();
+    assert!(error.worded(|_| "?".into()).contains(r#""--cell" is neither"#));
+}
+
+#[test]
+fn many_closed_sides_are_kept_as_an_array_of_masks() {
+    let mut grid = Grid::filled((30, 20, 2), 1.0).unwrap();
+    grid.set_closed_masks(&(0..1200).map(|cell| (cell * 7 % 16) as u8).collect::<Vec<_>>())
+        .unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("level.toml");
+    Map::from(grid.clone()).save(&file).unwrap();
+    let text = std::fs::read_to_string(&file).unwrap();
+    assert!(text.contains(r#"closed_masks = "level.closed.npy""#) && !text.contains("[[closed]]"));
+
+    let load = |text: String| {
+        std::fs::write(&file, text).unwrap();
+        Loader::new().load(&file)
+    };
+    let map = load(format!("{text}[[closed]]\nat = [0, 0]\nside = \"east\"")).unwrap();
+    grid.set_closed((0, 0), Side::East, true).unwrap();
+    assert!(map.grid().closed_sides().eq(grid.closed_sides()));
+    let masks = folder.path().join("level.closed.npy");
+    assert_fails(map.save_field(&masks, &grid.field_from([(0, 0)]).unwrap()), &["is an input"]);
+    let small = "closed_masks = \"level.closed.npy\"\nfloors = [\"..\"]";
+    assert_fails(load(small.into()), &["line 1", "the masks are 30×20×2"]);
+    let mut bytes = std::fs::read(&masks).unwrap();
+    *bytes.last_mut().unwrap() = 16;
+    std::fs::write(&masks, bytes).unwrap();
+    assert_fails(load(text), &["29,19,1 is 16", "north 1"]);
+}
