@@ -31,7 +31,11 @@ def _packed(array: NDArray[Any], dtype: Any) -> NDArray[Any]:
 def _with_mask(value: Any) -> Any:
     """A masked array for one of Dask or pandas, whose gaps `np.asarray` would lose."""
     if isinstance(value, list | tuple):
-        is_of_arrays = value and not isinstance(value[0], np.ndarray | np.generic) and hasattr(value[0], "__array__")
+        is_of_arrays = (
+            value
+            and not isinstance(value[0], np.ndarray | np.generic)
+            and hasattr(value[0], "__array__")
+        )
         return [_with_mask(item) for item in value] if is_of_arrays else value
     if hasattr(value, "__dask_graph__"):
         value = value.compute()

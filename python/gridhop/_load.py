@@ -12,7 +12,13 @@ from ._types import Corners, FileName, Legend, Moves, Names, Step, Wrap
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-_NAME_LISTS = {"wall_layers", "wall_properties", "cost_properties", "side_properties", "warp_classes"}
+_NAME_LISTS = {
+    "wall_layers",
+    "wall_properties",
+    "cost_properties",
+    "side_properties",
+    "warp_classes",
+}
 
 
 class LoadOptions(TypedDict, total=False):

@@ -43,7 +43,10 @@ def test_a_masked_cell_is_not_picked():
 def test_keys_are_compared_as_the_array_holds_them(dtype, key, tmp_path):
     costs = np.array([[1, float(str(key).rstrip("."))]], dtype)
     np.save(tmp_path / "a.npy", costs)
-    for grid in Grid(costs, cells={key: "wall"}), gridhop.load(tmp_path / "a.npy", cells={key: WALL}):
+    for grid in (
+        Grid(costs, cells={key: "wall"}),
+        gridhop.load(tmp_path / "a.npy", cells={key: WALL}),
+    ):
         assert grid[0, 1] == WALL
 
 

@@ -105,6 +105,8 @@ fn tiled_maps_that_refer_to_themselves_or_to_nothing() {
 /// One strip of bytes, with further tags, and the offset of the next image.
 fn tiff(side: u32, data: &[u8], tags: &[(u16, u32)], next: u32) -> Vec<u8> {
     let usual = [(256, side), (257, side), (258, 8), (273, 200), (279, data.len() as u32)];
+    let usual: Vec<_> =
+        usual.into_iter().filter(|it| tags.iter().all(|tag| tag.0 != it.0)).collect();
     let mut file = b"II*\0\x08\0\0\0".to_vec();
     file.extend(((tags.len() + usual.len()) as u16).to_le_bytes());
     for (tag, value) in tags.iter().chain(&usual) {
@@ -133,14 +135,14 @@ fn rasters() {
         (tiff(16384, &[1], &[], 0), "cut short"),
         (tiff(16384, &zlib(&[1; 99]), &[(259, 8), (258, 64)], 0), "cut short"),
         (tiff(16384, &vec![0xFF; 1 << 19], &[(259, 5)], 0), "damaged"),
-        (tiff(16384, &endless_zstd(20), &[(259, 50000), (277, 9)], 0), "would unpack to"),
-        (tiff(2, &endless_zstd(20), &wide_tile, 0), "would unpack to"),
-        (tiff(2, &endless_zstd(20), &[(259, 50000)], 0), "more than its rows"),
+        (tiff(16384, &endless_zstd(20), &[(259, 50000), (277, 9)], 0), "more than the limit"),
+        (tiff(2, &endless_zstd(20), &wide_tile, 0), "more than the limit"),
+        (tiff(2, &endless_zstd(20), &[(259, 50000)], 0), "exceeds"),
         (tiff(4096, &endless_zstd(20)[..518], &[(259, 50000)], 0)[..600].into(), "cut short"),
-        (tiff(8192, &endless_zstd(20), &[(259, 50000)], 0), "more than its rows"),
-        (tiff(1, &[1], &[(278, 0)], 0), "out of range"),
+        (tiff(8192, &endless_zstd(20), &[(259, 50000)], 0), "exceeds"),
+        (tiff(1, &[1], &[(278, 0)], 0), "greater than zero"),
         (overlapping_strips(), "overlap"),
-        (tiff(1, &[1], &[], 8), "refers to itself"),
+        (tiff(1, &[1], &[], 8), "loop"),
     ] {
         assert_refused(&[("map.tif", &file)], cause);
     }

@@ -320,7 +320,6 @@ fn what_gdal_masks_is_a_wall_wherever_the_mask_is_kept() {
         &format!("{masked} --config GDAL_TIFF_INTERNAL_MASK NO"),
         &format!("{masked} -of COG"),
         "gdal_translate -q -a_nodata none -ot Byte -b 1 -b mask -co ALPHA=YES",
-        "gdal_translate -q -a_nodata none -ot Byte -b 1 -b 1 -b mask -co PHOTOMETRIC=MINISBLACK -colorinterp_3 alpha",
         "gdalwarp -q -dstalpha -dstnodata None -ot Float32 -wo INIT_DEST=7 -co INTERLEAVE=BAND",
         // These keep nodata, or the position too, in .aux.xml.
         "gdal_translate -q -co PROFILE=GeoTIFF",
@@ -332,6 +331,11 @@ fn what_gdal_masks_is_a_wall_wherever_the_mask_is_kept() {
         assert_eq!(costs(&map), expected, "{command}");
         assert_eq!(map.georeference().unwrap().transform()[0], 500_000.0, "{command}");
     }
+    let bench = Bench::whole();
+    bench.translate("-a_nodata none -ot Byte -b 1 -b mask");
+    let alpha = "<PAMRasterBand band='2'><ColorInterp>Alpha</ColorInterp></PAMRasterBand>";
+    fs::write(bench.file("in.tif.aux.xml"), format!("<PAMDataset>{alpha}</PAMDataset>")).unwrap();
+    assert_eq!(costs(&bench.load("in.tif")), expected);
 }
 
 #[test]
