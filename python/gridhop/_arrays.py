@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._bulk import as_array, aside
+from ._bulk import as_array, aside, listed
 from ._types import Cell, Cells, Costs, Legend, Pairs, Position, Positions, Shape
 
 _READ_AS_THEY_ARE = frozenset(map(np.dtype, ["u1", "i4", "i8", "f4", "f8"]))
@@ -113,13 +113,17 @@ def _whole_numbers(value: object, shape: Shape) -> NDArray[Any]:
     if isinstance(value, str) or not isinstance(value, Iterable):
         raise TypeError(f"a position is {_axes(shape)}, not {value!r}")
     if not isinstance(value, list | tuple) and not hasattr(value, "__array__"):
-        value = list(value)
-    value = _with_mask(value)
+        value = listed(value)
+    # The usual kinds have no mask, and a look for one would take longer than a short path.
+    is_plain = type(value) is np.ndarray or (
+        type(value) is list and bool(value) and type(value[0]) in (tuple, int)
+    )
+    value = value if is_plain else _with_mask(value)
     array = _as_array(value, "positions")
-    if (mask := _mask(value)) is not None:
+    if not is_plain and (mask := _mask(value)) is not None:
         if array.dtype.kind != "b":
             raise ValueError("some positions are masked or missing; leave those out")
-        array = array & ~mask
+        array = aside(array.size, functools.partial(np.where, mask, False, array))
     if array.dtype.kind not in "biu" and array.size:
         if array.dtype.kind == "O" and all(isinstance(item, int) for item in array.flat):
             raise IndexError(f"a position lies far outside the grid, whose shape is {shape}")
@@ -182,7 +186,7 @@ def selection(key: Any, shape: Shape) -> tuple[NDArray[np.int64], Shape]:
     """The cells that NumPy's indexing picks, by their place among all, and their shape."""
     key = _with_mask(key) if hasattr(key, "__array__") else key
     if isinstance(key, np.ma.MaskedArray):
-        key = key.filled(False)
+        key = aside(key.size, functools.partial(key.filled, False))
     if isinstance(key, list):
         key = _as_array(key, "the rows of a mask")
     if isinstance(key, np.ndarray) and key.dtype.kind != "b":

@@ -2,8 +2,9 @@
 
 import contextvars
 import io
+import itertools
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
@@ -48,6 +49,15 @@ def aside(size: int, work: Callable[[], _T]) -> _T:
     finally:
         # An exception's traceback would hold its own future, and so the arrays, in a cycle.
         answer = Future()
+
+
+def listed(items: Iterable[_T]) -> list[_T]:
+    """`list`, in parts."""
+    whole: list[_T] = []
+    rest = iter(items)
+    while part := list(itertools.islice(rest, _MANY_LISTED)):
+        whole += part
+    return whole
 
 
 def as_array(value: object) -> NDArray[Any]:

@@ -71,6 +71,7 @@ CALLS = [
     "linked.path((0, 0), last)",
     "grouped.path((0, 0), last, avoid=[last], closest=True)",
     "rough.path(tuples, last)",
+    "rough.path(iter(tuples), last)",
     "rough.path((0, 0), cells)",
     "rough.path_cost((0, 0), last, avoid=cells)",
     "rough.field_from((0, 0))",

@@ -83,9 +83,18 @@ impl Grid {
         if !is_large(count) {
             return self.edit(py, |grid| change(grid, &mut |_, _| ControlFlow::Continue(())));
         }
+        self.edit_a_copy(py, None, change)
+    }
+
+    fn edit_a_copy<R: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        progress: Option<&Py<PyAny>>,
+        change: impl FnOnce(&mut gridhop::Grid, Report<'_>) -> gridhop::Result<R> + Send + 'static,
+    ) -> PyResult<R> {
         self.map.hold(py, |map| {
             let (old, shape) = (Arc::clone(map), self.shape);
-            let (new, result) = aside(py, count, None, move |report| {
+            let (new, result) = aside(py, MANY, progress, move |report| {
                 let mut new = old.copy()?;
                 let result = change(new.grid_mut(), report).map_err(|error| shape.error(error))?;
                 Ok((new, result))
@@ -318,6 +327,12 @@ impl Grid {
 
     fn build_index(&self, threads: &Bound<'_, PyAny>, progress: Option<Py<PyAny>>) -> PyResult<()> {
         let (py, threads) = (threads.py(), count("threads", threads)?);
+        // An index that is there already would have to be copied, and is refreshed in place.
+        if is_large(self.shape.size.cells() as usize) && self.index_memory(py)? == 0 {
+            return self.edit_a_copy(py, progress.as_ref(), move |grid, report| {
+                grid.build_index_with(threads, report)
+            });
+        }
         self.map.edit(py, |map| {
             watched(py, progress.as_ref(), |report| {
                 map.grid_mut().build_index_with(threads, report).map_err(|e| self.shape.error(e))
