@@ -18,6 +18,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import gridhop
 
@@ -37,6 +38,12 @@ CALLS = [
     "Grid(digits, cells={1: 'start', 2: 'portal'})",
     "gridhop.load('floats.npy')",
     "gridhop.load('digits.txt')",
+    "gridhop.load('digits.csv')",
+    "gridhop.load('digits.png', cells={'0..': 1})",
+    "gridhop.load('digits.jpg', cells={'0..': 1})",
+    "gridhop.load('digits.tif')",
+    "gridhop.load('field.tif', cells={0: 0})",
+    "gridhop.load('linked.toml')",
     "gridhop.loads(text)",
     "pickle.dumps(rough)",
     "pickle.dumps(linked)",
@@ -120,6 +127,9 @@ def names(tmp_path_factory):
     text = np.pad(digits + ord("0"), [(0, 0), (0, 1)], constant_values=ord("\n")).tobytes()
     (folder / "digits.txt").write_bytes(text)
     np.save(folder / "floats.npy", floats)
+    np.savetxt(folder / "digits.csv", digits, "%d", ",")
+    for image in ["digits.png", "digits.jpg", "digits.tif"]:
+        Image.fromarray(digits).save(folder / image, compression="tiff_lzw")
     raster = gridhop.loads("ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 1\n1 1")
 
     walls = np.ones((n, n))
@@ -132,6 +142,8 @@ def names(tmp_path_factory):
         linked.add_link(cell, (cell[0], cell[1] // 2), cost=50)
     field, winding = rough.field_from((0, 0)), snake.field_from((0, 0))
     route, pickled = snake.path((0, 0), last), pickle.dumps(linked)
+    field.save(folder / "field.tif")
+    linked.save(folder / "linked.toml")
     return globals() | locals()
 
 
