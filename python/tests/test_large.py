@@ -197,7 +197,11 @@ def test_signals_are_noticed_within_half_a_second(call, names, record_property):
     assert float(wait) < 0.5
 
 
-@pytest.mark.parametrize("call", [call for call in CALLS if call.endswith(("png')", "toml')"))])
+# These take long enough to be caught in the act.
+@pytest.mark.parametrize(
+    "call",
+    ["linked.save('out/map.png')", "grouped.save('out/map.toml')", "field.save('out/field.csv')"],
+)
 def test_ctrl_c_leaves_no_file(call, names):
     answer, files = in_a_fork(names, lambda: longest_wait(call, names, stop_at_turn=1))
     assert (answer.splitlines()[-1], files) == ("KeyboardInterrupt", [])
