@@ -123,7 +123,8 @@ def _whole_numbers(value: object, shape: Shape) -> NDArray[Any]:
     if not is_plain and (mask := _mask(value)) is not None:
         if array.dtype.kind != "b":
             raise ValueError("some positions are masked or missing; leave those out")
-        array = aside(array.size, functools.partial(np.where, mask, False, array))
+        # True, and not masked.
+        array = aside(array.size, functools.partial(np.greater, array, mask))
     if array.dtype.kind not in "biu" and array.size:
         if array.dtype.kind == "O" and all(isinstance(item, int) for item in array.flat):
             raise IndexError(f"a position lies far outside the grid, whose shape is {shape}")
