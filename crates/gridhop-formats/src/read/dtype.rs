@@ -57,6 +57,15 @@ impl Dtype {
             (Kind::Signed, 2, false) => {
                 twos.iter().map(|&it| i16::from_le_bytes(it).into()).try_for_each(take)
             }
+            (Kind::Signed, 4, false) => {
+                fours.iter().map(|&it| i32::from_le_bytes(it).into()).try_for_each(take)
+            }
+            (Kind::Unsigned, 4, false) => {
+                fours.iter().map(|&it| u32::from_le_bytes(it).into()).try_for_each(take)
+            }
+            (Kind::Signed, 8, false) => {
+                eights.iter().map(|&it| i64::from_le_bytes(it) as f64).try_for_each(take)
+            }
             (Kind::Float, 4, false) => {
                 fours.iter().map(|&it| f32::from_le_bytes(it).into()).try_for_each(take)
             }
@@ -71,11 +80,10 @@ impl Dtype {
     #[inline]
     pub(super) fn number(self, item: &[u8]) -> f64 {
         let join = |bits: u128, byte: &u8| bits << 8 | u128::from(*byte);
-        let bits = match (self.big_endian, item.try_into(), item.try_into()) {
-            (true, ..) => item.iter().fold(0, join),
-            (_, Ok(four), _) => u32::from_le_bytes(four).into(),
-            (_, _, Ok(eight)) => u64::from_le_bytes(eight).into(),
-            _ => item.iter().rev().fold(0, join),
+        let bits = if self.big_endian {
+            item.iter().fold(0, join)
+        } else {
+            item.iter().rev().fold(0, join)
         };
         match (self.kind, self.size) {
             (Kind::Bool, _) => (bits != 0).into(),

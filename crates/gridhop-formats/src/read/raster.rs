@@ -11,6 +11,7 @@ use crate::value::{Number, Value, rounded};
 use crate::{Loader, Map, Result};
 
 pub(super) struct Raster<'a> {
+    #[cfg_attr(not(feature = "geotiff"), allow(dead_code))]
     pub(super) size: Size,
     cells: Cells<'a>,
     nodata: f64,

@@ -12,6 +12,7 @@ use std::cell::OnceCell;
 
 use crate::decode::is_blank;
 use crate::error::try_push;
+use crate::progress::Progress;
 use crate::{Error, Result};
 use numbers::Marks;
 pub(crate) use numbers::is_number;
@@ -27,6 +28,8 @@ pub(crate) struct Table<'a> {
     first_line: usize,
     pub(crate) separator: char,
     marks: OnceCell<Marks>,
+    /// Told of every field that is split, on whichever pass.
+    pub(crate) progress: Option<Progress<'a>>,
 }
 
 pub(crate) struct Row<'a> {
@@ -48,6 +51,7 @@ impl<'a> Table<'a> {
             first_line,
             separator,
             marks: OnceCell::new(),
+            progress: None,
         };
         // Excel's own way to name the separator.
         let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
@@ -63,8 +67,7 @@ impl<'a> Table<'a> {
     /// How many of the first rows fall apart into several numbers or characters, in fractions.
     fn fitness(&self) -> f64 {
         let end = (0..=self.text.len().min(1 << 18)).rfind(|&end| self.text.is_char_boundary(end));
-        let rows =
-            Rows { rest: &self.text[..end.unwrap_or(0)], line: 1, separator: self.separator };
+        let rows = Rows { rest: &self.text[..end.unwrap_or(0)], ..self.rows() };
         let rows = rows.take(SAMPLE_ROWS).map_while(Result::ok);
         let share = |row: Row| {
             let is_cell = |field: &&str| is_number(field) || is_one_char(field);
@@ -78,7 +81,12 @@ impl<'a> Table<'a> {
 
     /// Every row but blank lines. A row of separators alone is a row of empty fields.
     pub(crate) fn rows(&self) -> Rows<'a> {
-        Rows { rest: self.text, line: self.first_line, separator: self.separator }
+        Rows {
+            rest: self.text,
+            line: self.first_line,
+            separator: self.separator,
+            progress: self.progress,
+        }
     }
 
     /// The number in a field, if it holds one. It is an error if it could be two.
@@ -106,6 +114,7 @@ pub(crate) struct Rows<'a> {
     rest: &'a str,
     line: usize,
     separator: char,
+    progress: Option<Progress<'a>>,
 }
 
 impl<'a> Rows<'a> {
@@ -122,6 +131,7 @@ impl<'a> Rows<'a> {
                 Some(field) => field,
                 None => self.bare().into(),
             };
+            self.progress.map_or(Ok(()), |progress| progress.tick(8))?;
             try_push(&mut row.fields, field)?;
             self.skip_blanks();
             if self.rest.is_empty() || self.rest.starts_with('\n') {

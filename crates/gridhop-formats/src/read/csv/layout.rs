@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::is_word;
 use super::labels::Labels;
 use crate::error::try_push;
-use crate::progress::Progress;
 use crate::read::most_common;
 use crate::table::{Row, Table, is_number};
 use crate::value::Value;
@@ -75,11 +74,10 @@ impl Layout {
         self.lines.binary_search(&line).is_ok()
     }
 
-    pub(super) fn of(table: &Table, loader: &Loader, progress: Progress) -> Result<Self> {
+    pub(super) fn of(table: &Table, loader: &Loader) -> Result<Self> {
         let mut shapes = Vec::new();
         for row in table.rows() {
             let shape = Shape::of(&row?, table.separator);
-            progress.tick(8 * shape.fields)?;
             if !shape.comment {
                 try_push(&mut shapes, shape)?;
             }

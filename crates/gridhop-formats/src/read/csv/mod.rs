@@ -17,8 +17,9 @@ use layout::Layout;
 
 pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     let text = input.text()?;
-    let table = Table::new(&text);
-    let layout = Layout::of(&table, loader, input.progress)?;
+    let mut table = Table::new(&text);
+    table.progress = Some(input.progress);
+    let layout = Layout::of(&table, loader)?;
     let size = loader.check_size(layout.columns.len() as u64, layout.height as u64, 1)?;
     let mut cells = Cells::new(loader, size, input.progress)?;
     for row in table.rows() {

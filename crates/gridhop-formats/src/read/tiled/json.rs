@@ -22,16 +22,16 @@ pub(super) fn parse(text: &str, budget: &mut Budget) -> crate::Result<Node> {
 }
 
 /// Reads one value into the node that holds it.
-struct Member<'a> {
+struct Member<'a, 'p> {
     parent: &'a mut Node,
     key: &'a str,
     /// Whether the value is an item of the array under `key`.
     listed: bool,
     depth: usize,
-    budget: &'a mut Budget,
+    budget: &'a mut Budget<'p>,
 }
 
-impl Member<'_> {
+impl Member<'_, '_> {
     fn is_tile(&self) -> bool {
         self.listed && self.key == "data" && matches!(&*self.parent.tag, "layer" | "chunk")
     }
@@ -64,7 +64,7 @@ impl Member<'_> {
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Member<'_> {
+impl<'de> DeserializeSeed<'de> for Member<'_, '_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, reader: D) -> Result<(), D::Error> {
@@ -72,7 +72,7 @@ impl<'de> DeserializeSeed<'de> for Member<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for Member<'_> {
+impl<'de> Visitor<'de> for Member<'_, '_> {
     type Value = ();
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -92,6 +92,7 @@ impl<'de> Visitor<'de> for Member<'_> {
     }
 
     fn visit_u64<E: Error>(self, value: u64) -> Result<(), E> {
+        self.budget.progress.tick(1).map_err(E::custom)?;
         match u32::try_from(value) {
             Ok(gid) if self.is_tile() => try_push(&mut self.parent.gids, gid).map_err(E::custom),
             _ => self.scalar(value),

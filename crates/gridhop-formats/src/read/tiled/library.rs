@@ -10,31 +10,22 @@ use super::traits::Vocabulary;
 use super::tree::{Budget, Node};
 use crate::error::bad_input;
 use crate::input::Input;
-use crate::progress::Progress;
 use crate::{Error, ErrorKind, Result};
 
 /// The most bytes in all the tilesets and templates of one map.
 const MAX_BYTES: u64 = 256 << 20;
 
 pub(super) struct Library<'a> {
-    progress: Progress<'a>,
     pub(super) vocabulary: Vocabulary,
-    budget: Budget,
+    budget: Budget<'a>,
     bytes: u64,
     tilesets: HashMap<PathBuf, Rc<Tileset>>,
     templates: HashMap<PathBuf, Rc<Object>>,
 }
 
 impl<'a> Library<'a> {
-    pub(super) fn new(vocabulary: Vocabulary, budget: Budget, progress: Progress<'a>) -> Self {
-        Self {
-            progress,
-            vocabulary,
-            budget,
-            bytes: 0,
-            tilesets: HashMap::new(),
-            templates: HashMap::new(),
-        }
+    pub(super) fn new(vocabulary: Vocabulary, budget: Budget<'a>) -> Self {
+        Self { vocabulary, budget, bytes: 0, tilesets: HashMap::new(), templates: HashMap::new() }
     }
 
     /// Every file that was read.
@@ -87,7 +78,7 @@ impl<'a> Library<'a> {
     }
 
     fn parse(&mut self, path: &Path, kind: &str) -> Result<Node> {
-        let mut input = Input::open_referenced(path, self.progress)?;
+        let mut input = Input::open_referenced(path, self.budget.progress)?;
         // Files of the kernel's that never end claim to be empty.
         if input.len == 0 {
             return Err(bad_input!("the file is empty"));

@@ -37,7 +37,7 @@ use tree::{Budget, Node};
 use warps::Warps;
 
 pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
-    let mut budget = Budget::default();
+    let mut budget = Budget::new(input.progress);
     let root = Node::parse(&input.text()?, &mut budget)?;
     root.expect_kind("map")?;
     let layout = Layout::read(&root)?;
@@ -46,7 +46,7 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     if !is_infinite {
         loader.check_size(u64::from(declared.0), u64::from(declared.1), 1)?;
     }
-    let mut library = Library::new(Vocabulary::new(&loader.tiled_names), budget, input.progress);
+    let mut library = Library::new(Vocabulary::new(&loader.tiled_names), budget);
     let tilesets = library.tilesets(&root, input.folder())?;
     let layers = Layer::all(&root, &library.vocabulary)?;
 

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use super::{json, xml};
 use crate::Result;
 use crate::error::{bad_input, quoted};
+use crate::progress::Progress;
 
 /// How deep elements may nest. Each group of layers takes one level.
 const MAX_DEPTH: usize = 60;
@@ -114,13 +115,17 @@ pub(super) fn real(key: &str, text: &str) -> Result<f64> {
 }
 
 /// Counts what has been parsed, since a node takes far more memory than its text.
-#[derive(Default)]
-pub(super) struct Budget {
+pub(super) struct Budget<'a> {
+    pub(super) progress: Progress<'a>,
     elements: usize,
     attributes: usize,
 }
 
-impl Budget {
+impl<'a> Budget<'a> {
+    pub(super) fn new(progress: Progress<'a>) -> Self {
+        Self { progress, elements: 0, attributes: 0 }
+    }
+
     pub(super) fn add_element(&mut self, depth: usize) -> Result<()> {
         self.elements += 1;
         if depth > MAX_DEPTH {
@@ -128,7 +133,7 @@ impl Budget {
         } else if self.elements > MAX_ELEMENTS {
             Err(bad_input!("the map has more than {MAX_ELEMENTS} elements"))
         } else {
-            Ok(())
+            self.progress.tick(16)
         }
     }
 
@@ -137,6 +142,6 @@ impl Budget {
         if self.attributes > MAX_ATTRIBUTES {
             return Err(bad_input!("the map has more than {MAX_ATTRIBUTES} attributes"));
         }
-        Ok(())
+        self.progress.tick(16)
     }
 }
