@@ -134,11 +134,14 @@ impl Format {
         let after_brace = text.trim_start_matches(is_blank).strip_prefix('{');
         if matches!(words(&first).next(), Some("p1" | "p2" | "p3" | "p4" | "p5" | "p6"))
             && text.starts_with('P')
+            && words(&first).nth(1).is_none_or(|word| !word.starts_with(char::is_alphabetic))
         {
             Self::Pgm
         } else if keys(&["type", "height", "width"]) >= 2 {
             Self::MovingAi
-        } else if keys(&["ncols", "nrows", "cellsize", "north:", "rows:", "cols:"]) >= 2 {
+        } else if keys(&["ncols", "nrows", "cellsize"]) >= 2
+            || keys(&["north:", "south:", "cols:"]) == 3
+        {
             Self::Asc
         } else if keys(&["image:", "resolution:"]) >= 2 {
             Self::Ros
@@ -184,7 +187,7 @@ pub(crate) fn refuse_foreign(head: &[u8]) -> Result<()> {
         ),
         (starts(&[b"SQLite format"]), "a GeoPackage or SQLite database", RASTER),
         (starts(&[b"EHFA_HEADER"]), "an ERDAS Imagine raster", RASTER),
-        (starts(&[b"DSAA\n", b"DSAA\r", b"DSBB", b"DSRB"]), "a Surfer grid", RASTER),
+        (starts(&[b"DSAA\n", b"DSAA\r", b"DSRB\x04"]), "a Surfer grid", RASTER),
         (
             has(b'E', "samples") && starts(&[b"ENVI"]),
             "an ENVI header",
@@ -203,13 +206,19 @@ pub(crate) fn refuse_foreign(head: &[u8]) -> Result<()> {
         ),
         (starts(&[b"\xd0\xcf\x11\xe0"]), "an old Excel workbook", ARRAY),
         (
-            starts(&[b"MATLAB ", b"PAR1\x15", b"\x80\x04\x95", b"\x80\x05\x95"]),
+            starts(&[
+                b"MATLAB 5.0 MAT",
+                b"MATLAB 7.3 MAT",
+                b"PAR1\x15",
+                b"\x80\x04\x95",
+                b"\x80\x05\x95",
+            ]),
             "a MATLAB, Parquet or pickle file",
             ARRAY,
         ),
         (starts(&[b"\0\0\x27\x0a"]), "a shapefile", SHAPES),
         (has(b'{', "\"FeatureCollection\""), "GeoJSON", SHAPES),
-        (has(b'{', "\"LDtk"), "an LDtk project", "export it for Tiled, or as CSV"),
+        (has(b'{', "LDtk Project JSON"), "an LDtk project", "export it for Tiled, or as CSV"),
     ];
     known.iter().find(|it| it.0).map_or(Ok(()), |(_, name, mend)| {
         Err(Error::input(format!("this is {name}, which gridhop does not read")).with_mend(mend))

@@ -33,8 +33,7 @@ impl Beside {
         if self.transform.is_none() {
             self.read(input, &world_files(path), |this, text| {
                 let [xx, yx, xy, yy, x, y] = six_numbers(text.split_whitespace())?;
-                this.transform = Some(from_centres([x, xx, xy, y, yx, yy]));
-                Ok(())
+                this.place(from_centres([x, xx, xy, y, yx, yy]))
             });
         }
         if !self.system.is_known() {
@@ -103,11 +102,17 @@ impl Beside {
                 ("colorinterp", band @ 1..) if text.eq_ignore_ascii_case("alpha") => {
                     self.alpha_band = Some(band);
                 }
-                ("geotransform", _) => self.transform = Some(six_numbers(text.split(','))?),
+                ("geotransform", _) => self.place(six_numbers(text.split(','))?)?,
                 ("srs", _) => self.system = System::from_text(&text),
                 _ => {}
             }
         }
+    }
+
+    fn place(&mut self, transform: [f64; 6]) -> Result<()> {
+        Georeference::new(transform, (1, 1).into(), System::default())?;
+        self.transform = Some(transform);
+        Ok(())
     }
 
     /// Places the map, and says what could not be used.

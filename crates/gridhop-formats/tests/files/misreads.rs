@@ -103,3 +103,11 @@ fn many_closed_sides_are_kept_as_an_array_of_masks() {
     std::fs::write(&masks, bytes).unwrap();
     assert_fails(load(text), &["29,19,1 is 16", "north 1"]);
 }
+
+#[test]
+fn a_title_is_not_taken_for_the_header_of_another_format() {
+    for title in ["MATLAB output", "P1 P2", "Rows: two\nCols: two"] {
+        let map = Loader::new().read(format!("{title}\n11 12\n13 14\n15 16").as_bytes()).unwrap();
+        assert_eq!(rows(&map), [[11.0, 12.0], [13.0, 14.0], [15.0, 16.0]], "{title}");
+    }
+}

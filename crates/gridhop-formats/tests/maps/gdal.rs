@@ -373,6 +373,8 @@ fn files_beside_a_raster_place_it() {
     }
     fs::write(bench.file("in.tif.aux.xml"), "<PAMDataset><SRS>").unwrap();
     assert_noted(&bench.load("in.tif"), "in.tif.aux.xml is left out");
+    fs::write(bench.file("in.wld"), "0\n".repeat(6)).unwrap();
+    assert_noted(&bench.load("in.tif"), "in.wld is left out");
 }
 
 #[test]
@@ -405,6 +407,7 @@ fn every_suggested_command_does_what_it_says() {
         ("-a_scale 0.25", 0.25),
         ("-a_scale 0.25 -co PROFILE=GeoTIFF", 0.25),
         ("-co COMPRESS=LZMA", 1.0),
+        ("-co COMPRESS=LERC -co ENDIANNESS=BIG", 1.0),
         ("-ot Byte -b 1 -b 1 -b 1", 1.0),
         ("-of HFA", 1.0),
         ("-of VRT", 1.0),

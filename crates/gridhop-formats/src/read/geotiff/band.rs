@@ -1,6 +1,6 @@
 //! The samples of one band, a few strips or a row of tiles at a time.
 
-use tiff_reader::{Ifd, TiffError, TiffFile};
+use tiff_reader::{ByteOrder, Ifd, TiffError, TiffFile};
 
 use crate::error::bad_input;
 use crate::progress::Progress;
@@ -10,6 +10,7 @@ use crate::{Error, Loader, Result, Term};
 
 /// Blocks that are alike may share their bytes, which are then unpacked again and again.
 const MAX_SHARED_BYTES: u64 = 64 << 20;
+const LERC: u16 = 34887;
 const CONVERT: &str = "`gdal_translate -b 1 -ot Float64 -co TILED=YES IN.tif OUT.tif`";
 
 /// A block is a strip or a tile.
@@ -36,6 +37,13 @@ impl<'a> Band<'a> {
         let order = if cfg!(target_endian = "big") { ">" } else { "<" };
         let dtype = Dtype::parse(&format!("{order}{kind}{}", layout.bytes_per_sample))
             .map_err(|_| damaged(TiffError::UnsupportedBitsPerSample(layout.bits_per_sample)))?;
+        // GDAL and the library disagree on the order of these bytes.
+        if image.compression() == LERC
+            && file.byte_order() == ByteOrder::BigEndian
+            && dtype.size > 1
+        {
+            return Err(damaged(TiffError::InvalidImageLayout("big-endian LERC".into())));
+        }
         let strip = (image.width(), image.rows_per_strip().min(image.height()));
         let (block, offsets, lengths) = match image.tile_width().zip(image.tile_height()) {
             Some(tile) => (tile, image.tile_offsets(), image.tile_byte_counts()),

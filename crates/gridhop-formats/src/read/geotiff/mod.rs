@@ -44,7 +44,8 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     let mut raster = Raster::new(loader, size, band.dtype.float_bytes(), &input, &mut beside)?;
     let kind =
         |image: &Ifd| value(image, TAG_NEW_SUBFILE_TYPE).and_then(TagValue::as_u64).unwrap_or(0);
-    if let Some(mask) = others.iter().find(|image| kind(image) & (MASK | OVERVIEW) == MASK) {
+    let mut own = others.iter().take_while(|image| kind(image) & (MASK | OVERVIEW) != 0);
+    if let Some(mask) = own.find(|image| kind(image) & (MASK | OVERVIEW) == MASK) {
         apply_mask(&file, (mask, 0), &mut raster, loader, progress)?;
     }
     let is_alpha = |extra: &ExtraSample| {
