@@ -110,15 +110,16 @@ def _axes(shape: Shape) -> str:
 
 
 def _whole_numbers(value: object, shape: Shape) -> NDArray[Any]:
-    if isinstance(value, str) or not isinstance(value, Iterable):
-        raise TypeError(f"a position is {_axes(shape)}, not {value!r}")
-    if not isinstance(value, list | tuple) and not hasattr(value, "__array__"):
-        value = listed(value)
     # The usual kinds have no mask, and a look for one would take longer than a short path.
     is_plain = type(value) is np.ndarray or (
         type(value) is list and bool(value) and type(value[0]) in (tuple, int)
     )
-    value = value if is_plain else _with_mask(value)
+    if not is_plain:
+        if isinstance(value, str) or not isinstance(value, Iterable):
+            raise TypeError(f"a position is {_axes(shape)}, not {value!r}")
+        if not isinstance(value, list | tuple) and not hasattr(value, "__array__"):
+            return _whole_numbers(listed(value), shape)
+        value = _with_mask(value)
     array = _as_array(value, "positions")
     if not is_plain and (mask := _mask(value)) is not None:
         if array.dtype.kind != "b":

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 _T = TypeVar("_T")
+_LISTS = (list, tuple)
 
 # NumPy takes some milliseconds for this many numbers in an array, or in lists.
 _MANY = 1 << 21
@@ -64,12 +65,12 @@ def as_array(value: object) -> NDArray[Any]:
     """`np.asarray`, which holds the GIL for lists and so gets long ones in parts."""
     size, first = 1, value
     for _ in range(4):
-        if not isinstance(first, list | tuple) or not first:
+        if not isinstance(first, _LISTS) or not first:
             break
         size, first = size * len(first), first[0]
     if isinstance(first, np.ndarray):
         size *= first.size
-    if size < _MANY_LISTED or not isinstance(value, list | tuple):
+    if size < _MANY_LISTED or not isinstance(value, _LISTS):
         return np.asarray(value)
     rows = _MANY_LISTED * len(value) // size
     if rows == 0:
