@@ -67,6 +67,10 @@ impl<'a> Store<'a> {
     #[inline]
     pub(super) fn push(&mut self, cost: f64, code: Option<u8>) -> Result<()> {
         match code {
+            Some(code) if self.blocks.is_empty() && self.len < self.codes.capacity() => {
+                self.codes.push(code);
+                self.advance(1)
+            }
             Some(code) if self.blocks.is_empty() => self.push_codes(&[code]),
             _ => self.push_wide(cost),
         }

@@ -57,7 +57,7 @@ impl Tally {
     }
 
     /// The bucket that holds this value, or the empty one that would.
-    #[inline]
+    #[inline(always)]
     fn bucket(&self, value: Value) -> usize {
         let identity = value.identity();
         let hash = (identity.1 ^ identity.1 >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15);

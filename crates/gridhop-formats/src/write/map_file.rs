@@ -14,8 +14,10 @@ use crate::{Error, Map, Result};
 
 /// For costs that text maps have no character for. None needs an escape or has a meaning of its own.
 const SPARE_CHARS: &str = "~^%&+:;,!?$<>()/|_-=ABCDFHIJKLMNOPQRTUVWXYZ";
-/// More closed sides than this go into an array of masks.
-const MAX_LISTED_SIDES: usize = 1000;
+/// So few closed sides are not worth a second file.
+const FEW_SIDES: usize = 1000;
+/// About what a listed side takes, where an array of masks takes a byte a cell.
+const SIDE_BYTES: usize = 40;
 
 impl Map {
     /// Writes a `.toml` map file that loads as this map: costs, rules, portals, closed sides,
@@ -23,7 +25,7 @@ impl Map {
     ///
     /// The cells are drawn in the file. A map with too many different costs for that keeps them
     /// beside it: `level.toml` then has `level.costs.npy` as its source. Over 1,000 closed sides go
-    /// into `level.closed.npy`.
+    /// into `level.closed.npy`, if that is smaller.
     ///
     /// ```
     /// let map = gridhop_formats::Map::from(gridhop::Grid::filled((3, 2), 2.5)?);
@@ -75,7 +77,8 @@ impl Map {
             Some(alphabet) => Costs::Drawn(alphabet),
             None => Costs::In(beside("costs.npy")?),
         };
-        let has_many_sides = self.grid.closed_sides().nth(MAX_LISTED_SIDES).is_some();
+        let most_listed = FEW_SIDES.max(self.grid.size().cells() as usize / SIDE_BYTES);
+        let has_many_sides = self.grid.closed_sides().nth(most_listed).is_some();
         let masks = has_many_sides.then(|| beside("closed.npy")).transpose()?;
         let stage = |path, fill: &dyn Fn(&mut Watched<&mut atomic::Output>) -> Result<()>| {
             atomic::stage(path, &self.inputs, progress, |out| fill(&mut Watched(out, progress)))

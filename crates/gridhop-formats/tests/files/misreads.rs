@@ -97,7 +97,7 @@ fn many_closed_sides_are_kept_as_an_array_of_masks() {
     let masks = folder.path().join("level.closed.npy");
     assert_fails(map.save_field(&masks, &grid.field_from([(0, 0)]).unwrap()), &["is an input"]);
     let small = "closed_masks = \"level.closed.npy\"\nfloors = [\"..\"]";
-    assert_fails(load(small.into()), &["line 1", "the masks are 30×20×2"]);
+    assert_fails(load(small.into()), &["level.closed.npy", "the masks are 30×20×2"]);
     let mut bytes = std::fs::read(&masks).unwrap();
     *bytes.last_mut().unwrap() = 16;
     std::fs::write(&masks, bytes).unwrap();

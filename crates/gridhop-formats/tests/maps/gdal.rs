@@ -131,6 +131,8 @@ fn every_sample_type_and_arrangement_gives_one_answer() {
             "-ot {kind} -a_nodata 99 COMPRESS=LZW PREDICTOR=2 ENDIANNESS=BIG"
         ));
     }
+    let mixed = Bench::new(|random| random.u16(100..400).into());
+    mixed.assert_same_as_source("-ot Int16");
     for options in [
         "-ot Byte COMPRESS=PACKBITS",
         "-ot Byte NBITS=7",

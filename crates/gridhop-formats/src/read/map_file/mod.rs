@@ -6,11 +6,11 @@ mod node;
 use gridhop::{Grid, Portal, Size};
 
 use super::text;
-use crate::error::{try_push, zeroes};
+use crate::error::try_push;
 use crate::input::{Input, is_same_file};
 use crate::legend::check_cost;
 use crate::progress::Progress;
-use crate::{Error, Format, Loader, Map, Meaning, Result, TiledNames};
+use crate::{Error, Format, Loader, Map, Result, TiledNames};
 use document::Document;
 use node::Node;
 
@@ -70,7 +70,11 @@ pub(super) fn read(mut input: Input, flags: &Loader) -> Result<Map> {
         map.goals = goals;
     }
     add_portals(root, &mut map.grid, input.progress)?;
-    root.read("closed_masks", |node| read_masks(node, &input, &loader, &mut map))?;
+    if let Some(array) = root.read("closed_masks", |node| open(node, &input))? {
+        array.path.iter().for_each(|path| map.protect(path));
+        let masks = array.read_with(|array| super::npy::read_masks(array, &loader, size))?;
+        map.grid.set_closed_masks(&masks)?;
+    }
     for entry in root.read("closed", Node::items)?.into_iter().flatten() {
         input.progress.tick(64)?;
         close_side(entry, &mut map)?;
@@ -163,31 +167,6 @@ fn read_source(node: Node, referrer: &Input, loader: &Loader) -> Result<Map> {
     let format = map.format.map_or("", Format::name);
     map.details.insert(0, ("source", format!("{} ({format})", name.escape_debug())));
     Ok(map)
-}
-
-/// An array of the map's size, which holds the sum of each cell's closed sides.
-fn read_masks(node: Node, referrer: &Input, flags: &Loader, map: &mut Map) -> Result<()> {
-    let loader = Loader { max_cells: flags.max_cells, ..Loader::new() };
-    let loader = loader.format(Format::Npy).cell("0..", Meaning::Value)?;
-    let array = loader.read_input(open(node, referrer)?)?;
-    let (size, own) = (array.grid.size(), map.grid.size());
-    if size != own {
-        return Err(node.fail(
-            format!("the masks are {size}, but the map is {own}"),
-            "give one for each cell",
-        ));
-    }
-    let mut masks = zeroes(size.cells() as usize)?;
-    for (index, (mask, number)) in masks.iter_mut().zip(array.grid.costs()).enumerate() {
-        *mask = number as u8;
-        if f64::from(*mask) != number || *mask > 15 {
-            let fault = format!("the mask at {} is {number}", size.pos(index));
-            return Err(node.fail(fault, "add up north 1, east 2, south 4 and west 8"));
-        }
-        referrer.progress.tick(1)?;
-    }
-    map.inputs.extend(array.inputs);
-    Ok(map.grid.set_closed_masks(&masks)?)
 }
 
 fn read_floors(node: Node, loader: &Loader, progress: Progress) -> Result<Map> {

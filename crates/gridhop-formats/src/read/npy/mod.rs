@@ -20,6 +20,57 @@ use header::Header;
 const BLOCK: usize = 48 << 12;
 
 pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
+    let (header, dtype, size, surplus) = open(&mut input, loader)?;
+    let mut cells = Cells::new(loader, size, input.progress)?.with_floats_of(dtype.float_bytes());
+    let push = |bytes: &[u8]| match dtype.size {
+        1 => cells.push_bytes(bytes, |byte| Value::Number(dtype.number(&[byte]))),
+        _ => dtype.for_each(bytes, |number| cells.push(Value::Number(number))),
+    };
+    for_each_block(input, (&header, dtype, size), push)?;
+    let mut map = cells.finish(Rules::default())?;
+    map.details.push((
+        "array",
+        format!("{}{}", header.descr, if header.fortran_order { " in Fortran order" } else { "" }),
+    ));
+    if surplus > 0 {
+        map.warn(format!("the {surplus} bytes after the array are left out"));
+    }
+    if size.floors > 4 && size.height > 4 && (3..=4).contains(&size.width) {
+        map.warn(format!(
+            "the array is read as {} floors of {}×{}, not as an image with colour channels",
+            size.floors, size.width, size.height
+        ));
+    }
+    Ok(map)
+}
+
+/// Reads the closed sides of a map of this size: for each cell, the sum of their bits.
+pub(super) fn read_masks(mut input: Input, loader: &Loader, wanted: Size) -> Result<Vec<u8>> {
+    let (header, dtype, size, _) = open(&mut input, loader)?;
+    if size != wanted {
+        return Err(Error::input(format!("the masks are {size}, but the map is {wanted}")));
+    }
+    let mut masks = Vec::new();
+    masks.try_reserve_exact(size.cells() as usize)?;
+    for_each_block(input, (&header, dtype, size), |bytes| {
+        if dtype.size == 1 && bytes.iter().fold(0, |all, byte| all | byte) < 16 {
+            masks.extend_from_slice(bytes);
+            return Ok(());
+        }
+        dtype.for_each(bytes, |number| {
+            let mask = (0..16).find(|&mask| f64::from(mask) == number).ok_or_else(|| {
+                Error::input(format!("the mask at {} is {number}", size.pos(masks.len())))
+                    .with_mend("add up north 1, east 2, south 4 and west 8")
+            })?;
+            masks.push(mask);
+            Ok(())
+        })
+    })?;
+    Ok(masks)
+}
+
+/// The header, and the count of the bytes after the array.
+fn open(input: &mut Input, loader: &Loader) -> Result<(Header, Dtype, Size, u64)> {
     let header = Header::read(&mut input.reader)?;
     let dtype = Dtype::parse(&header.descr)?;
     let size = match header.shape[..] {
@@ -38,11 +89,16 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
         );
         return Err(Error::input(fault));
     }
-    let mut cells = Cells::new(loader, size, input.progress)?.with_floats_of(dtype.float_bytes());
-    let mut push = |bytes: &[u8]| match dtype.size {
-        1 => cells.push_bytes(bytes, |byte| Value::Number(dtype.number(&[byte]))),
-        _ => dtype.for_each(bytes, |number| cells.push(Value::Number(number))),
-    };
+    Ok((header, dtype, size, present - needed))
+}
+
+/// Hands over the items' bytes, x fastest.
+fn for_each_block(
+    input: Input,
+    (header, dtype, size): (&Header, Dtype, Size),
+    mut push: impl FnMut(&[u8]) -> Result<()>,
+) -> Result<()> {
+    let needed = size.cells() * dtype.size as u64;
     let mut data = input.reader.take(needed);
     if header.fortran_order {
         let mut bytes = Vec::new();
@@ -59,21 +115,7 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
             push(block)?;
         }
     }
-    let mut map = cells.finish(Rules::default())?;
-    map.details.push((
-        "array",
-        format!("{}{}", header.descr, if header.fortran_order { " in Fortran order" } else { "" }),
-    ));
-    if present > needed {
-        map.warn(format!("the {} bytes after the array are left out", present - needed));
-    }
-    if size.floors > 4 && size.height > 4 && (3..=4).contains(&size.width) {
-        map.warn(format!(
-            "the array is read as {} floors of {}×{}, not as an image with colour channels",
-            size.floors, size.width, size.height
-        ));
-    }
-    Ok(map)
+    Ok(())
 }
 
 /// Hands over items that lie floor fastest, then y, then x, in the opposite order.
