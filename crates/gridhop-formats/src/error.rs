@@ -221,18 +221,3 @@ impl From<std::collections::TryReserveError> for Error {
         gridhop::Error::OutOfMemory.into()
     }
 }
-
-/// `vec![0; count]` for lists that grow with the input.
-pub(crate) fn zeroes<T: Clone + Default>(count: usize) -> Result<Vec<T>> {
-    let mut list = Vec::new();
-    list.try_reserve_exact(count)?;
-    list.resize(count, T::default());
-    Ok(list)
-}
-
-/// `Vec::push` for lists that grow with the input: lack of memory is an error, not an abort.
-pub(crate) fn try_push<T>(list: &mut Vec<T>, item: T) -> Result<()> {
-    list.try_reserve(1)?;
-    list.push(item);
-    Ok(())
-}

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use crate::decode::{self, filled_lines, is_blank, words};
-use crate::error::quoted;
+use crate::error::{bad_input, quoted};
 use crate::input::Input;
 use crate::{Error, Loader, Result};
 
@@ -221,7 +221,7 @@ pub(crate) fn refuse_foreign(head: &[u8]) -> Result<()> {
         (has(b'{', "LDtk Project JSON"), "an LDtk project", "export it for Tiled, or as CSV"),
     ];
     known.iter().find(|it| it.0).map_or(Ok(()), |(_, name, mend)| {
-        Err(Error::input(format!("this is {name}, which gridhop does not read")).with_mend(mend))
+        Err(bad_input!("this is {name}, which gridhop does not read").with_mend(mend))
     })
 }
 
@@ -243,7 +243,7 @@ impl FromStr for Format {
         let mut all = Self::ALL.iter().copied();
         all.find(|format| format.name().eq_ignore_ascii_case(text)).ok_or_else(|| {
             let names: Vec<_> = Self::ALL.iter().map(|format| format.name()).collect();
-            Error::input(format!("{} is not a format", quoted(text)))
+            bad_input!("{} is not a format", quoted(text))
                 .with_mend(format!("write one of {}", names.join(", ")))
         })
     }

@@ -1,24 +1,25 @@
 //! A file or stream that is about to be read.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
+use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 
+use crate::memory::reserved;
 use crate::progress::{Progress, Watched};
 use crate::{Error, Result, decode};
 
 /// A stream has no length to check beforehand, and may never end.
 const MAX_STREAM_BYTES: u64 = 1 << 32;
 
-pub(crate) trait Source: BufRead + Seek {}
-impl<T: BufRead + Seek> Source for T {}
+pub(crate) trait Source: Read + Seek {}
+impl<T: Read + Seek> Source for T {}
 
 /// Bytes of known length, at their start.
 pub(crate) struct Input<'a> {
     /// `None` for a stream.
     pub(crate) path: Option<PathBuf>,
     pub(crate) len: u64,
-    pub(crate) reader: Watched<'a, Box<dyn Source>>,
+    pub(crate) reader: BufReader<Watched<'a, Box<dyn Source>>>,
     pub(crate) progress: Progress<'a>,
 }
 
@@ -31,7 +32,7 @@ impl<'a> Input<'a> {
             if !metadata.is_file() {
                 return Self::from_reader(file, progress);
             }
-            Ok(Self::new(BufReader::with_capacity(1 << 16, file), metadata.len(), progress))
+            Ok(Self::new(file, metadata.len(), progress))
         };
         let input = open().map_err(|error| error.in_file(path))?;
         Ok(Self { path: Some(path.to_owned()), ..input })
@@ -55,7 +56,9 @@ impl<'a> Input<'a> {
     }
 
     fn new(source: impl Source + 'static, len: u64, progress: Progress<'a>) -> Self {
-        Self { path: None, len, reader: Watched(Box::new(source), progress), progress }
+        let source: Box<dyn Source> = Box::new(source);
+        let reader = BufReader::with_capacity(1 << 16, Watched(source, progress));
+        Self { path: None, len, reader, progress }
     }
 
     /// The folder that names in this file are relative to.
@@ -73,8 +76,7 @@ impl<'a> Input<'a> {
 
     /// All of it, unchanged.
     pub(crate) fn bytes(&mut self) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        bytes.try_reserve_exact(self.len.try_into().unwrap_or(usize::MAX))?;
+        let mut bytes = reserved(self.len.try_into().unwrap_or(usize::MAX))?;
         self.reader.read_to_end(&mut bytes)?;
         Ok(bytes)
     }

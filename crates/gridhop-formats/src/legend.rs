@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use gridhop::MAX_COST;
 
-use crate::error::quoted;
+use crate::error::{bad_input, quoted};
 use crate::value::{Number, Value, rounded};
 use crate::{Error, Result};
 
@@ -50,7 +50,7 @@ pub(crate) fn check_cost(cost: f64) -> Result<f64> {
     if (0.0..=MAX_COST).contains(&cost) {
         Ok(cost + 0.0)
     } else {
-        Err(Error::input(format!("a cost must be from 0 to 1e15, not {}", Number(cost))))
+        Err(bad_input!("a cost must be from 0 to 1e15, not {}", Number(cost)))
     }
 }
 
@@ -66,7 +66,7 @@ impl FromStr for Meaning {
             "value" => Ok(Self::Value),
             other => match other.parse() {
                 Ok(cost) => Self::Cost(cost).checked(),
-                Err(_) => Err(Error::input(format!("{} is not a meaning", quoted(text)))
+                Err(_) => Err(bad_input!("{} is not a meaning", quoted(text))
                     .with_mend("write a cost, wall, start, goal, portal or value")),
             },
         }
@@ -187,13 +187,13 @@ impl Legend {
 
     pub(crate) fn add(&mut self, key: &str, meaning: Meaning) -> Result<()> {
         let parsed = Key::parse(key).ok_or_else(|| {
-            Error::input(format!("{} is not a legend key", quoted(key))).with_mend(
+            bad_input!("{} is not a legend key", quoted(key)).with_mend(
                 "write a character, a number, a colour #rrggbb, empty, \
                  or a rising range such as a..z, 2..9, 99.. or ..-1",
             )
         })?;
         if self.0.len() >= Self::MAX_ENTRIES {
-            let error = Error::input(format!("a legend has at most {} keys", Self::MAX_ENTRIES));
+            let error = bad_input!("a legend has at most {} keys", Self::MAX_ENTRIES);
             return Err(error.with_mend("name ranges, such as 2..9"));
         }
         self.0.push((parsed, meaning.checked()?));

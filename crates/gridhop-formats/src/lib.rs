@@ -23,6 +23,7 @@ mod input;
 mod legend;
 mod loader;
 mod map;
+mod memory;
 #[cfg(feature = "pictures")]
 mod picture;
 mod points;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use gridhop::{Corners, MAX_CELLS, Moves, Rules, Size, Step, Wrap};
 
 use crate::cells::Cells;
-use crate::error::quoted;
+use crate::error::{bad_input, quoted};
 use crate::input::Input;
 use crate::legend::Legend;
 use crate::progress::{Progress, unwatched};
@@ -244,7 +244,7 @@ impl Loader {
     }
 
     /// A bound on what a file unpacks to, which rises with the limit on cells but never falls.
-    #[cfg(any(feature = "geotiff", feature = "tiled"))]
+    #[cfg(any(feature = "geotiff", feature = "jpeg", feature = "tiled"))]
     pub(crate) fn work_limit(&self) -> u64 {
         self.max_cells.unwrap_or(0).clamp(DEFAULT_MAX_CELLS, MAX_CELLS)
     }
@@ -259,9 +259,9 @@ impl Loader {
         let floors = if floors == 1 { String::new() } else { format!("×{floors}") };
         let size = format!("{width}×{height}{floors}");
         if cells == 0 {
-            return Err(Error::input(format!("the map has no cells: its size is {size}")));
+            return Err(bad_input!("the map has no cells: its size is {size}"));
         }
-        let error = Error::input(format!("a map of {size} is over the limit of {limit} cells"));
+        let error = bad_input!("a map of {size} is over the limit of {limit} cells");
         Err(error.with_mend(if cells <= MAX_CELLS {
             phrase("if that size is right, raise the limit: ") + Term::set("max_cells", &cells)
         } else {

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use gridhop::Pos;
 
-use crate::error::try_push;
 use crate::input::Input;
+use crate::memory::try_push;
 use crate::progress::{Progress, unwatched};
 use crate::table::Schema;
 use crate::{Error, Map, Result};

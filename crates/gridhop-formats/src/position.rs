@@ -3,10 +3,10 @@
 use gridhop::Pos;
 
 use crate::decode::{is_blank, narrow};
-use crate::error::quoted;
+use crate::error::{bad_input, quoted};
 use crate::value::Number;
 use crate::wording::phrase;
-use crate::{Error, Map, Result, Term};
+use crate::{Map, Result, Term};
 
 impl Map {
     /// The cell that `x,y` or `x,y,floor` names.
@@ -26,7 +26,7 @@ impl Map {
         let numbers = inside.split(',').map(|part| part.trim_matches(is_blank).parse().ok());
         match numbers.collect::<Option<Vec<f64>>>() {
             Some(numbers) if matches!(numbers.len(), 2 | 3) => self.locate(&numbers),
-            _ => Err(Error::input(format!("{} is not a position", quoted(text)))
+            _ => Err(bad_input!("{} is not a position", quoted(text))
                 .with_mend("write x,y or x,y,floor, as in 3,4")),
         }
     }
@@ -57,7 +57,7 @@ impl Map {
                 } else {
                     "is no column, row or floor of"
                 };
-                Error::input(format!("{} {fault} this {size} map", Number(number)))
+                bad_input!("{} {fault} this {size} map", Number(number))
                     .with_mend("positions are whole numbers, counted from 0 at the top left")
             })?;
         }

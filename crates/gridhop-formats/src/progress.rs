@@ -1,9 +1,10 @@
 //! Progress and cancelling, for whatever reads or writes for long.
 
 use std::cell::{Cell, RefCell};
-use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::ControlFlow;
 
+use crate::memory::check_room;
 use crate::{Error, Result};
 
 /// The work in all. Bytes, rows and cells have no common unit, so work is counted in shares.
@@ -16,6 +17,10 @@ const STRIDE: usize = 1 << 17;
 pub(crate) struct Progress<'a> {
     state: &'a State,
     callback: &'a dyn Fn(u64, u64) -> ControlFlow<()>,
+    /// Where this part of the work starts, and how long it is, as shares of the whole.
+    span: (f64, f64),
+    /// The bytes that must be free whenever the callback is called.
+    headroom: usize,
 }
 
 #[derive(Default)]
@@ -38,7 +43,8 @@ impl Progress<'_> {
     ) -> Result<T> {
         let (state, callback) = (State::default(), RefCell::new(callback));
         let callback = |done, all| callback.borrow_mut()(done, all);
-        let result = work(Progress { state: &state, callback: &callback });
+        let result =
+            work(Progress { state: &state, callback: &callback, span: (0.0, 1.0), headroom: 0 });
         if state.cancelled.get() {
             return Err(gridhop::Error::Cancelled.into());
         }
@@ -48,17 +54,29 @@ impl Progress<'_> {
 
     /// Says that `done` of `all` cells or rows are through. The count told never falls.
     pub(crate) fn report(self, done: u64, all: u64) -> Result<()> {
-        let share = (done as f64 / all.max(1) as f64 * WHOLE as f64) as u64;
+        let share = self.span.0 + self.span.1 * done as f64 / all.max(1) as f64;
+        let share = (share * WHOLE as f64) as u64;
         self.state.done.set(self.state.done.get().max(share.min(WHOLE - 1)));
         self.tell()
     }
 
-    /// For work that takes a callback of its own.
+    /// As `report`, but only now and then. The last `new` cells have come since the last call.
+    #[inline]
+    pub(crate) fn advance(self, new: usize, done: usize, all: usize) -> Result<()> {
+        if done % (STRIDE / 2) < new { self.report(done as u64, all as u64) } else { Ok(()) }
+    }
+
+    /// For one of `count` equal parts of this work.
     #[cfg(feature = "pictures")]
-    pub(crate) fn callback(self) -> impl FnMut(u64, u64) -> ControlFlow<()> {
-        move |done, all| {
-            self.report(done, all).map_or(ControlFlow::Break(()), ControlFlow::Continue)
-        }
+    pub(crate) fn part(self, index: usize, count: usize) -> Self {
+        let length = self.span.1 / count as f64;
+        Self { span: (self.span.0 + length * index as f64, length), ..self }
+    }
+
+    /// For work that takes up to so much memory between two reports, and cannot be refused it.
+    #[cfg(feature = "pictures")]
+    pub(crate) fn with_headroom(self, headroom: usize) -> Self {
+        Self { headroom, ..self }
     }
 
     /// Counts bytes or cells of work that has no known share of the whole, to let it be cancelled.
@@ -76,7 +94,7 @@ impl Progress<'_> {
             return Err(gridhop::Error::Cancelled.into());
         }
         untold.set(0);
-        Ok(())
+        check_room(self.headroom)
     }
 }
 
@@ -102,19 +120,6 @@ impl<R: Read> Read for Watched<'_, R> {
     }
 }
 
-impl<R: BufRead> BufRead for Watched<'_, R> {
-    fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        self.tick(0)?;
-        self.0.fill_buf()
-    }
-
-    fn consume(&mut self, count: usize) {
-        // A refusal lasts, so the next `fill_buf` returns it.
-        _ = self.tick(count);
-        self.0.consume(count);
-    }
-}
-
 impl<S: Seek> Seek for Watched<'_, S> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.0.seek(to)
@@ -122,7 +127,6 @@ impl<S: Seek> Seek for Watched<'_, S> {
 }
 
 impl<W: Write> Write for Watched<'_, W> {
-    #[inline]
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.tick(bytes.len())?;
         self.0.write(&bytes[..bytes.len().min(16 * STRIDE)])

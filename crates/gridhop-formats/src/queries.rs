@@ -6,8 +6,9 @@ use std::path::Path;
 use gridhop::Pos;
 
 use crate::decode::{filled_lines, words};
-use crate::error::{quoted, try_push};
+use crate::error::{bad_input, quoted};
 use crate::input::Input;
+use crate::memory::try_push;
 use crate::progress::{Progress, unwatched};
 use crate::table::Schema;
 use crate::{Error, Map, Result};
@@ -137,8 +138,7 @@ impl Queries {
             && !is_number(&first[1])
             && first[first.len() - 5..].iter().all(is_number);
         if versioned && first[1].parse() != Ok(1.0) {
-            let error =
-                Error::input(format!("scenarios of version {} are not supported", first[1]));
+            let error = bad_input!("scenarios of version {} are not supported", first[1]);
             return Err(error
                 .with_mend("only version 1 is")
                 .at_line(lines.peek().map_or(1, |l| l.0)));

@@ -11,12 +11,14 @@ use std::collections::BTreeMap;
 
 use gridhop::{MAX_COST, Portal, Pos, Rules, Size, WALL};
 
-use crate::error::try_push;
+use crate::error::bad_input;
 use crate::legend::check_cost;
+use crate::memory::try_push;
 use crate::progress::Progress;
 use crate::value::Value;
-use crate::{Error, Loader, Map, Meaning, Result};
+use crate::{Loader, Map, Meaning, Result};
 use store::Store;
+pub(crate) use store::WALL_CODE;
 pub(crate) use tally::ValueCount;
 use tally::{Known, Tally};
 
@@ -211,7 +213,7 @@ impl<'a> Cells<'a> {
     pub(crate) fn finish(self, default_rules: Rules) -> Result<Map> {
         let (found, size) = (self.store.len(), self.size);
         if (found as u64) < size.cells() {
-            return Err(Error::input(format!("the data ends after {found} cells of a {size} map")));
+            return Err(bad_input!("the data ends after {found} cells of a {size} map"));
         }
         let jump_cost = check_cost(self.loader.jump_cost.unwrap_or(0.0))
             .map_err(|error| error.about("the jump cost"))?;

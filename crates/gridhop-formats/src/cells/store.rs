@@ -4,15 +4,15 @@ use std::collections::HashMap;
 
 use gridhop::{Grid, Size, WALL};
 
-use crate::error::try_push;
+use crate::Result;
+use crate::error::bad_input;
+use crate::memory::{reserved, try_push};
 use crate::progress::Progress;
-use crate::{Error, Result};
 
 /// Wide costs lie in blocks, so that each is freed as the grid takes it over.
 const BLOCK: usize = 1 << 20;
-/// The cells between two reports of progress.
-const STRIDE: usize = 1 << 16;
-const WALL_CODE: u8 = u8::MAX;
+/// The code of a wall. Grids take it quickest, with every other cell's cost as its code.
+pub(crate) const WALL_CODE: u8 = u8::MAX;
 
 pub(super) struct Store<'a> {
     progress: Progress<'a>,
@@ -95,8 +95,7 @@ impl<'a> Store<'a> {
         match self.blocks.last_mut() {
             Some(block) if block.len() < block.capacity() => block.push(cost),
             _ => {
-                let mut block = Vec::new();
-                block.try_reserve_exact(self.room_for(1, BLOCK)?)?;
+                let mut block = reserved(self.room_for(1, BLOCK)?)?;
                 block.push(cost);
                 try_push(&mut self.blocks, block)?;
             }
@@ -107,20 +106,14 @@ impl<'a> Store<'a> {
     #[inline]
     fn advance(&mut self, cells: usize) -> Result<()> {
         self.len += cells;
-        if self.len % STRIDE < cells {
-            self.progress.report(self.len as u64, self.total as u64)?;
-        }
-        Ok(())
+        self.progress.advance(cells, self.len, self.total)
     }
 
     /// How many more cells to make room for: `wanted`, but never past the end of the map.
     fn room_for(&self, needed: usize, wanted: usize) -> Result<usize> {
         let left = self.total - self.len;
         if needed > left {
-            return Err(Error::input(format!(
-                "the data has more than the map's {} cells",
-                self.total
-            )));
+            return Err(bad_input!("the data has more than the map's {} cells", self.total));
         }
         Ok(wanted.max(needed).min(left))
     }

@@ -2,8 +2,9 @@
 
 use gridhop::{Grid, Portal, Pos, Size, WALL};
 
-use super::format::{ContestFormat, WALL_CODE};
+use super::format::ContestFormat;
 use crate::Result;
+use crate::cells::WALL_CODE;
 use crate::loader::DEFAULT_MAX_CELLS;
 
 /// The cost of each code.

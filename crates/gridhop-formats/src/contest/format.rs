@@ -3,11 +3,9 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
+use crate::cells::WALL_CODE;
 use crate::error::quoted;
 use crate::{Error, Result};
-
-/// The code of a wall. Every other cell's code is its cost, which is what grids take quickest.
-pub(super) const WALL_CODE: u8 = 255;
 
 /// The input format of a contest problem. It parses from, and displays as, its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -6,11 +6,12 @@ use gridhop::{Field, Grid, Pos, Side};
 
 use super::colour::{self, Colour};
 use super::layout::{Layout, Stagger};
-use super::meter::{Meter, filled};
 use super::scale::{Scale, Survey, number};
 use super::scene::{Anchor, Bitmap, Item, Lettering, Outline, Pen, Point, Scene, point};
-use super::{font, route};
+use super::{STAGES, font, route};
 use crate::Result;
+use crate::memory::filled;
+use crate::progress::Progress;
 
 /// Cells of this many pixels are outlined, and of this many have their number written in them.
 const OUTLINED: f32 = 10.0;
@@ -35,31 +36,32 @@ pub(super) fn draw(
     grid: &Grid,
     field: Option<&Field>,
 ) -> Result<Shown> {
+    let [surveying, colouring] = [0, 1].map(|stage| scene.progress.part(stage, STAGES));
     let mut survey = Survey::new(grid.size().cells());
-    each_run(grid, field, &mut scene.meter, |_, _, values| survey.add(values))?;
+    each_run(grid, field, surveying, |_, _, values| survey.add(values))?;
     let scale = if field.is_some() { survey.heat_scale() } else { survey.terrain_scale() };
     let mut shown = Shown { scale, walls: false, unreached: false };
 
     if layout.cells_are_shapes() {
         let mut cells = Vec::new();
-        each_cell(grid, field, &mut scene.meter, &mut shown, |cell| cells.push(cell))?;
+        each_cell(grid, field, colouring, &mut shown, |cell| cells.push(cell))?;
         draw_shapes(scene, layout, &cells);
         draw_numbers(scene, layout, &cells, field.is_some());
         draw_closed_sides(scene, layout, grid)?;
     } else {
         let mut blend = Blend::new(layout)?;
         let mut floor = (0, layout.floor_corner(0));
-        each_cell(grid, field, &mut scene.meter, &mut shown, |Cell { pos, colour, .. }| {
+        each_cell(grid, field, colouring, &mut shown, |Cell { pos, colour, .. }| {
             if pos.floor != floor.0 {
                 floor = (pos.floor, layout.floor_corner(pos.floor));
             }
             blend.add(floor.1 + layout.offset(pos.x.into(), pos.y.into()), layout.pitch, colour);
         })?;
         for (pos, side) in closed_sides(layout, grid) {
-            scene.meter.advance(1)?;
+            scene.advance(1)?;
             let out = outward(side);
-            let edge = point(out.x * layout.pitch.x, out.y * layout.pitch.y) * 0.5;
-            let along = point(out.y.abs() * layout.pitch.x, out.x.abs() * layout.pitch.y);
+            let edge = out * layout.pitch * 0.5;
+            let along = out.yx().abs() * layout.pitch;
             blend.add(layout.centre(pos) + edge, along, colour::WALL);
         }
         scene.items.push(Item::Bitmap(blend.finish()?));
@@ -71,7 +73,7 @@ pub(super) fn draw(
 fn each_run(
     grid: &Grid,
     field: Option<&Field>,
-    meter: &mut Meter<'_>,
+    progress: Progress,
     mut visit: impl FnMut(Pos, &[f64], &[f64]),
 ) -> Result<()> {
     const LONGEST: usize = 1 << 16;
@@ -81,7 +83,7 @@ fn each_run(
     for row in 0..size.height as usize * size.floors as usize {
         for x in (0..width).step_by(LONGEST) {
             let (first, len) = (row * width + x, LONGEST.min(width - x));
-            meter.advance(len)?;
+            progress.advance(len, first + len, size.cells() as usize)?;
             costs.clear();
             costs.extend(all_costs.by_ref().take(len));
             values.resize(len, 0.0);
@@ -103,11 +105,11 @@ fn each_run(
 fn each_cell(
     grid: &Grid,
     field: Option<&Field>,
-    meter: &mut Meter<'_>,
+    progress: Progress,
     shown: &mut Shown,
     mut visit: impl FnMut(Cell),
 ) -> Result<()> {
-    each_run(grid, field, meter, |first, costs, values| {
+    each_run(grid, field, progress, |first, costs, values| {
         for (x, (cost, &value)) in (first.x..).zip(costs.iter().zip(values)) {
             let colour = if value.is_finite() {
                 shown.scale.colour(value)
@@ -218,7 +220,7 @@ fn draw_closed_sides(scene: &mut Scene, layout: &Layout, grid: &Grid) -> Result<
         scene.advance(1)?;
         let out = outward(side) * (layout.cell / 2.0);
         let middle = layout.centre(pos) + out;
-        bars.line([middle + out.turned(), middle - out.turned()]);
+        bars.line([middle + out.rot90(), middle - out.rot90()]);
         let (dx, dy) = step(side);
         let facing = route::wrapped(layout.size, pos, dx.into(), dy.into());
         if !closed.contains(&(facing, (-dx, -dy))) {

@@ -72,12 +72,12 @@ impl Layout {
     pub(super) fn new(size: Size, moves: Moves) -> Layout {
         let stagger = Stagger::of(moves);
         let (pitch, overhang) = stagger.pitch_and_overhang();
-        let floor = point(size.width as f32 * pitch.x, size.height as f32 * pitch.y) + overhang;
+        let floor = point(size.width as f32, size.height as f32) * pitch + overhang;
         let titled = size.floors <= MOST_TITLED_FLOORS;
         let spaced = if titled { floor } else { floor + point(1.0, 1.0) };
         let floors_across = floors_across(size.floors, spaced);
         let count = point(floors_across as f32, size.floors.div_ceil(floors_across) as f32);
-        let longest = (spaced.x * count.x).max(spaced.y * count.y);
+        let longest = (spaced * count).max_elem();
         let cell = cell_pixels(longest, size.floors);
         let zoom = (cell * longest / 1200.0).max(1.0);
 
@@ -87,11 +87,9 @@ impl Layout {
         } else {
             point(cell, cell)
         };
-        let whole = |pixels: f32| if titled { pixels.ceil() } else { pixels };
-        let floor_extent = point(whole(floor.x * scale.x), whole(floor.y * scale.y));
-        let gap = if titled { point((36.0 * zoom).round(), (56.0 * zoom).round()) } else { scale };
-        let extent =
-            point((floor_extent.x + gap.x) * count.x, (floor_extent.y + gap.y) * count.y) - gap;
+        let floor_extent = if titled { (floor * scale).ceil() } else { floor * scale };
+        let gap = if titled { (point(36.0, 56.0) * zoom).round() } else { scale };
+        let extent = (floor_extent + gap) * count - gap;
 
         let digits = size.height.max(100).ilog10() as f32 + 1.0;
         let margin = ((22.0 + 7.0 * digits) * zoom).round();
@@ -101,7 +99,7 @@ impl Layout {
             size,
             stagger,
             cell,
-            pitch: point(pitch.x * scale.x, pitch.y * scale.y),
+            pitch: pitch * scale,
             zoom,
             corner: point(((width - extent.x) / 2.0).round(), (heading * zoom).round()),
             extent,
@@ -120,8 +118,7 @@ impl Layout {
 
     pub(super) fn floor_corner(&self, floor: u32) -> Point {
         let (column, row) = (floor % self.floors_across, floor / self.floors_across);
-        let step = self.floor_extent + self.gap;
-        self.corner + point(column as f32 * step.x, row as f32 * step.y)
+        self.corner + point(column as f32, row as f32) * (self.floor_extent + self.gap)
     }
 
     pub(super) fn centre(&self, pos: Pos) -> Point {
@@ -137,7 +134,7 @@ impl Layout {
             Stagger::Rows(parity) => point(shift(y, parity), 2.0 / 3.0),
             Stagger::Columns(parity) => point(2.0 / 3.0, shift(x, parity)),
         };
-        point((x as f32 + within.x) * self.pitch.x, (y as f32 + within.y) * self.pitch.y)
+        (point(x as f32, y as f32) + within) * self.pitch
     }
 
     /// From a hexagon's centre to its corners.

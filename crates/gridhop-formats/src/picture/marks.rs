@@ -6,10 +6,11 @@ use gridhop::{Grid, PortalKind, Pos};
 
 use super::colour::{self, Colour};
 use super::layout::Layout;
-use super::meter::room;
+
 use super::route::Arcs;
 use super::scene::{Anchor, Lettering, Outline, PART, Pen, Point, Scene};
 use crate::Result;
+use crate::memory::check_room;
 
 /// More links than this would be a tangle, so only their ends are marked.
 const MOST_LINK_ARCS: usize = 24;
@@ -87,7 +88,7 @@ impl<'a> Spots<'a> {
     fn claim(&mut self, scene: &mut Scene, cells: &[Pos]) -> Result<Vec<Point>> {
         let (spacing, mut centres) = (self.radius * 2.0, Vec::new());
         for centre in cells.iter().map(|&pos| self.layout.centre(pos)) {
-            scene.meter.advance(1)?;
+            scene.advance(1)?;
             if self.taken.insert(((centre.x / spacing) as u32, (centre.y / spacing) as u32)) {
                 centres.push(centre);
             }
@@ -131,7 +132,7 @@ impl Portals {
     ) -> Result<Portals> {
         // The grid lists its portals as copies, and cannot report a lack of memory for them.
         let (count, cells) = grid.portal_counts();
-        room(count * size_of::<usize>() + cells * size_of::<Pos>())?;
+        check_room(count * size_of::<usize>() + cells * size_of::<Pos>() + super::HEADROOM)?;
         let links = grid.portals().filter(|(_, portal)| portal.kind() != PortalKind::Group);
         let links = links.take(MOST_LINK_ARCS + 1).count();
         let mut spots = Spots::new(layout, cells, 6.0);

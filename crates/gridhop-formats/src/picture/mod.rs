@@ -7,7 +7,6 @@ mod frame;
 mod key;
 mod layout;
 mod marks;
-mod meter;
 mod png;
 mod route;
 mod scale;
@@ -22,15 +21,20 @@ use std::ops::ControlFlow;
 
 use gridhop::{Field, Grid, Moves, Outcome, Path, Pos, Wrap};
 
-use crate::{Error, Map, Result};
+use crate::error::bad_input;
+use crate::progress::{Progress, unwatched};
+use crate::{Map, Result};
 use key::Key;
 use layout::Layout;
 use marks::{Mark, Portals};
-use meter::Meter;
 use scene::Scene;
 
 /// A heading shrinks to fit, and this many letters cannot be read.
 const LONGEST_TITLE: usize = 1000;
+/// More than is allocated between two reports. `tiny-skia` cannot report a lack of memory.
+const HEADROOM: usize = 16 << 20;
+/// The work has three parts: a survey of the cells, their colouring, and the writing.
+const STAGES: usize = 3;
 
 /// A picture of a grid, with a path or a field on it if you wish.
 ///
@@ -107,7 +111,7 @@ impl<'a> Picture<'a> {
     /// # Errors
     /// If `out` fails, or the path, the field or a marked cell does not fit the grid.
     pub fn write_png(&self, out: impl Write) -> Result<()> {
-        self.write_png_with(out, |_, _| ControlFlow::Continue(()))
+        self.write_png_with(out, unwatched)
     }
 
     /// As [`write_png`](Self::write_png), and calls `progress` often with the work done and the work
@@ -118,9 +122,9 @@ impl<'a> Picture<'a> {
     pub fn write_png_with(
         &self,
         out: impl Write,
-        mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+        progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<()> {
-        png::write(self.scene(&mut progress)?, out)
+        Progress::watch(progress, |progress| self.png(out, progress))
     }
 
     /// Writes the picture as SVG. Cells under six pixels across are embedded as a bitmap.
@@ -128,7 +132,7 @@ impl<'a> Picture<'a> {
     /// # Errors
     /// If `out` fails, or the path, the field or a marked cell does not fit the grid.
     pub fn write_svg(&self, out: impl Write) -> Result<()> {
-        self.write_svg_with(out, |_, _| ControlFlow::Continue(()))
+        self.write_svg_with(out, unwatched)
     }
 
     /// As [`write_svg`](Self::write_svg), with `progress` as in [`write_png_with`](Self::write_png_with).
@@ -138,23 +142,26 @@ impl<'a> Picture<'a> {
     pub fn write_svg_with(
         &self,
         out: impl Write,
-        mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+        progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<()> {
-        let mut out = io::BufWriter::new(out);
-        svg::write(self.scene(&mut progress)?, &mut out)?;
-        Ok(out.flush()?)
+        Progress::watch(progress, |progress| self.svg(out, progress))
     }
 
-    fn scene<'p>(
-        &self,
-        progress: &'p mut dyn FnMut(u64, u64) -> ControlFlow<()>,
-    ) -> Result<Scene<'p>> {
+    pub(crate) fn png(&self, out: impl Write, progress: Progress) -> Result<()> {
+        png::write(&self.scene(progress)?, out)
+    }
+
+    pub(crate) fn svg(&self, out: impl Write, progress: Progress) -> Result<()> {
+        svg::write(&self.scene(progress)?, io::BufWriter::new(out))
+    }
+
+    fn scene<'p>(&self, progress: Progress<'p>) -> Result<Scene<'p>> {
         let layout = Layout::new(self.grid.size(), self.grid.rules().moves);
         let route = self.path.map_or(&[][..], Path::cells);
         let jumps = self.path.map_or(&[][..], Path::jumps);
-        let marked = route.len() + self.starts.len() + self.goals.len();
-        let mut meter = Meter::new(progress, 2 * (self.grid.size().cells() + marked as u64));
-        self.check(&mut meter)?;
+        let progress = progress.with_headroom(HEADROOM);
+        progress.report(0, 1)?;
+        self.check(progress)?;
         let ends = [
             (Mark::Start, "start", ends_of(&self.starts, route.first())),
             (
@@ -164,7 +171,8 @@ impl<'a> Picture<'a> {
             ),
         ];
 
-        let mut scene = Scene { width: layout.width as u32, height: 0, items: Vec::new(), meter };
+        let mut scene =
+            Scene { width: layout.width as u32, height: 0, items: Vec::new(), progress };
         let shown = cells::draw(&mut scene, &layout, self.grid, self.field)?;
         frame::draw_heading(&mut scene, &layout, &self.title(), &self.subtitle());
         frame::draw_axes(&mut scene, &layout);
@@ -188,20 +196,18 @@ impl<'a> Picture<'a> {
         }
         key.portals(&portals);
         scene.height = key.finish().ceil() as u32;
+        scene.progress = progress.part(2, STAGES);
         Ok(scene)
     }
 
-    fn check(&self, meter: &mut Meter<'_>) -> Result<()> {
+    fn check(&self, progress: Progress) -> Result<()> {
         let size = self.grid.size();
         if let Some(field) = self.field.filter(|field| field.size() != size) {
-            return Err(Error::input(format!(
-                "the field is {}, but the grid is {size}",
-                field.size()
-            )));
+            return Err(bad_input!("the field is {}, but the grid is {size}", field.size()));
         }
         let route = self.path.into_iter().flat_map(Path::cells);
         let mut cells = route.chain(&*self.starts).chain(&*self.goals);
-        cells.try_for_each(|&pos| size.index(pos).map(|_| meter.advance(1))?)
+        cells.try_for_each(|&pos| size.index(pos).map(|_| progress.tick(1))?)
     }
 
     fn falls_short(&self) -> bool {

@@ -11,49 +11,42 @@ use tiny_skia::{
 
 use super::colour::Colour;
 use super::font;
-use super::meter::{Meter, filled};
-use super::scene::{Bitmap, Item, Scene};
+use super::scene::{Bitmap, Item, Pen, Scene};
 use crate::Result;
+use crate::memory::filled;
+use crate::progress::Progress;
 
-pub(super) fn write(scene: Scene<'_>, out: impl Write) -> Result<()> {
-    let Scene { width, height, items, mut meter } = scene;
-    meter.begin_writing(items.iter().map(Item::parts).sum::<usize>() + height as usize);
+pub(super) fn write(scene: &Scene<'_>, out: impl Write) -> Result<()> {
+    let Scene { width, height, ref items, progress } = *scene;
     let mut rgba = filled(u8::MAX, width as usize * height as usize * 4)?;
     let canvas = PixmapMut::from_bytes(&mut rgba, width, height);
     let canvas = &mut canvas.ok_or(gridhop::Error::OutOfMemory)?;
-    for item in &items {
-        for part in 0..item.parts() {
-            meter.step()?;
-            match item {
-                Item::Fill(parts, colour) => fill(canvas, &parts[part], *colour),
-                Item::Stroke(parts, pen) => {
-                    let stroke = Stroke {
-                        width: pen.width,
-                        line_cap: LineCap::Round,
-                        line_join: LineJoin::Round,
-                        dash: pen.dashes.and_then(|dashes| StrokeDash::new(dashes.to_vec(), 0.0)),
-                        ..Stroke::default()
-                    };
-                    let paint = paint(pen.colour);
-                    canvas.stroke_path(&parts[part], &paint, &stroke, Transform::identity(), None);
+    for (index, item) in items.iter().enumerate() {
+        let progress = progress.part(0, 2).part(index, items.len());
+        progress.report(0, 1)?;
+        match item {
+            Item::Path(parts, colour, pen) => {
+                for (done, part) in (0..).zip(parts) {
+                    progress.report(done, parts.len() as u64)?;
+                    paint(canvas, part, *colour, *pen);
                 }
-                Item::Text(at, text, lettering) => {
-                    if let Some(path) = font::outline(*at, text, *lettering) {
-                        fill(canvas, &path, lettering.colour);
-                    }
-                }
-                Item::Bitmap(bitmap) => copy_row(canvas, bitmap, part),
             }
+            Item::Text(at, text, lettering) => {
+                if let Some(path) = font::outline(*at, text, *lettering) {
+                    paint(canvas, &path, lettering.colour, None);
+                }
+            }
+            Item::Bitmap(bitmap) => copy(canvas, bitmap),
         }
     }
-    encode(width, rgba.as_chunks().0, &mut meter, out)
+    encode(width, rgba.as_chunks().0, progress.part(1, 2), out)
 }
 
-/// Opaque pixels as a file, in a step of `meter` for each row.
+/// Opaque pixels as a file.
 pub(super) fn encode(
     width: u32,
     pixels: &[[u8; 4]],
-    meter: &mut Meter<'_>,
+    progress: Progress,
     out: impl Write,
 ) -> Result<()> {
     let mut encoder = png::Encoder::new(out, width, pixels.len() as u32 / width);
@@ -63,28 +56,30 @@ pub(super) fn encode(
     encoder.set_deflate_compression(png::DeflateCompression::Level(3));
     let mut writer = encoder.write_header().map_err(std::io::Error::from)?;
     let mut rows = writer.stream_writer_with_size(1 << 16).map_err(std::io::Error::from)?;
-    for row in pixels.chunks_exact(width as usize) {
-        meter.step()?;
+    for (y, row) in (0..).zip(pixels.chunks_exact(width as usize)) {
+        progress.report(y, pixels.len() as u64 / u64::from(width))?;
         let rgb: Vec<_> = row.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
         rows.write_all(rgb.as_flattened())?;
     }
     Ok(rows.finish().and_then(|()| writer.finish()).map_err(std::io::Error::from)?)
 }
 
-fn paint(Colour([red, green, blue, alpha]): Colour) -> Paint<'static> {
-    let mut paint = Paint::default();
+fn paint(canvas: &mut PixmapMut<'_>, path: &Path, colour: Colour, pen: Option<Pen>) {
+    let (mut paint, Colour([red, green, blue, alpha])) = (Paint::default(), colour);
     paint.set_color_rgba8(red, green, blue, alpha);
-    paint
+    let Some(Pen { width, dashes, .. }) = pen else {
+        return canvas.fill_path(path, &paint, FillRule::Winding, Transform::identity(), None);
+    };
+    let (line_cap, line_join) = (LineCap::Round, LineJoin::Round);
+    let dash = dashes.and_then(|dashes| StrokeDash::new(dashes.to_vec(), 0.0));
+    let stroke = Stroke { width, line_cap, line_join, dash, ..Stroke::default() };
+    canvas.stroke_path(path, &paint, &stroke, Transform::identity(), None);
 }
 
-fn fill(canvas: &mut PixmapMut<'_>, path: &Path, colour: Colour) {
-    canvas.fill_path(path, &paint(colour), FillRule::Winding, Transform::identity(), None);
-}
-
-fn copy_row(canvas: &mut PixmapMut<'_>, bitmap: &Bitmap, row: usize) {
+fn copy(canvas: &mut PixmapMut<'_>, bitmap: &Bitmap) {
     let (width, left) = (canvas.width() as usize, bitmap.left as usize);
-    let target =
-        canvas.data_mut().as_chunks_mut().0.chunks_mut(width).nth(bitmap.top as usize + row);
-    let source = &bitmap.pixels[row * bitmap.width as usize..][..bitmap.width as usize];
-    target.into_iter().flatten().skip(left).zip(source).for_each(|(pixel, new)| *pixel = *new);
+    let rows = canvas.data_mut().as_chunks_mut().0.chunks_mut(width).skip(bitmap.top as usize);
+    for (row, source) in rows.zip(bitmap.pixels.chunks(bitmap.width as usize)) {
+        row.iter_mut().skip(left).zip(source).for_each(|(pixel, new)| *pixel = *new);
+    }
 }

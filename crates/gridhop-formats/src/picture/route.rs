@@ -26,7 +26,7 @@ impl Arcs {
         let chord = to - from;
         let middle = from + chord * 0.5;
         let rise = (chord.length() * 0.22).max(layout.cell * 0.6).min(160.0 * layout.zoom);
-        let up = chord.turned().unit() * if chord.x < 0.0 { -rise } else { rise };
+        let up = chord.rot90().normalized() * if chord.x < 0.0 { -rise } else { rise };
         // Bend upwards, unless the top of the arc would leave the map and the other way would not.
         let inside = |top: Point| {
             let Point { x, y } = top - layout.corner;
@@ -64,7 +64,7 @@ pub(super) fn draw(scene: &mut Scene, layout: &Layout, path: &Path) -> Result<()
     let mut landings = path.jumps().iter().map(gridhop::Jump::index).peekable();
     let mut walk: Vec<Point> = cells.first().map(|&pos| layout.centre(pos)).into_iter().collect();
     for (index, pair) in cells.windows(2).enumerate() {
-        scene.meter.advance(1)?;
+        scene.advance(1)?;
         if walk.len() > PART {
             walks.line(walk.iter().copied());
             walk.drain(..walk.len() - 1);
@@ -76,7 +76,7 @@ pub(super) fn draw(scene: &mut Scene, layout: &Layout, path: &Path) -> Result<()
             walks.line(walk.drain(..));
             arcs.add(layout, from, to, Some(arrow));
         } else if let Some(heading) = wrap_heading(layout, from, to).filter(|_| !jumps) {
-            let reach = heading.unit() * (heading.length() / 2.0 + arrow * 0.3);
+            let reach = heading.normalized() * (heading.length() / 2.0 + arrow * 0.3);
             walks.line(walk.drain(..).chain([start + reach]));
             exits.arrowhead(start + reach, heading, arrow).arrowhead(end - reach, heading, arrow);
             walk.push(end - reach);
@@ -114,7 +114,7 @@ fn wrap_heading(layout: &Layout, from: Pos, to: Pos) -> Option<Point> {
 fn extend(line: &mut Vec<Point>, next: Point) {
     if let [.., before, last] = line.as_mut_slice() {
         let (first, second) = (*last - *before, next - *last);
-        let straight = (first.unit() - second.unit()).length() < 1e-3;
+        let straight = (first.normalized() - second.normalized()).length() < 1e-3;
         if straight || first.length() < 0.9 {
             *last = next;
             return;

@@ -1,62 +1,16 @@
 //! What a picture is made of, in pixels. The PNG and SVG back ends draw the same scene.
 
-use std::ops::{Add, Mul, Sub};
 use std::rc::Rc;
 
+pub(super) use emath::{Vec2 as Point, vec2 as point};
 use tiny_skia::{Path, PathBuilder};
 
 use super::colour::Colour;
-use super::meter::Meter;
 use crate::Result;
+use crate::progress::Progress;
 
 /// About the most segments that are painted at once.
 pub(super) const PART: usize = 1024;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Point {
-    pub(super) x: f32,
-    pub(super) y: f32,
-}
-
-pub(super) const fn point(x: f32, y: f32) -> Point {
-    Point { x, y }
-}
-
-impl Point {
-    pub(super) fn length(self) -> f32 {
-        self.x.hypot(self.y)
-    }
-
-    /// This vector turned a quarter to the left, as seen on the screen.
-    pub(super) fn turned(self) -> Point {
-        point(self.y, -self.x)
-    }
-
-    pub(super) fn unit(self) -> Point {
-        self * (1.0 / self.length().max(f32::MIN_POSITIVE))
-    }
-}
-
-impl Add for Point {
-    type Output = Point;
-    fn add(self, other: Point) -> Point {
-        point(self.x + other.x, self.y + other.y)
-    }
-}
-
-impl Sub for Point {
-    type Output = Point;
-    fn sub(self, other: Point) -> Point {
-        point(self.x - other.x, self.y - other.y)
-    }
-}
-
-impl Mul<f32> for Point {
-    type Output = Point;
-    fn mul(self, factor: f32) -> Point {
-        point(self.x * factor, self.y * factor)
-    }
-}
 
 /// Lines, curves and closed figures that are painted alike. They are kept in parts, since painting
 /// one cannot be interrupted and takes memory that cannot be refused.
@@ -119,8 +73,8 @@ impl Outline {
     }
 
     pub(super) fn arrowhead(&mut self, centre: Point, heading: Point, length: f32) -> &mut Self {
-        let along = heading.unit() * (length / 2.0);
-        let across = along.turned() * 0.9;
+        let along = heading.normalized() * (length / 2.0);
+        let across = along.rot90() * 0.9;
         self.polygon([centre + along, centre - along + across, centre - along - across])
     }
 }
@@ -165,8 +119,8 @@ pub(super) struct Bitmap {
 }
 
 pub(super) enum Item {
-    Fill(Vec<Rc<Path>>, Colour),
-    Stroke(Vec<Rc<Path>>, Pen),
+    /// Filled, unless it has a pen.
+    Path(Vec<Rc<Path>>, Colour, Option<Pen>),
     /// The position is on the baseline.
     Text(Point, String, Lettering),
     Bitmap(Bitmap),
@@ -177,35 +131,25 @@ pub(super) struct Scene<'a> {
     pub(super) width: u32,
     pub(super) height: u32,
     pub(super) items: Vec<Item>,
-    pub(super) meter: Meter<'a>,
-}
-
-impl Item {
-    /// How many parts it is painted in.
-    pub(super) fn parts(&self) -> usize {
-        match self {
-            Item::Fill(parts, _) | Item::Stroke(parts, _) => parts.len(),
-            Item::Text(..) => 1,
-            Item::Bitmap(bitmap) => bitmap.height as usize,
-        }
-    }
+    pub(super) progress: Progress<'a>,
 }
 
 impl Scene<'_> {
     /// Counts work done, and makes room for the items that may follow.
     pub(super) fn advance(&mut self, work: usize) -> Result<()> {
         self.items.try_reserve(4 * PART)?;
-        self.meter.advance(work)
+        // A mark or a line takes longer, and more memory, than a cell.
+        self.progress.tick(4 * work)
     }
 
     pub(super) fn fill(&mut self, outline: &Outline, colour: Colour) {
         let parts = outline.parts();
-        self.items.extend((!parts.is_empty()).then_some(Item::Fill(parts, colour)));
+        self.items.extend((!parts.is_empty()).then_some(Item::Path(parts, colour, None)));
     }
 
     pub(super) fn stroke(&mut self, outline: &Outline, pen: Pen) {
         let parts = outline.parts();
-        self.items.extend((!parts.is_empty()).then_some(Item::Stroke(parts, pen)));
+        self.items.extend((!parts.is_empty()).then_some(Item::Path(parts, pen.colour, Some(pen))));
     }
 
     /// Fills `outline` and leaves a rim of `rim`'s colour round it, half the pen's width wide.

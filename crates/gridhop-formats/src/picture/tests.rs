@@ -10,6 +10,7 @@ use super::layout::Layout;
 use super::scene::{Point, point};
 use super::{Picture, svg};
 use crate::Loader;
+use crate::progress::{Progress, unwatched};
 
 struct Pixels {
     layout: Layout,
@@ -116,10 +117,12 @@ fn any_shape_gives_a_picture_of_bounded_size() {
             let field = grid.field_to([(0, 0)]).unwrap();
             let outcome = grid.query().path([(0, 0)], [(size.0 - 1, size.1 - 1)]).unwrap();
             let picture = Picture::new(&grid).with_field(&field).with_outcome(&outcome);
-            let mut progress = |_, _| ControlFlow::Continue(());
-            let scene = picture.scene(&mut progress).unwrap();
-            assert!(scene.width.max(scene.height) < 6000, "{size:?}");
-            svg::write(scene, std::io::sink()).unwrap();
+            let drawn = Progress::watch(unwatched, |progress| {
+                let scene = picture.scene(progress)?;
+                assert!(scene.width.max(scene.height) < 6000, "{size:?}");
+                svg::write(&scene, std::io::sink())
+            });
+            drawn.unwrap();
         }
     }
 }
@@ -175,7 +178,7 @@ fn drawing_reports_its_way_to_the_end_and_stops_at_any_report() {
         let (finished, all) = draw(usize::MAX);
         let (done, total) = all[all.len() - 1];
         assert!(finished && all.is_sorted() && done == total);
-        for last in [1, 6, all.len() / 2, all.len()] {
+        for last in [1, 6, all.len() / 2, all.len() - 1] {
             assert_eq!(draw(last), (false, all[..last].to_vec()));
         }
     }

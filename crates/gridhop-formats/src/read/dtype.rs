@@ -1,7 +1,9 @@
 //! The types of numbers in binary files, as `NumPy` names them.
 
-use crate::error::quoted;
-use crate::{Error, Result};
+use crate::Result;
+use crate::cells::Cells;
+use crate::error::{bad_input, quoted};
+use crate::value::Value;
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -34,7 +36,7 @@ impl Dtype {
                 } else {
                     format!("the type {}", quoted(descr))
                 };
-                let error = Error::input(format!("the array holds {what}, not real numbers"));
+                let error = bad_input!("the array holds {what}, not real numbers");
                 return Err(error.with_mend("save it again after .astype(float)"));
             }
         };
@@ -46,32 +48,40 @@ impl Dtype {
         matches!(self.kind, Kind::Float).then_some(self.size)
     }
 
+    /// Pushes the number in each item.
+    pub(super) fn push_all(self, bytes: &[u8], cells: &mut Cells) -> Result<()> {
+        if self.size == 1 {
+            return cells.push_bytes(bytes, |byte| Value::Number(self.number(&[byte])));
+        } else if self.float_bytes().is_some() {
+            return self.for_each(bytes, |number| cells.push(Value::Number(number)));
+        }
+        // Classes are small numbers in whatever type, and go several times faster as bytes.
+        let (mut run, mut length) = ([0; 1024], 0);
+        let value = |byte: u8| Value::Number(byte.into());
+        self.for_each(bytes, |number| {
+            if (0.0..256.0).contains(&number) && length < run.len() {
+                run[length] = number as u8;
+                length += 1;
+                return Ok(());
+            } else if length > 0 {
+                cells.push_bytes(&run[..std::mem::take(&mut length)], value)?;
+            }
+            cells.push(Value::Number(number))
+        })?;
+        cells.push_bytes(&run[..length], value)
+    }
+
     /// Calls `take` with the number in each item. The commonest types have loops of their own.
     #[inline]
     pub(super) fn for_each(self, bytes: &[u8], take: impl FnMut(f64) -> Result<()>) -> Result<()> {
-        let (twos, fours, eights) = (bytes.as_chunks().0, bytes.as_chunks().0, bytes.as_chunks().0);
         match (self.kind, self.size, self.big_endian) {
-            (Kind::Unsigned, 2, false) => {
-                twos.iter().map(|&it| u16::from_le_bytes(it).into()).try_for_each(take)
-            }
-            (Kind::Signed, 2, false) => {
-                twos.iter().map(|&it| i16::from_le_bytes(it).into()).try_for_each(take)
-            }
-            (Kind::Signed, 4, false) => {
-                fours.iter().map(|&it| i32::from_le_bytes(it).into()).try_for_each(take)
-            }
-            (Kind::Unsigned, 4, false) => {
-                fours.iter().map(|&it| u32::from_le_bytes(it).into()).try_for_each(take)
-            }
-            (Kind::Signed, 8, false) => {
-                eights.iter().map(|&it| i64::from_le_bytes(it) as f64).try_for_each(take)
-            }
-            (Kind::Float, 4, false) => {
-                fours.iter().map(|&it| f32::from_le_bytes(it).into()).try_for_each(take)
-            }
-            (Kind::Float, 8, false) => {
-                eights.iter().map(|&it| f64::from_le_bytes(it)).try_for_each(take)
-            }
+            (Kind::Unsigned, 2, false) => each(bytes, |it| u16::from_le_bytes(it).into(), take),
+            (Kind::Unsigned, 4, false) => each(bytes, |it| u32::from_le_bytes(it).into(), take),
+            (Kind::Signed, 2, false) => each(bytes, |it| i16::from_le_bytes(it).into(), take),
+            (Kind::Signed, 4, false) => each(bytes, |it| i32::from_le_bytes(it).into(), take),
+            (Kind::Signed, 8, false) => each(bytes, |it| i64::from_le_bytes(it) as f64, take),
+            (Kind::Float, 4, false) => each(bytes, |it| f32::from_le_bytes(it).into(), take),
+            (Kind::Float, 8, false) => each(bytes, f64::from_le_bytes, take),
             _ => bytes.chunks_exact(self.size).map(|item| self.number(item)).try_for_each(take),
         }
     }
@@ -100,6 +110,15 @@ impl Dtype {
             (Kind::Float, _) => ieee((bits >> 64 & 0xFFFF) << 63 | bits & ((1 << 63) - 1), 15, 63),
         }
     }
+}
+
+#[inline]
+fn each<const N: usize>(
+    bytes: &[u8],
+    number: impl Fn([u8; N]) -> f64,
+    take: impl FnMut(f64) -> Result<()>,
+) -> Result<()> {
+    bytes.as_chunks().0.iter().map(|&item| number(item)).try_for_each(take)
 }
 
 /// A binary floating-point number with exponent and fraction fields of these widths.

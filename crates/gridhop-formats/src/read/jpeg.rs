@@ -4,9 +4,11 @@ use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::image::{self, Pixels};
-use crate::error::{bad_input, zeroes};
+use crate::error::bad_input;
 use crate::input::Input;
-use crate::{Loader, Map, Result};
+use crate::memory::{check_room, filled};
+use crate::wording::phrase;
+use crate::{Loader, Map, Result, Term};
 
 /// A block of 64 pixels takes a bit at least.
 const GREATEST_RATIO: u64 = 512;
@@ -24,10 +26,17 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     if size.cells() > input.len.saturating_mul(GREATEST_RATIO) {
         return Err(bad_input!("the file claims {size} pixels, but its data is cut short"));
     }
-    // The decoder aborts where there is no room for its coefficients, so look for it first.
+    // The decoder takes the room for all its coefficients before it reads one, and aborts without.
     if decoder.buffers_all_coefficients() == Some(true) {
-        let bytes_per_pixel = 3 + 2 * decoder.info().map_or(4, |it| usize::from(it.components));
-        Vec::<u8>::new().try_reserve_exact((width * height).saturating_mul(bytes_per_pixel))?;
+        let bytes =
+            size.cells() * (3 + 2 * decoder.info().map_or(4, |it| u64::from(it.components)));
+        if bytes > 3 * loader.work_limit() {
+            let error =
+                bad_input!("a progressive JPEG of {size} takes {} MiB to unpack", bytes >> 20);
+            let mend = phrase("if that size is right, save it as PNG, or raise the limit: ");
+            return Err(error.with_mend(mend + Term::set("max_cells", &bytes.div_ceil(3))));
+        }
+        check_room(usize::try_from(bytes).unwrap_or(usize::MAX))?;
     }
     let is_turned = decoder.exif().is_some_and(|exif| {
         exif.windows(10).any(|entry| {
@@ -37,7 +46,7 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
             )
         })
     });
-    let mut bytes = zeroes(decoder.output_buffer_size().unwrap_or(usize::MAX))?;
+    let mut bytes = filled(0, decoder.output_buffer_size().unwrap_or(usize::MAX))?;
     decoder.decode_into(&mut bytes).map_err(damaged)?;
     drop(decoder);
     let pixels = Pixels::Channels { count: bytes.len() / (width * height), white: 255 };

@@ -24,6 +24,7 @@ mod tiled;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use crate::error::bad_input;
 use crate::input::Input;
 use crate::{Error, Format, Loader, Map, Result};
 pub(crate) use csv::is_table;
@@ -53,7 +54,7 @@ pub(crate) fn read(format: Format, mut input: Input, loader: &Loader) -> Result<
 }
 
 fn not_built(format: Format) -> Error {
-    Error::input(format!("this build cannot read the {format} format"))
+    bad_input!("this build cannot read the {format} format")
         .with_mend(format!("turn on the feature {format} of gridhop-formats"))
 }
 
@@ -74,6 +75,6 @@ fn most_common(widths: impl Iterator<Item = usize>) -> usize {
 }
 
 fn uneven_row(found: usize, usual: usize) -> Error {
-    Error::input(format!("this row has a length of {found}, where {usual} is expected"))
+    bad_input!("this row has a length of {found}, where {usual} is expected")
         .with_mend("make all rows equally long")
 }

@@ -6,7 +6,8 @@ use super::text::Layout;
 use super::uneven_row;
 use crate::cells::Cells;
 use crate::decode::{filled_lines, is_blank, words};
-use crate::error::quoted;
+use crate::error::{bad_input, quoted};
+use crate::memory::reserved;
 use crate::progress::Progress;
 use crate::value::Value;
 use crate::wording::phrase;
@@ -28,8 +29,7 @@ pub(super) fn read(text: &str, loader: &Loader, progress: Progress) -> Result<Ma
         let found = Layout::Spaced.width(line);
         rows += 1;
         if rows > height {
-            let error =
-                Error::input(format!("the header's height is {height}, but more rows follow"));
+            let error = bad_input!("the header's height is {height}, but more rows follow");
             return Err(error.at_line(number));
         }
         if found as u64 != width {
@@ -39,14 +39,13 @@ pub(super) fn read(text: &str, loader: &Loader, progress: Progress) -> Result<Ma
         Layout::Spaced.push(&mut cells, number, line)?;
     }
     if rows < height {
-        return Err(Error::input(format!("the file is cut short: it has {rows} of {height} rows")));
+        return Err(bad_input!("the file is cut short: it has {rows} of {height} rows"));
     }
     let mut map = cells.finish(Rules::new(Moves::Eight))?;
     if loader.legend.find(Value::Char(WATER)).is_none()
         && lines.clone().any(|l| l.1.contains(WATER))
     {
-        let mut water = Vec::new();
-        water.try_reserve_exact(size.cells() as usize)?;
+        let mut water = reserved(size.cells() as usize)?;
         water.extend(
             lines.flat_map(|(_, line)| line.chars()).filter(|&c| !is_blank(c)).map(|c| c == WATER),
         );

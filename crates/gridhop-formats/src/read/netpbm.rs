@@ -6,8 +6,9 @@
 use std::borrow::Cow;
 
 use super::image::{self, Pixels};
-use crate::error::{bad_input, quoted, zeroes};
+use crate::error::{bad_input, quoted};
 use crate::input::Input;
+use crate::memory::filled;
 use crate::value::Value;
 use crate::{Loader, Map, Result};
 
@@ -62,7 +63,7 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     } else {
         let all = width * height * count;
         let mut data =
-            zeroes(if all <= bytes.len() { row_bytes * height } else { Err(cut_short())? })?;
+            filled(0, if all <= bytes.len() { row_bytes * height } else { Err(cut_short())? })?;
         // The digits of a bitmap need nothing between them.
         let mut levels = words.flat_map(|word| word.chunks(if is_bitmap { 1 } else { word.len() }));
         for index in 0..all {

@@ -7,6 +7,7 @@ use png::{BitDepth, Decoder, DecodingError, Info, Limits, Reader, Transformation
 use super::image::{self, Pixels, Take};
 use crate::error::bad_input;
 use crate::input::Input;
+use crate::memory::filled;
 use crate::value::Value;
 use crate::{Error, Loader, Map, Result};
 
@@ -75,7 +76,7 @@ fn for_each_row(input: &mut Input, how: Transformations, take: Take) -> Result<(
     let mut reader = open(input, how)?;
     if reader.info().interlaced {
         // No row is whole before the last pass.
-        let mut image = crate::error::zeroes(reader.output_buffer_size().unwrap_or(usize::MAX))?;
+        let mut image = filled(0, reader.output_buffer_size().unwrap_or(usize::MAX))?;
         reader.next_frame(&mut image).map_err(damaged)?;
         image::for_each_row(&image, reader.info().height as usize, progress, take)?;
     }

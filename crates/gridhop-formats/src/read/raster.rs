@@ -79,23 +79,8 @@ impl<'a> Raster<'a> {
     pub(super) fn push_samples(&mut self, bytes: &[u8], dtype: super::dtype::Dtype) -> Result<()> {
         if !self.masked.is_empty() || dtype.float_bytes().is_some() {
             return dtype.for_each(bytes, |number| self.push(number));
-        } else if dtype.size == 1 {
-            return self.cells.push_bytes(bytes, |byte| Value::Number(dtype.number(&[byte])));
         }
-        // Classes are small numbers in whatever type, and go several times faster as bytes.
-        let (mut run, mut length) = ([0; 1024], 0);
-        let value = |byte: u8| Value::Number(byte.into());
-        dtype.for_each(bytes, |number| {
-            if (0.0..256.0).contains(&number) && length < run.len() {
-                run[length] = number as u8;
-                length += 1;
-                return Ok(());
-            } else if length > 0 {
-                self.cells.push_bytes(&run[..std::mem::take(&mut length)], value)?;
-            }
-            self.push(number)
-        })?;
-        self.cells.push_bytes(&run[..length], value)
+        dtype.push_all(bytes, &mut self.cells)
     }
 
     pub(super) fn finish(self, beside: Beside) -> Result<Map> {

@@ -5,7 +5,8 @@ use gridhop::Rules;
 use super::{most_common, uneven_row};
 use crate::cells::Cells;
 use crate::decode::{filled_lines, is_blank, is_invisible, words};
-use crate::error::try_push;
+use crate::error::bad_input;
+use crate::memory::try_push;
 use crate::progress::Progress;
 use crate::value::Value;
 use crate::{Error, Loader, Map, Result};
@@ -154,8 +155,7 @@ fn refuse_size_line(text: &str, progress: Progress) -> Result<()> {
     let is_like_first =
         |line: &str| words(line).count() == 2 && words(line).all(|it| it.parse::<u8>().is_ok());
     if is_size && !lines.all(|(_, line)| is_like_first(line)) {
-        let error =
-            Error::input(format!("this line gives the size of the map below it, {a} and {b}"));
+        let error = bad_input!("this line gives the size of the map below it, {a} and {b}");
         return Err(error
             .with_mend("delete it; if it is a row, draw its ground as dots")
             .at_line(number));

@@ -11,7 +11,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use crate::decode::is_blank;
-use crate::error::try_push;
+use crate::memory::try_push;
 use crate::progress::Progress;
 use crate::{Error, Result};
 use numbers::Marks;

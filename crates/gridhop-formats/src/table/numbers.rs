@@ -1,9 +1,9 @@
 //! Numbers as they are written around the world: `1.5`, `1,5`, `1.234,5`, `1 234`, `1.0e+00`.
 
 use super::Rows;
+use crate::Result;
 use crate::decode::narrow;
-use crate::error::quoted;
-use crate::{Error, Result};
+use crate::error::{bad_input, quoted};
 
 /// What a field could be.
 #[derive(Clone, Copy)]
@@ -98,7 +98,7 @@ pub(super) fn parse(
             };
             let chosen = comma_is_decimal.map(|is| if is { comma } else { point });
             chosen.map(Some).ok_or_else(|| {
-                Error::input(format!("{} could be {point} or {comma}", quoted(field))).with_mend(
+                bad_input!("{} could be {point} or {comma}", quoted(field)).with_mend(
                     "save the table without thousands separators, or with other than three decimals",
                 )
             })

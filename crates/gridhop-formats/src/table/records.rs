@@ -3,7 +3,7 @@
 use gridhop::Pos;
 
 use super::{Row, Table, is_number};
-use crate::error::quoted;
+use crate::error::{bad_input, quoted};
 use crate::{Error, Map, Result};
 
 /// The columns of one kind of file.
@@ -200,7 +200,7 @@ impl Schema {
             return Ok(None);
         }
         match self.names.iter().find(|name| places(name).count() > 1) {
-            Some(twice) => Err(Error::input(format!("two columns are named {twice}"))
+            Some(twice) => Err(bad_input!("two columns are named {twice}")
                 .with_mend("rename one")
                 .at_line(row.line)),
             None => Ok(Some(self.names.iter().map(|name| places(name).next()).collect())),

@@ -5,7 +5,8 @@ use std::io::Write;
 use gridhop::{Field, Size};
 
 use super::write_joined;
-use crate::error::{bad_input, zeroes};
+use crate::error::bad_input;
+use crate::memory::filled;
 use crate::progress::Progress;
 use crate::value::Number;
 use crate::{Georeference, Map, Result};
@@ -50,7 +51,7 @@ pub(super) fn write_field(
     }
     writeln!(out, "NODATA_value {NODATA}")?;
 
-    let mut row = zeroes(width as usize)?;
+    let mut row = filled(0.0, width as usize)?;
     for from_north in 0..height {
         progress.report(from_north.into(), height.into())?;
         // The format starts in the north-west, whichever way the map lies.

@@ -10,11 +10,12 @@ use std::time::Duration;
 use tempfile::TempPath;
 
 use crate::input::is_same_file;
-use crate::progress::Progress;
+use crate::memory::check_room;
+use crate::progress::{Progress, Watched};
 use crate::{Error, Result};
 
 /// Buffered, and able to seek.
-pub(crate) type Output = BufWriter<File>;
+pub(crate) type Output<'a> = BufWriter<Watched<'a, File>>;
 
 /// Runs `fill` on a temporary file, which takes the name `file` only if all goes well.
 pub(crate) fn write(
@@ -78,7 +79,7 @@ fn fill_beside(
     fill: impl FnOnce(&mut Output) -> Result<()>,
 ) -> Result<Option<(TempPath, PathBuf)>> {
     let filled = |file: File| -> Result<Output> {
-        let mut output = BufWriter::with_capacity(1 << 16, file);
+        let mut output = BufWriter::with_capacity(1 << 16, Watched(file, progress));
         fill(&mut output)?;
         output.flush()?;
         Ok(output)
@@ -97,7 +98,7 @@ fn fill_beside(
     if let Some(old) = old {
         temporary.set_permissions(old.permissions())?;
     }
-    sync(filled(temporary)?.get_ref(), progress)?;
+    sync(&filled(temporary)?.get_ref().0, progress)?;
     Ok(Some((name, target)))
 }
 
@@ -107,7 +108,7 @@ fn sync(file: &File, progress: Progress) -> Result<()> {
     let (copy, (sender, synced)) = (file.try_clone()?, mpsc::channel());
     let work = move || sender.send(copy.sync_data());
     // The C library aborts if a new thread gets its stack and nothing more.
-    let has_room = std::hint::black_box(Vec::<u8>::new()).try_reserve_exact(32 << 20).is_ok();
+    let has_room = check_room(32 << 20).is_ok();
     // The channel tells if there is no thread to be had.
     drop(has_room.then(|| thread::Builder::new().spawn(work)));
     loop {

@@ -42,13 +42,9 @@ impl Map {
             ("asc", Some(text)) => {
                 if let Some(prj) = prj_of(file).filter(|prj| !is_input(prj)) {
                     // The raster has its name by now, so it is too late to cancel.
+                    let fill = |out: &mut atomic::Output| Ok(out.write_all(text.as_bytes())?);
                     Progress::watch(unwatched, |progress| {
-                        atomic::write(
-                            &prj,
-                            &[],
-                            progress,
-                            |out| Ok(out.write_all(text.as_bytes())?),
-                        )
+                        atomic::write(&prj, &[], progress, fill)
                     })?;
                 }
             }

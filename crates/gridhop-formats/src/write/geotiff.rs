@@ -11,6 +11,7 @@ use super::asc::{NODATA, stored};
 use super::for_each_row;
 use crate::error::bad_input;
 use crate::geo::keys::{self, GeoKeys};
+use crate::memory::check_room;
 use crate::progress::Progress;
 use crate::{Error, Georeference, Map, Result};
 
@@ -41,7 +42,7 @@ pub(super) fn write_field(
     let image = writer.add_image(image).map_err(unwritten)?;
     let (mut strip, mut strips, mut y) = (Vec::new(), 0, 0);
     // The library makes two copies of a strip.
-    Vec::<f64>::new().try_reserve_exact(3 * (rows * width) as usize)?;
+    check_room(3 * size_of::<f64>() * (rows * width) as usize)?;
     for_each_row(field, progress, |row| {
         row.iter().try_for_each(|&cost| stored(cost).map(|cost| strip.push(cost)))?;
         y = (y + 1) % height;

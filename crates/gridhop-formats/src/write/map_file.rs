@@ -9,7 +9,7 @@ use gridhop::{Grid, Portal, PortalKind, Pos, WALL};
 use toml_writer::{ToTomlValue, TomlStringBuilder};
 
 use super::{atomic, npy, write_joined, writer_for};
-use crate::progress::{Progress, Watched, unwatched};
+use crate::progress::{Progress, unwatched};
 use crate::{Error, Map, Result};
 
 /// For costs that text maps have no character for. None needs an escape or has a meaning of its own.
@@ -58,9 +58,8 @@ impl Map {
 
     fn write(&self, file: &Path, progress: Progress) -> Result<()> {
         if let Some(picture) = writer_for(file, "map", super::MAP_WRITERS)? {
-            return atomic::write(file, &self.inputs, progress, |out| {
-                picture(&mut Watched(out, progress), self, &())
-            });
+            let fill = |out: &mut atomic::Output| picture(out, self, &(), progress);
+            return atomic::write(file, &self.inputs, progress, fill);
         }
         for &end in self.starts.iter().chain(&self.goals) {
             self.grid.size().index(end)?;
@@ -80,8 +79,8 @@ impl Map {
         let most_listed = FEW_SIDES.max(self.grid.size().cells() as usize / SIDE_BYTES);
         let has_many_sides = self.grid.closed_sides().nth(most_listed).is_some();
         let masks = has_many_sides.then(|| beside("closed.npy")).transpose()?;
-        let stage = |path, fill: &dyn Fn(&mut Watched<&mut atomic::Output>) -> Result<()>| {
-            atomic::stage(path, &self.inputs, progress, |out| fill(&mut Watched(out, progress)))
+        let stage = |path, fill: &dyn Fn(&mut atomic::Output) -> Result<()>| {
+            atomic::stage(path, &self.inputs, progress, fill)
         };
         // All are written out before any takes its name.
         let mut staged =

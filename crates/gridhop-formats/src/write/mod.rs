@@ -19,58 +19,49 @@ use gridhop::{Field, Outcome};
 
 #[cfg(feature = "pictures")]
 use crate::Picture;
-use crate::error::quoted;
+use crate::error::{bad_input, quoted};
 use crate::format::extension;
-use crate::progress::{Progress, Watched, unwatched};
-use crate::{Error, Map, Result};
+use crate::memory::reserved;
+use crate::progress::{Progress, unwatched};
+use crate::{Map, Result};
 use atomic::Output;
 pub use csv::write_matrix_csv;
 pub use json::{write_matrix_json, write_outcome_json};
 
-type Writer<T> = fn(&mut Watched<&mut Output>, &Map, &T) -> Result<()>;
+type Writer<T> = fn(&mut Output, &Map, &T, Progress) -> Result<()>;
 
 const PATH_WRITERS: &[(&str, Writer<Outcome>)] = &[
     #[cfg(feature = "pictures")]
-    ("png", |out, map, outcome| png(out, &Picture::from(map).with_outcome(outcome))),
+    ("png", |out, map, it, progress| Picture::from(map).with_outcome(it).png(out, progress)),
     #[cfg(feature = "pictures")]
-    ("svg", |out, map, outcome| svg(out, &Picture::from(map).with_outcome(outcome))),
-    ("csv", |out, _, outcome| csv::write_path(out, outcome)),
-    ("json", |out, _, outcome| Ok(write_outcome_json(out, outcome)?)),
-    ("geojson", |out, map, outcome| geojson::write_path(out, map, outcome)),
+    ("svg", |out, map, it, progress| Picture::from(map).with_outcome(it).svg(out, progress)),
+    ("csv", |out, _, outcome, _| csv::write_path(out, outcome)),
+    ("json", |out, _, outcome, _| Ok(write_outcome_json(out, outcome)?)),
+    ("geojson", |out, map, outcome, _| geojson::write_path(out, map, outcome)),
 ];
 
 const FIELD_WRITERS: &[(&str, Writer<Field>)] = &[
     #[cfg(feature = "pictures")]
-    ("png", |out, map, field| png(out, &Picture::from(map).with_field(field))),
+    ("png", |out, map, field, progress| Picture::from(map).with_field(field).png(out, progress)),
     #[cfg(feature = "pictures")]
-    ("svg", |out, map, field| svg(out, &Picture::from(map).with_field(field))),
-    ("npy", |out, _, field| npy::write_field(&mut out.0, field, out.1)),
-    ("csv", |out, _, field| csv::write_field(&mut out.0, field, out.1)),
-    ("asc", |out, map, field| asc::write_field(&mut out.0, map, field, out.1)),
+    ("svg", |out, map, field, progress| Picture::from(map).with_field(field).svg(out, progress)),
+    ("npy", |out, _, field, progress| npy::write_field(out, field, progress)),
+    ("csv", |out, _, field, progress| csv::write_field(out, field, progress)),
+    ("asc", |out, map, field, progress| asc::write_field(out, map, field, progress)),
     #[cfg(feature = "geotiff")]
-    ("tif", |out, map, field| geotiff::write_field(&mut out.0, map, field, out.1)),
+    ("tif", |out, map, field, progress| geotiff::write_field(out, map, field, progress)),
     #[cfg(feature = "geotiff")]
-    ("tiff", |out, map, field| geotiff::write_field(&mut out.0, map, field, out.1)),
+    ("tiff", |out, map, field, progress| geotiff::write_field(out, map, field, progress)),
 ];
 
 /// A map file may come with a second file, so it has no plain writer.
 const MAP_WRITERS: &[(&str, Option<Writer<()>>)] = &[
     ("toml", None),
     #[cfg(feature = "pictures")]
-    ("png", Some(|out, map, ()| png(out, &Picture::from(map)))),
+    ("png", Some(|out, map, (), progress| Picture::from(map).png(out, progress))),
     #[cfg(feature = "pictures")]
-    ("svg", Some(|out, map, ()| svg(out, &Picture::from(map)))),
+    ("svg", Some(|out, map, (), progress| Picture::from(map).svg(out, progress))),
 ];
-
-#[cfg(feature = "pictures")]
-fn png(Watched(out, progress): &mut Watched<&mut Output>, picture: &Picture) -> Result<()> {
-    picture.write_png_with(out, progress.callback())
-}
-
-#[cfg(feature = "pictures")]
-fn svg(Watched(out, progress): &mut Watched<&mut Output>, picture: &Picture) -> Result<()> {
-    picture.write_svg_with(out, progress.callback())
-}
 
 impl Map {
     /// Tells before a long search whether [`save_path`](Self::save_path) would refuse this name.
@@ -125,7 +116,7 @@ impl Map {
     ) -> Result<()> {
         let writer = writer_for(file.as_ref(), "path", PATH_WRITERS)?;
         Progress::watch(progress, |progress| {
-            let fill = |out: &mut Output| writer(&mut Watched(out, progress), self, outcome);
+            let fill = |out: &mut Output| writer(out, self, outcome, progress);
             atomic::write(file.as_ref(), &self.inputs, progress, fill)
         })
     }
@@ -153,11 +144,11 @@ impl Map {
         let writer = writer_for(file.as_ref(), "field", FIELD_WRITERS)?;
         let (size, own) = (field.size(), self.grid.size());
         if size != own {
-            return Err(Error::input(format!("the field is {size}, but the map is {own}")));
+            return Err(bad_input!("the field is {size}, but the map is {own}"));
         }
         Progress::watch(progress, |progress| {
-            let fill = |out: &mut Output| writer(&mut Watched(out, progress), self, field);
             let was_there = file.as_ref().is_file();
+            let fill = |out: &mut Output| writer(out, self, field, progress);
             atomic::write(file.as_ref(), &self.inputs, progress, fill)?;
             self.renew_beside(file.as_ref(), was_there)
         })
@@ -169,7 +160,7 @@ fn writer_for<W: Copy>(file: &Path, what: &str, writers: &[(&str, W)]) -> Result
     let found = writers.iter().find(|(name, _)| *name == extension);
     found.map(|&(_, writer)| writer).ok_or_else(|| {
         let names: Vec<_> = writers.iter().map(|(name, _)| format!(".{name}")).collect();
-        Error::input(format!("the extension {} names no format for a {what}", quoted(&extension)))
+        bad_input!("the extension {} names no format for a {what}", quoted(&extension))
             .with_mend(format!("end the name with one of {}", names.join(", ")))
             .in_file(file)
     })
@@ -184,8 +175,7 @@ pub(crate) fn for_each_row(
     let size = field.size();
     let (width, rows) = (size.width as usize, size.height as usize * size.floors as usize);
     let band_rows = ((1 << 19) / width).clamp(1, 64);
-    let mut band = Vec::new();
-    band.try_reserve_exact(band_rows * width)?;
+    let mut band = reserved(band_rows * width)?;
     for first in (0..rows).step_by(band_rows) {
         progress.report(first as u64, rows as u64)?;
         band.resize(band_rows.min(rows - first) * width, 0.0);

@@ -6,6 +6,7 @@ use gridhop::{Field, Grid, Size};
 
 use super::for_each_row;
 use crate::Result;
+use crate::memory::filled;
 use crate::progress::Progress;
 
 pub(super) fn write_field(out: &mut impl Write, field: &Field, progress: Progress) -> Result<()> {
@@ -19,7 +20,7 @@ pub(super) fn write_costs(out: &mut impl Write, grid: &Grid) -> Result<()> {
 }
 
 pub(super) fn write_masks(out: &mut impl Write, grid: &Grid) -> Result<()> {
-    let mut masks = crate::error::zeroes(grid.size().cells() as usize)?;
+    let mut masks = filled(0, grid.size().cells() as usize)?;
     for (cell, side) in grid.closed_sides() {
         masks[grid.size().index(cell)?] |= side.bit();
     }

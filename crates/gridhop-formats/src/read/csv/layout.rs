@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::is_word;
 use super::labels::Labels;
-use crate::error::try_push;
+use crate::memory::{reserved, try_push};
 use crate::read::most_common;
 use crate::table::{Row, Table, is_number};
 use crate::value::Value;
@@ -109,8 +109,7 @@ impl Layout {
         if empty_is_cell && body.iter().all(|shape| shape.fields > end) {
             notes.push("the empty columns on the right are left out".into());
         }
-        let mut lines = Vec::new();
-        lines.try_reserve_exact(body.len())?;
+        let mut lines = reserved(body.len())?;
         lines.extend(body.iter().map(|shape| shape.line));
         Ok(Self { lines, columns: start..end, height: body.len(), notes, warning })
     }

@@ -3,6 +3,7 @@
 use tiff_reader::{ByteOrder, Ifd, TiffError, TiffFile};
 
 use crate::error::bad_input;
+use crate::memory::check_room;
 use crate::progress::Progress;
 use crate::read::dtype::Dtype;
 use crate::wording::phrase;
@@ -81,7 +82,7 @@ impl<'a> Band<'a> {
         }
         // The library aborts where there is no room for its copies of a block, so look for it first.
         let block_bytes = at_once * f64::from(block.0) / padded(image.width(), block.0);
-        Vec::<u8>::new().try_reserve_exact((at_once + 2.0 * block_bytes) as usize)?;
+        check_room((at_once + 2.0 * block_bytes) as usize)?;
         let is_absent = blocks.map(|(&offset, &length)| offset == 0 || length == 0).collect();
         let block = (block.0.max(1) as usize, block.1.max(1) as usize);
         Ok(Self { file, image, index, dtype, block, is_absent })

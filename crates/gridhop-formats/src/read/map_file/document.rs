@@ -11,8 +11,9 @@ use toml_parser::lexer::TokenKind;
 use toml_parser::parser::{Event, EventKind, RecursionGuard, ValidateWhitespace, parse_document};
 use toml_parser::{Expected, ParseError, Source};
 
-use crate::error::{quoted, try_push};
+use crate::error::{bad_input, quoted};
 use crate::legend::Legend;
+use crate::memory::try_push;
 use crate::progress::Progress;
 use crate::{Error, Result};
 
@@ -190,7 +191,7 @@ impl Builder<'_> {
         let span = event.span().start() as u32..event.span().end() as u32;
         match event.kind() {
             EventKind::SimpleKey if self.path.len() == MAX_DEPTH => {
-                let error = Error::input(format!("keys nest more than {MAX_DEPTH} deep"));
+                let error = bad_input!("keys nest more than {MAX_DEPTH} deep");
                 return Err(error.at_byte(self.document.text, span.start as usize));
             }
             EventKind::SimpleKey | EventKind::Scalar => match self.decode(event)? {
@@ -275,7 +276,6 @@ fn invalid(text: &str, fault: &ParseError) -> Error {
     });
     let expected = expected.collect::<Vec<_>>().join(" or ");
     let comma = if expected.is_empty() { "" } else { ", expected " };
-    let error =
-        Error::input(format!("this is not valid TOML: {}{comma}{expected}", fault.description()));
+    let error = bad_input!("this is not valid TOML: {}{comma}{expected}", fault.description());
     error.at_byte(text, fault.unexpected().or(fault.context()).map_or(0, |span| span.start()))
 }

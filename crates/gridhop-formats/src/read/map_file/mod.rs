@@ -6,9 +6,9 @@ mod node;
 use gridhop::{Grid, Portal, Size};
 
 use super::text;
-use crate::error::try_push;
 use crate::input::{Input, is_same_file};
 use crate::legend::check_cost;
+use crate::memory::try_push;
 use crate::progress::Progress;
 use crate::{Error, Format, Loader, Map, Result, TiledNames};
 use document::Document;

@@ -6,7 +6,8 @@ use gridhop::{Pos, Size};
 
 use super::document::{Document, Item, Kind};
 use crate::decode::is_blank;
-use crate::error::quoted;
+use crate::error::{bad_input, quoted};
+use crate::memory::reserved;
 use crate::{Error, Result};
 
 /// The text with plain spaces for the no-break and wide ones that pasting leaves outside strings.
@@ -71,11 +72,7 @@ impl<'a> Node<'a> {
             Kind::Text(_) => format!("the text {}", quoted(self.string().unwrap_or(""))),
             _ => quoted(self.source().lines().next().unwrap_or("")),
         };
-        self.blame(Error::input(format!(
-            "{} must be {what}, not {}",
-            self.key.escape_debug(),
-            found
-        )))
+        self.blame(bad_input!("{} must be {what}, not {}", self.key.escape_debug(), found))
     }
 
     /// The keys and values of a table, in the order of the file.
@@ -98,7 +95,7 @@ impl<'a> Node<'a> {
         if super::KEYS.contains(&key) {
             mend += "; this one belongs above the first [table]";
         }
-        let error = Error::input(format!("unknown key {}", quoted(key))).with_mend(mend);
+        let error = bad_input!("unknown key {}", quoted(key)).with_mend(mend);
         Err(error.at_byte(self.document.text, self.document.key(node.item).1))
     }
 
@@ -107,9 +104,8 @@ impl<'a> Node<'a> {
     }
 
     pub(super) fn require(self, key: &'a str) -> Result<Self> {
-        self.get(key).ok_or_else(|| {
-            self.blame(Error::input(format!("this entry of {} lacks the key {key}", self.key)))
-        })
+        self.get(key)
+            .ok_or_else(|| self.blame(bad_input!("this entry of {} lacks the key {key}", self.key)))
     }
 
     /// Reads the value under a key, if there is one.
@@ -174,8 +170,7 @@ impl<'a> Node<'a> {
         if self.items()?.any(|item| item.as_number().is_some()) {
             return Err(self.expected("a list of positions, such as [[0, 0]]"));
         }
-        let mut positions = Vec::new();
-        positions.try_reserve_exact(self.items()?.count())?;
+        let mut positions = reserved(self.items()?.count())?;
         for item in self.items()? {
             positions.push(item.position(size)?);
         }

@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use crate::error::bad_input;
 use crate::{Error, Result};
 
 /// `NumPy` itself refuses headers over 10,000 bytes.
@@ -28,9 +29,9 @@ impl Header {
         }
         let length = u32::from_le_bytes(length) as usize;
         if length > MAX_BYTES {
-            return Err(Error::input(format!(
+            return Err(bad_input!(
                 "the header claims {length} bytes, over the limit of {MAX_BYTES}"
-            )));
+            ));
         }
         let mut bytes = vec![0; length];
         reader.read_exact(&mut bytes)?;

@@ -11,8 +11,10 @@ use gridhop::{Rules, Size};
 
 use super::dtype::Dtype;
 use crate::cells::Cells;
+use crate::error::bad_input;
 use crate::input::Input;
-use crate::value::Value;
+use crate::memory::{filled, reserved};
+
 use crate::{Error, Loader, Map, Result};
 use header::Header;
 
@@ -22,11 +24,7 @@ const BLOCK: usize = 48 << 12;
 pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     let (header, dtype, size, surplus) = open(&mut input, loader)?;
     let mut cells = Cells::new(loader, size, input.progress)?.with_floats_of(dtype.float_bytes());
-    let push = |bytes: &[u8]| match dtype.size {
-        1 => cells.push_bytes(bytes, |byte| Value::Number(dtype.number(&[byte]))),
-        _ => dtype.for_each(bytes, |number| cells.push(Value::Number(number))),
-    };
-    for_each_block(input, (&header, dtype, size), push)?;
+    for_each_block(input, (&header, dtype, size), |bytes| dtype.push_all(bytes, &mut cells))?;
     let mut map = cells.finish(Rules::default())?;
     map.details.push((
         "array",
@@ -48,10 +46,9 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
 pub(super) fn read_masks(mut input: Input, loader: &Loader, wanted: Size) -> Result<Vec<u8>> {
     let (header, dtype, size, _) = open(&mut input, loader)?;
     if size != wanted {
-        return Err(Error::input(format!("the masks are {size}, but the map is {wanted}")));
+        return Err(bad_input!("the masks are {size}, but the map is {wanted}"));
     }
-    let mut masks = Vec::new();
-    masks.try_reserve_exact(size.cells() as usize)?;
+    let mut masks = reserved(size.cells() as usize)?;
     for_each_block(input, (&header, dtype, size), |bytes| {
         if dtype.size == 1 && bytes.iter().fold(0, |all, byte| all | byte) < 16 {
             masks.extend_from_slice(bytes);
@@ -59,7 +56,7 @@ pub(super) fn read_masks(mut input: Input, loader: &Loader, wanted: Size) -> Res
         }
         dtype.for_each(bytes, |number| {
             let mask = (0..16).find(|&mask| f64::from(mask) == number).ok_or_else(|| {
-                Error::input(format!("the mask at {} is {number}", size.pos(masks.len())))
+                bad_input!("the mask at {} is {number}", size.pos(masks.len()))
                     .with_mend("add up north 1, east 2, south 4 and west 8")
             })?;
             masks.push(mask);
@@ -77,7 +74,7 @@ fn open(input: &mut Input, loader: &Loader) -> Result<(Header, Dtype, Size, u64)
         [height, width] => loader.check_size(width, height, 1)?,
         [floors, height, width] => loader.check_size(width, height, floors)?,
         _ => {
-            let error = Error::input(format!("the array has {} dimensions", header.shape.len()));
+            let error = bad_input!("the array has {} dimensions", header.shape.len());
             return Err(error.with_mend("reshape it to (height, width) or (floors, height, width)"));
         }
     };
@@ -101,11 +98,8 @@ fn for_each_block(
     let needed = size.cells() * dtype.size as u64;
     let mut data = input.reader.take(needed);
     if header.fortran_order {
-        let mut bytes = Vec::new();
-        bytes.try_reserve_exact(usize::try_from(needed).unwrap_or(usize::MAX))?;
-        if data.read_to_end(&mut bytes)? < needed as usize {
-            return Err(Error::input("the file is cut short"));
-        }
+        let mut bytes = filled(0, usize::try_from(needed).unwrap_or(usize::MAX))?;
+        data.read_exact(&mut bytes)?;
         transpose(&bytes, size, dtype.size, &mut push)?;
     } else {
         let mut block = vec![0; BLOCK];
@@ -128,8 +122,7 @@ fn transpose(
     let [width, height, floors] = [size.width, size.height, size.floors].map(|n| n as usize);
     // Several rows at once, so that each cache line fetched is used more than once.
     let band_rows = (4 * BLOCK / (width * item)).clamp(1, 64);
-    let mut band = Vec::new();
-    band.try_reserve_exact(band_rows * width * item)?;
+    let mut band = reserved(band_rows * width * item)?;
     for floor in 0..floors {
         for top in (0..height).step_by(band_rows) {
             let rows = band_rows.min(height - top);

@@ -6,7 +6,8 @@ use gridhop::{MAX_COST, Moves, Rules, Side, Size, WALL};
 
 use super::traits::Traits;
 use crate::cells::Cells;
-use crate::error::{bad_input, zeroes};
+use crate::error::bad_input;
+use crate::memory::filled;
 use crate::progress::Progress;
 use crate::value::Value;
 use crate::wording::phrase;
@@ -53,7 +54,7 @@ impl<'a> Canvas<'a> {
             (Value::Number(1.0), (-1.0, 0.0)),
             (COLLISION_VALUE, (WALL, WALL)),
         ];
-        let cells = zeroes(size.cells() as usize)?;
+        let cells = filled(0, size.cells() as usize)?;
         Ok(Self {
             loader,
             size,
@@ -72,7 +73,7 @@ impl<'a> Canvas<'a> {
         };
         let paint = Paint { value, barred_sides: traits.barred_sides() };
         if paint.is_one_way() && self.barred_sides.is_empty() {
-            self.barred_sides = zeroes(self.cells.len())?;
+            self.barred_sides = filled(0, self.cells.len())?;
         }
         Ok(paint)
     }

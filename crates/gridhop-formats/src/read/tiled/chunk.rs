@@ -9,6 +9,7 @@ use ruzstd::decoding::StreamingDecoder;
 
 use super::tree::Node;
 use crate::error::{bad_input, quoted};
+use crate::memory::reserved;
 use crate::progress::Progress;
 use crate::{Error, Result};
 
@@ -106,8 +107,7 @@ impl<'a> Chunk<'a> {
                 let mut digits = String::new();
                 digits.try_reserve_exact(text.len())?;
                 digits.extend(text.split_whitespace());
-                let mut bytes = Vec::new();
-                bytes.try_reserve_exact(base64::decoded_len_estimate(digits.len()))?;
+                let mut bytes = reserved(base64::decoded_len_estimate(digits.len()))?;
                 STANDARD_PAD_INDIFFERENT
                     .decode_vec(digits, &mut bytes)
                     .map_err(|error| bad_input!("the base64 data is damaged: {error}"))?;

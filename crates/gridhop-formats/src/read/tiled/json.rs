@@ -5,7 +5,8 @@ use std::fmt;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
 use super::tree::{Budget, Node};
-use crate::error::{bad_input, quoted, try_push};
+use crate::error::{bad_input, quoted};
+use crate::memory::try_push;
 
 pub(super) fn parse(text: &str, budget: &mut Budget) -> crate::Result<Node> {
     let mut document = Node::default();

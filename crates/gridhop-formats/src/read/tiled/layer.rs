@@ -4,6 +4,7 @@ use super::geometry::Point;
 use super::traits::{Traits, Vocabulary};
 use super::tree::Node;
 use crate::error::quoted;
+use crate::memory::try_push;
 use crate::{Error, Result};
 
 /// A layer of tiles or objects, with all that it takes from the groups around it.
@@ -32,7 +33,7 @@ impl<'a> Layer<'a> {
             let child = || self.child(node, vocabulary).map_err(|error| in_layer(error, node));
             match &*node.tag {
                 "group" => child()?.add_children(vocabulary, layers)?,
-                "layer" | "objectgroup" => crate::error::try_push(layers, child()?)?,
+                "layer" | "objectgroup" => try_push(layers, child()?)?,
                 _ => {}
             }
         }

@@ -15,7 +15,7 @@ use super::traits::Traits;
 use super::tree::Node;
 use super::warps::Warps;
 use crate::Result;
-use crate::error::try_push;
+use crate::memory::try_push;
 
 pub(super) struct Painter<'a> {
     pub(super) layout: &'a Layout,

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use super::{json, xml};
 use crate::Result;
 use crate::error::{bad_input, quoted};
+use crate::memory::check_room;
 use crate::progress::Progress;
 
 /// How deep elements may nest. Each group of layers takes one level.
@@ -29,7 +30,7 @@ impl Node {
     /// Parses a document of either syntax. The root of a JSON document has no tag.
     pub(super) fn parse(text: &str, budget: &mut Budget) -> Result<Self> {
         // The parsers abort where there is no room to copy a long value, so look for room first.
-        Vec::<u8>::new().try_reserve_exact(2 * text.len())?;
+        check_room(2 * text.len())?;
         match text.trim_start().as_bytes().first() {
             Some(b'<') => xml::parse(text, budget),
             Some(b'{') => json::parse(text, budget),

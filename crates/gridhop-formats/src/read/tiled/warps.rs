@@ -8,7 +8,8 @@ use gridhop::Portal;
 
 use super::geometry::Window;
 use super::traits::Traits;
-use crate::error::{bad_input, try_push};
+use crate::error::bad_input;
+use crate::memory::try_push;
 use crate::{Map, Result};
 
 /// The most cells that all warps together may cover.

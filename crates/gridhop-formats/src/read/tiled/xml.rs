@@ -6,7 +6,8 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::tree::{Budget, Node};
-use crate::error::{bad_input, quoted, try_push};
+use crate::error::{bad_input, quoted};
+use crate::memory::try_push;
 use crate::{Error, Result};
 
 pub(super) fn parse(text: &str, budget: &mut Budget) -> Result<Node> {
