@@ -187,7 +187,13 @@ pub(crate) fn refuse_foreign(head: &[u8]) -> Result<()> {
         ),
         (starts(&[b"SQLite format"]), "a GeoPackage or SQLite database", RASTER),
         (starts(&[b"EHFA_HEADER"]), "an ERDAS Imagine raster", RASTER),
-        (starts(&[b"DSAA\n", b"DSAA\r", b"DSRB\x04"]), "a Surfer grid", RASTER),
+        (
+            starts(&[b"DSAA\n", b"DSAA\r", b"DSRB\x04"]) || has(b'D', "\0") && starts(&[b"DSBB"]),
+            "a Surfer grid",
+            RASTER,
+        ),
+        (starts(&[b"RUU CROSS SYSTEM"]), "a PCRaster map", RASTER),
+        (starts(&[b"GRIB\0", b"SIMPLE  =", b"NITF02."]), "a GRIB, FITS or NITF file", RASTER),
         (
             has(b'E', "samples") && starts(&[b"ENVI"]),
             "an ENVI header",

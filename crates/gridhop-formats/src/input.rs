@@ -88,6 +88,7 @@ impl<'a> Input<'a> {
         match text.find('\0') {
             Some(offset) => Err(Error::input("this is binary data, not text")
                 .with_mend(decode::WIDE_TEXT)
+                .with_further_mend("if it is a raster, convert it with `gdal_translate IN OUT.tif`")
                 .at_byte(&text, offset)),
             None => Ok(text),
         }

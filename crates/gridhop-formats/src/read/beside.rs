@@ -10,6 +10,7 @@ use crate::error::{bad_input, quoted};
 use crate::format::extension;
 use crate::geo::{System, from_centres};
 use crate::input::{Input, appended};
+use crate::value::Number;
 use crate::{Error, Georeference, Map, Result};
 
 /// What a raster says of itself, until [`look`](Self::look) adds what is said beside it.
@@ -117,6 +118,7 @@ impl Beside {
 
     /// Places the map, and says what could not be used.
     pub(super) fn add_to(self, map: &mut Map) -> Result<()> {
+        map.details.extend(self.nodata.map(|it| ("nodata", Number(it).to_string())));
         let place = self.transform.map(|it| Georeference::new(it, map.grid.size(), self.system));
         map.georeference = place.transpose()?;
         map.details.extend(map.georeference.iter().map(|it| ("position", it.to_string())));

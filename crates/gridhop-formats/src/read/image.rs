@@ -5,6 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use gridhop::{Rules, Size};
 
 use super::beside::Beside;
+use super::mask::Mask;
 use crate::cells::Cells;
 use crate::input::Input;
 use crate::progress::Progress;
@@ -35,6 +36,13 @@ impl Pixels {
         }
     }
 
+    fn at(self, row: &[u8], x: usize) -> Value {
+        match self {
+            Self::Bits(_) => self.value(&[bit(row, x)]),
+            Self::Channels { .. } => self.value(&row[x * self.bytes()..]),
+        }
+    }
+
     #[inline]
     pub(super) fn value(self, bytes: &[u8]) -> Value {
         let (count, white) = match self {
@@ -51,6 +59,10 @@ impl Pixels {
             _ => Value::pixel([0, 1, 2].map(level), white),
         }
     }
+}
+
+fn bit(row: &[u8], x: usize) -> u8 {
+    row[x / 8] >> (7 - x % 8) & 1
 }
 
 /// Takes a row of pixels, and may stop the reading.
@@ -82,18 +94,22 @@ pub(super) fn read(
     let (width, white) = (size.width as usize, pixels.white());
     let mut tones = Vec::new();
     let most = if matches!(pixels, Pixels::Bits(_)) { 2 } else { 3 };
-    let mut seen = [false; 256];
+    // The bytes of the last two pixels that were looked at: in a maze, those of nearly all others.
+    let mut seen = [None; 2];
     for_each_row(&mut input, &mut |row| {
         let mut add = |pixel: &[u8]| {
-            let is_seen =
-                pixel.len() == 1 && std::mem::replace(&mut seen[usize::from(pixel[0])], true);
-            if !is_seen && !tones.contains(&pixels.value(pixel)) {
+            let bytes = Some(pixel.iter().fold(0, |all, &byte| all << 8 | u64::from(byte)));
+            if seen.iter().filter(|&&it| it == bytes).count() > 0 {
+                return Continue(());
+            }
+            seen = [bytes, seen[0]];
+            if !tones.contains(&pixels.value(pixel)) {
                 tones.push(pixels.value(pixel));
             }
             if tones.len() == most { Break(()) } else { Continue(()) }
         };
         Ok(match pixels {
-            Pixels::Bits(_) => (0..width).try_for_each(|x| add(&[row[x / 8] >> (7 - x % 8) & 1])),
+            Pixels::Bits(_) => (0..width).try_for_each(|x| add(&[bit(row, x)])),
             Pixels::Channels { .. } => row.chunks_exact(pixels.bytes()).try_for_each(add),
         })
     })?;
@@ -103,9 +119,23 @@ pub(super) fn read(
         Some(occupancy) => Some(occupancy.meaning(value, white)),
         None => meanings.iter().find(|(tone, _)| *tone == value).map(|&(_, meaning)| meaning),
     };
-    let mut cells = Cells::new(loader, size, input.progress)?.with_defaults(usual);
+    let (mut beside, mut mask) = (Beside::default(), Mask::default());
+    if loader.occupancy.is_none() {
+        beside.look(&input);
+        mask = Mask::beside(&input, &mut beside, size, loader)?;
+    }
+    let nodata = beside.nodata.unwrap_or(f64::NAN);
+    let mut cells =
+        Cells::new(loader, size, input.progress)?.with_defaults(usual).with_nodata(nodata);
     let filled = for_each_row(&mut input, &mut |row| {
         match (pixels, pixels.bytes()) {
+            _ if beside.nodata.is_some() || !mask.0.is_empty() => (0..width).try_for_each(|x| {
+                cells.push(match pixels.at(row, x) {
+                    pixel if pixel.number() == Some(nodata) => Value::Number(nodata),
+                    _ if mask.hides(cells.len()) => Value::Number(f64::NAN),
+                    pixel => pixel,
+                })
+            })?,
             (Pixels::Bits(values), _) => cells.push_bits(row, width, values)?,
             (_, 1) => cells.push_bytes(row, |grey| pixels.value(&[grey]))?,
             (_, bytes) => {
@@ -124,11 +154,8 @@ pub(super) fn read(
         let assumed = assumed.join(", ");
         map.note(format!("read as a maze, where dark is wall and light costs 1: {assumed}"));
     }
-    if loader.occupancy.is_none() {
-        let mut beside = Beside::default();
-        beside.look(&input);
-        beside.add_to(&mut map)?;
-    }
+    mask.describe(&mut map);
+    beside.add_to(&mut map)?;
     Ok(map)
 }
 

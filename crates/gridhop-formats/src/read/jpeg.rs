@@ -1,5 +1,7 @@
 //! JPEG images, by the decoder that the `image` crate uses.
 
+use std::io::{Read, Seek, SeekFrom};
+
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
@@ -49,6 +51,7 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     let mut bytes = filled(0, decoder.output_buffer_size().unwrap_or(usize::MAX))?;
     decoder.decode_into(&mut bytes).map_err(damaged)?;
     drop(decoder);
+    let has_mask = has_mask(&mut input).unwrap_or(false);
     let pixels = Pixels::Channels { count: bytes.len() / (width * height), white: 255 };
     let mut map = image::read(input, loader, (size, pixels), |input, take| {
         image::for_each_row(&bytes, height, input.progress, take)
@@ -58,5 +61,18 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
             "viewers show this image turned or mirrored; positions count in the stored pixels",
         );
     }
+    if has_mask {
+        map.warn("the mask that GDAL has put in this JPEG is left out; `gdal_translate -b 1 IN OUT.tif` keeps it");
+    }
     Ok(map)
+}
+
+/// GDAL puts a mask after the image's end mark, and then the image's length.
+fn has_mask(input: &mut Input) -> std::io::Result<bool> {
+    let (mut length, mut mark) = ([0; 4], [0; 3]);
+    input.reader.seek(SeekFrom::End(-4))?;
+    input.reader.read_exact(&mut length)?;
+    input.reader.seek(SeekFrom::Start(u32::from_le_bytes(length).saturating_sub(2).into()))?;
+    input.reader.read_exact(&mut mark)?;
+    Ok(mark == *b"\xff\xd9x")
 }

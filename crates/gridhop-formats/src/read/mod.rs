@@ -10,6 +10,7 @@ mod image;
 #[cfg(feature = "jpeg")]
 mod jpeg;
 mod map_file;
+mod mask;
 mod movingai;
 mod netpbm;
 mod npy;

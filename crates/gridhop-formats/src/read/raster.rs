@@ -5,20 +5,18 @@ use std::ops::RangeInclusive;
 use gridhop::{Corners, Moves, Rules, Size, Step};
 
 use super::beside::Beside;
+use super::mask::Mask;
 use crate::cells::Cells;
-use crate::input::{Input, appended};
-use crate::value::{Number, Value, rounded};
+use crate::input::Input;
+use crate::value::{Value, rounded};
 use crate::{Loader, Map, Result};
 
 pub(super) struct Raster<'a> {
-    #[cfg_attr(not(feature = "geotiff"), allow(dead_code))]
-    pub(super) size: Size,
     cells: Cells<'a>,
     nodata: f64,
     /// The numbers that stand for it.
     like_nodata: RangeInclusive<f64>,
-    /// A bit for each cell, or none.
-    masked: Vec<u8>,
+    pub(super) mask: Mask,
 }
 
 impl<'a> Raster<'a> {
@@ -44,40 +42,21 @@ impl<'a> Raster<'a> {
             .with_nodata(nodata)
             .with_floats_of(float_bytes);
         let like_nodata = near.min(far)..=near.max(far);
-        #[allow(unused_mut, reason = "only a build that reads TIFF has masks")]
-        let mut raster = Self { size, cells, nodata, like_nodata, masked: Vec::new() };
-        if let Some(mask) = input.path.as_ref().and_then(|it| beside.find(&[appended(it, ".msk")]))
-        {
-            #[cfg(feature = "geotiff")]
-            super::geotiff::apply_mask_file(&mask, &mut raster, loader, input.progress)?;
-            #[cfg(not(feature = "geotiff"))]
-            return Err(super::not_built(crate::Format::GeoTiff).in_file(&mask));
-        }
-        Ok(raster)
-    }
-
-    /// The bits to set, lowest first, for the cells that are to count as NaN.
-    #[cfg(feature = "geotiff")]
-    pub(super) fn mask(&mut self) -> Result<&mut [u8]> {
-        let bytes = self.size.cells().div_ceil(8) as usize;
-        self.masked.try_reserve_exact(bytes - self.masked.len())?;
-        self.masked.resize(bytes, 0);
-        Ok(&mut self.masked)
+        Ok(Self { cells, nodata, like_nodata, mask: Mask::beside(input, beside, size, loader)? })
     }
 
     #[inline]
     pub(super) fn push(&mut self, number: f64) -> Result<()> {
-        let cell = self.cells.len();
-        self.cells.push(Value::Number(match self.masked.get(cell / 8) {
+        self.cells.push(Value::Number(match number {
             _ if self.like_nodata.contains(&number) => self.nodata,
-            Some(bits) if bits >> (cell % 8) & 1 == 1 => f64::NAN,
+            _ if self.mask.hides(self.cells.len()) => f64::NAN,
             _ => number,
         }))
     }
 
     #[cfg(feature = "geotiff")]
     pub(super) fn push_samples(&mut self, bytes: &[u8], dtype: super::dtype::Dtype) -> Result<()> {
-        if !self.masked.is_empty() || dtype.float_bytes().is_some() {
+        if !self.mask.0.is_empty() || dtype.float_bytes().is_some() {
             return dtype.for_each(bytes, |number| self.push(number));
         }
         dtype.push_all(bytes, &mut self.cells)
@@ -86,16 +65,15 @@ impl<'a> Raster<'a> {
     pub(super) fn finish(self, beside: Beside) -> Result<Map> {
         let usual = Rules::new(Moves::Eight).with_step(Step::Mean).with_corners(Corners::Always);
         let mut map = self.cells.finish(usual)?;
-        map.details.extend(beside.nodata.map(|_| ("nodata", Number(self.nodata).to_string())));
-        let masked: u32 = self.masked.iter().map(|bits| bits.count_ones()).sum();
-        map.details.extend((masked > 0).then(|| ("mask", format!("{masked} cells count as nan"))));
+
+        self.mask.describe(&mut map);
         if beside.is_scaled {
             map.warn(
                 "the band's scale and offset are not applied; \
                       `gdal_translate -unscale -ot Float64 IN.tif OUT.tif` does that",
             );
         }
-        beside.add_to(&mut map)?;
+        Beside { nodata: beside.nodata.and(Some(self.nodata)), ..beside }.add_to(&mut map)?;
         let (Rules { moves, step, corners, .. }, place) = (map.grid.rules(), map.georeference());
         let rules = format!(
             "moves {moves}, step {step}, corners {corners}; a cost is value × length in cells"

@@ -447,3 +447,32 @@ fn a_jpeg_is_read_by_its_brightness() {
         assert!(halves.read(&bytes[..bytes.len() * 3 / 4]).is_err(), "{options}");
     }
 }
+
+#[test]
+#[ignore = "needs GDAL"]
+fn what_gdal_masks_in_an_image_is_a_wall_too() {
+    let expected = costs(&Bench::whole().load("source.asc"));
+    let (levels, masked) = (legend(&["0..=value"]), "-ot Byte -a_nodata none -mask mask");
+    for options in ["-ot UInt16 -of PNM", &format!("{masked} -of PNG")] {
+        let bench = Bench::whole();
+        bench.run(&format!("gdal_translate -q {options} source.asc image.pgm"));
+        assert_eq!(costs(&levels.load(bench.file("image.pgm")).unwrap()), expected, "{options}");
+    }
+    let bench = Bench::whole();
+    bench.run(&format!("gdal_translate -q {masked} source.asc image.jpg"));
+    assert_noted(&levels.load(bench.file("image.jpg")).unwrap(), "gdal_translate -b 1 IN OUT.tif");
+    bench.run("gdal_translate -q -b 1 image.jpg out.tif");
+    let mut pairs = costs(&levels.load(bench.file("out.tif")).unwrap()).into_iter().zip(expected);
+    assert!(pairs.all(|(found, cost)| (found == WALL) == (cost == WALL)));
+}
+
+#[test]
+#[ignore = "needs GDAL"]
+fn a_list_of_cells_does_not_pass_for_a_map_in_silence() {
+    let bench = Bench::whole();
+    bench.run("gdal_translate -q source.asc list.xyz");
+    assert_noted(&bench.load("list.xyz"), "gdal_translate IN OUT.tif");
+    bench.run("gdal_translate -q list.xyz out.tif");
+    assert_eq!(bench.load("out.tif").grid().size(), bench.load("source.asc").grid().size());
+    assert!(crate::read("1,1,2\n1,1,1\n2,1,1\n".repeat(9)).notes().is_empty());
+}

@@ -161,7 +161,19 @@ fn a_ros_map_is_placed_and_read_by_its_thresholds() {
 fn a_known_format_that_is_not_read_is_named() {
     assert_refused(b"GIF89a\x03\0\x01\0", "a GIF image");
     assert_refused(b"BM\x46\0\0\0\0\0\0\0", "a BMP image");
+    assert_refused(b"RUU CROSS SYSTEM MAP FORMAT\0", "a PCRaster map");
+    assert_refused(b"\0\0\x80\x3f", "gdal_translate");
     assert_refused(b"\x1f\x8b\x08\0", "gzip");
     assert_refused(r#"{"type": "FeatureCollection", "features": []}"#, "GeoJSON");
     assert_refused("<?xml version='1.0'?>\n<svg/>", "SVG");
+}
+
+#[test]
+#[cfg(feature = "jpeg")]
+fn a_progressive_jpeg_cannot_ask_for_more_memory_than_the_limit() {
+    let frame = b"\xff\xd8\xff\xc2\0\x11\x08\x3e\x80\x3e\x80\x03\x01\x11\0\x02\x11\0\x03\x11\0";
+    let scan = b"\xff\xda\0\x08\x01\x01\0\0\0\0";
+    let file = [&frame[..], scan, &vec![0; 600_000]].concat();
+    assert_refused(&file, "a progressive JPEG of 16000×16000 takes 2197 MiB");
+    assert_refused(&file, "--max-cells 768000000");
 }

@@ -3,7 +3,7 @@
 mod labels;
 mod layout;
 
-use gridhop::Rules;
+use gridhop::{Grid, Rules, Size};
 
 use crate::cells::Cells;
 use crate::error::quoted;
@@ -41,12 +41,36 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     map.details.push(("separator", table.separator_name()));
     layout.notes.iter().for_each(|note| map.note(note));
     layout.warning.iter().for_each(|warning| map.warn(warning));
+    if lists_cells(&map.grid) {
+        map.warn(
+            "this looks like x, y and a value on each line, but is read as a map 3 cells wide; \
+                  `gdal_translate IN OUT.tif` makes a raster of such a list",
+        );
+    }
     let named = loader.format.is_some() || input.path.is_some_and(|path| extension(&path) == "csv");
     if !named && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'\n')) {
         let note = phrase("read as numbers between spaces; for one digit a cell, add ");
         map.note(note + Term::set("format", &"text"));
     }
     Ok(map)
+}
+
+/// Whether the first two of three columns run through the places of a raster, as in an XYZ file.
+fn lists_cells(grid: &Grid) -> bool {
+    let Size { width, height, .. } = grid.size();
+    let at = |column: u32, row: u32| grid.cost((column, row)).ok();
+    let runs_through = |(fast, slow)| {
+        let period = (0..height).take_while(|&row| at(slow, row) == at(slow, 0)).count() as u32;
+        let is_in_place = |row| {
+            at(fast, row) == at(fast, row % period) && at(slow, row) == at(slow, row - row % period)
+        };
+        (3..=height / 3).contains(&period)
+            && (0..period)
+                .map(|row| at(fast, row))
+                .is_sorted_by(|a, b| (a < b) == (at(fast, 0) < at(fast, 1)) && a != b)
+            && (0..height).all(is_in_place)
+    };
+    width == 3 && [(0, 1), (1, 0)].into_iter().any(runs_through)
 }
 
 fn value(table: &Table, field: &str) -> Result<Value> {

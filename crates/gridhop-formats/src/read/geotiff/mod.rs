@@ -9,11 +9,13 @@ use tiff_reader::constants::TAG_NEW_SUBFILE_TYPE;
 use tiff_reader::{ExtraSample, Ifd, OpenOptions, ParseBudgets, TagValue, TiffFile};
 
 use super::beside::Beside;
+use super::mask::Mask;
 use super::raster::{Raster, number};
 use crate::error::{bad_input, quoted};
 use crate::geo::System;
 use crate::geo::keys::{self, GeoKeys};
 use crate::input::Input;
+use crate::memory::filled;
 use crate::progress::Progress;
 use crate::{Loader, Map, Result};
 use band::{Band, damaged};
@@ -46,7 +48,7 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
         |image: &Ifd| value(image, TAG_NEW_SUBFILE_TYPE).and_then(TagValue::as_u64).unwrap_or(0);
     let mut own = others.iter().take_while(|image| kind(image) & (MASK | OVERVIEW) != 0);
     if let Some(mask) = own.find(|image| kind(image) & (MASK | OVERVIEW) == MASK) {
-        apply_mask(&file, (mask, 0), &mut raster, loader, progress)?;
+        apply_mask(&file, (mask, 0), (&mut raster.mask, size), loader, progress)?;
     }
     let is_alpha = |extra: &ExtraSample| {
         matches!(extra, ExtraSample::AssociatedAlpha | ExtraSample::UnassociatedAlpha)
@@ -55,7 +57,7 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
         image.extra_samples().map_err(damaged)?.iter().position(is_alpha).map(|extra| extra + 1);
     let alpha = alpha.or(beside.alpha_band);
     if let Some(alpha) = alpha {
-        apply_mask(&file, (image, alpha), &mut raster, loader, progress)?;
+        apply_mask(&file, (image, alpha), (&mut raster.mask, size), loader, progress)?;
     }
     band.for_each(progress, |bytes, is_absent| match beside.nodata {
         Some(nodata) if is_absent => {
@@ -96,16 +98,17 @@ fn open(input: &mut Input) -> Result<TiffFile> {
     file.map_err(damaged)
 }
 
-/// Applies a `.msk` file, which is a TIFF.
-pub(super) fn apply_mask_file(
+/// Reads a `.msk` file, which is a TIFF.
+pub(super) fn read_mask_file(
     path: &Path,
-    raster: &mut Raster,
+    size: Size,
     loader: &Loader,
     progress: Progress,
-) -> Result<()> {
+) -> Result<Mask> {
     Input::open_referenced(path, progress)?.read_with(|mut input| {
-        let file = open(&mut input)?;
-        apply_mask(&file, (file.ifd(0).map_err(damaged)?, 0), raster, loader, progress)
+        let (file, mut mask) = (open(&mut input)?, Mask::default());
+        apply_mask(&file, (file.ifd(0).map_err(damaged)?, 0), (&mut mask, size), loader, progress)?;
+        Ok(mask)
     })
 }
 
@@ -113,15 +116,18 @@ pub(super) fn apply_mask_file(
 fn apply_mask(
     file: &TiffFile,
     (image, band): (&Ifd, usize),
-    raster: &mut Raster,
+    (Mask(masked), wanted): (&mut Mask, Size),
     loader: &Loader,
     progress: Progress,
 ) -> Result<()> {
     let size = Size::new(image.width(), image.height(), 1);
-    if size != raster.size {
-        return Err(bad_input!("the mask is {size}, but the raster is {}", raster.size));
+    if size != wanted {
+        return Err(bad_input!("the mask is {size}, but the raster is {wanted}"));
     }
-    let (band, masked, mut cell) = (Band::open(file, image, band, loader)?, raster.mask()?, 0);
+    let (band, mut cell) = (Band::open(file, image, band, loader)?, 0);
+    if masked.is_empty() {
+        *masked = filled(0, size.cells().div_ceil(8) as usize)?;
+    }
     band.for_each(progress, |bytes, _| {
         band.dtype.for_each(bytes, |level| {
             masked[cell / 8] |= u8::from(level == 0.0) << (cell % 8);
