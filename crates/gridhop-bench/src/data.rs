@@ -1,15 +1,17 @@
-//! The real maps, with their queries and known lengths.
+//! The real maps, with their queries and known lengths, and what stands in for them where they are
+//! not to hand.
 
 use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use gridhop::{Grid, Pos, Size};
+use fastrand::Rng;
+use gridhop::{Grid, Moves, Pos, Rules, Size, WALL};
 use gridhop_formats::{Expected, Queries};
 
 use crate::Settings;
-use crate::maps::Pair;
+use crate::maps::{self, Pair};
 
 /// A map and the paths to ask of it.
 pub struct Case {
@@ -44,14 +46,48 @@ impl Case {
 
 /// The maps with costs under four-way or eight-way `moves`, each with up to `queries` queries.
 pub fn terrain(settings: &Settings, moves: u8, queries: usize) -> Result<Vec<Case>> {
+    if !settings.data.exists() {
+        let moves = if moves == 4 { Moves::Four } else { Moves::Eight };
+        let bricks = |rng: &mut Rng| [1.0, 1.0, 2.0, 2.0, WALL][rng.usize(..5)];
+        let mut grids = [
+            ("digits", maps::random(512, Rules::new(moves), maps::digit)?),
+            ("bricks", maps::random(512, Rules::new(moves), bricks)?),
+        ];
+        if moves == Moves::Four {
+            grids.iter_mut().try_for_each(|(_, grid)| maps::add_groups(grid, 8, 4))?;
+        }
+        return generated(settings, grids, queries);
+    }
     let names = ["icecrown", "bricks", "slopes"].map(|name| format!("{name}-{moves}"));
     cases(settings, "terrain", &names, ["toml", "scen"], queries)
 }
 
-/// The six uniform eight-way maps, each with up to `queries` queries.
+/// The eight-way maps of one cost, each with up to `queries` queries.
 pub fn moving_ai(settings: &Settings, queries: usize) -> Result<Vec<Case>> {
+    if !settings.data.exists() {
+        let rocks = |rng: &mut Rng| if rng.u8(..10) == 0 { WALL } else { 1.0 };
+        let grids = [
+            ("blocks", maps::blocks(1024, Moves::Eight)?),
+            ("town", maps::town(512, Moves::Eight)?),
+            ("maze", maps::maze(513, Moves::Eight)?),
+            ("rocks", maps::random(512, Rules::new(Moves::Eight), rocks)?),
+        ];
+        return generated(settings, grids, queries);
+    }
     let names = ["ost003d", "brc202d", "Aurora", "Berlin_0_1024", "maze512-8-0", "random512-10-0"];
     cases(settings, "movingai", &names.map(String::from), ["map", "map.scen"], queries)
+}
+
+fn generated<const N: usize>(
+    settings: &Settings,
+    grids: [(&str, Grid); N],
+    queries: usize,
+) -> Result<Vec<Case>> {
+    let case = |(name, grid): (&str, Grid)| {
+        let pairs = maps::connected_pairs(&grid, settings.query_count(queries))?;
+        Ok(Case::new(format!("generated {name}"), grid, pairs))
+    };
+    grids.into_iter().filter(|(name, _)| settings.wants(name)).map(case).collect()
 }
 
 fn cases(

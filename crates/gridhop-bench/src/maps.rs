@@ -50,6 +50,21 @@ pub fn town(side: u32, moves: Moves) -> Result<Grid> {
     })
 }
 
+/// Ground of cost 1 with rectangles of 4 to 59 cells a side on about a seventh of it.
+pub fn blocks(side: u32, moves: Moves) -> Result<Grid> {
+    let (mut grid, mut rng) = (from_fn(side, Rules::new(moves), |_, _| 1.0)?, Rng::with_seed(14));
+    for _ in 0..side * side / 7000 {
+        let [columns, rows] = [(); 2].map(|()| {
+            let first = rng.u32(..side);
+            first..side.min(first + rng.u32(4..60))
+        });
+        for y in rows {
+            columns.clone().try_for_each(|x| grid.set_cost((x, y), WALL))?;
+        }
+    }
+    Ok(grid)
+}
+
 /// A maze with corridors one cell wide and one route between any two cells. `side` is odd.
 pub fn maze(side: u32, moves: Moves) -> Result<Grid> {
     let mut rng = Rng::with_seed(3);
@@ -108,7 +123,7 @@ pub fn connected_pairs(grid: &Grid, count: usize) -> Result<Vec<Pair>> {
     let mut reached = Vec::new();
     // The first cell tried may lie in a pocket.
     for _ in 0..3 {
-        let costs = baseline.field(random_ground(grid, &mut rng))?.0;
+        let costs = baseline.field(&[random_ground(grid, &mut rng)])?.0;
         let cells: Vec<usize> = (0..costs.len()).filter(|&i| costs[i].is_finite()).collect();
         reached = std::cmp::max_by_key(reached, cells, Vec::len);
     }

@@ -9,7 +9,7 @@ use cpu_time::ThreadTime;
 /// What the command line says about every workload.
 #[derive(Clone, Debug, clap::Args)]
 pub struct Settings {
-    /// The folder that holds `movingai/` and `terrain/`
+    /// The folder that holds `movingai/` and `terrain/`. Without it, generated maps stand in
     #[arg(long, value_name = "FOLDER", default_value = "../shared/data")]
     pub data: PathBuf,
     /// Ask fewer queries in fewer turns: rough figures, soon

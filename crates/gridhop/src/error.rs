@@ -82,6 +82,10 @@ pub enum Error {
     )]
     IndexTooLarge { bytes: u64 },
 
+    /// A field is asked something after an update that failed or was cancelled half-way.
+    #[error("the field's last update did not finish: update it again")]
+    UnfinishedUpdate,
+
     /// The progress callback asked to stop.
     #[error("cancelled")]
     Cancelled,
@@ -98,24 +102,6 @@ impl From<TryReserveError> for Error {
     fn from(_: TryReserveError) -> Self {
         Self::OutOfMemory
     }
-}
-
-/// `vec![value; len]` that reports a lack of memory rather than abort.
-pub(crate) fn try_filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
-    let mut items = Vec::new();
-    items.try_reserve_exact(len)?;
-    items.resize(len, value);
-    Ok(items)
-}
-
-/// `Vec::push` that reports a lack of memory rather than abort.
-#[inline]
-pub(crate) fn try_push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
-    if items.len() == items.capacity() {
-        items.try_reserve(1)?;
-    }
-    items.push(item);
-    Ok(())
 }
 
 fn mend_outside(pos: Pos, size: Size) -> String {

@@ -24,26 +24,50 @@
 //! chooses among its engines, and all of them are exact. For many questions of one map,
 //! [`Grid::build_index`] makes the same calls much quicker.
 
+// Each group uses only those above it. `tests/api/layers.rs` holds the code to that.
 mod answer;
+mod checks;
 mod error;
-mod grid;
-mod index;
+mod heading;
 mod memory;
+mod number;
 mod parallel;
+mod portal;
 mod position;
-mod query;
-mod search;
+mod progress;
+mod rules;
 mod simd;
+mod source;
 mod sparse;
+mod tiling;
+
+mod map;
+
+mod steps;
+
+mod engines;
+
+mod plan;
+
+mod field;
+mod grid;
+mod query;
+mod searcher;
+
 #[cfg(test)]
 mod testing;
 
-pub use answer::{Field, Jump, Matrix, Outcome, Path, Reason, Stats};
+pub use answer::{Jump, Matrix, Outcome, Path, Reason, Stats};
 pub use error::{Error, Result};
-pub use grid::{Corners, Grid, Moves, Portal, PortalId, PortalKind, Rules, Side, Step, Wrap};
-pub use index::{IndexState, IndexUse};
+pub use field::Field;
+pub use grid::Grid;
+pub use plan::index::{IndexState, IndexUse};
+pub use portal::{Portal, PortalId, PortalKind};
 pub use position::{Pos, Size};
-pub use query::{Query, Searcher, Source};
+pub use query::Query;
+pub use rules::{Corners, Moves, Rules, Side, Step, Wrap};
+pub use searcher::Searcher;
+pub use source::Source;
 
 /// The cost of a cell that cannot be entered.
 pub const WALL: f64 = f64::INFINITY;

@@ -1,8 +1,87 @@
-//! Large allocations, for which page faults can cost as much as a search.
+//! Allocations that grow with the map or the input. A lack of memory is an error, not an abort.
 
+use std::collections::TryReserveError;
+use std::ops::{Deref, DerefMut};
 use std::sync::Mutex;
 
 use crate::Result;
+
+/// `vec![value; len]` that reports a lack of memory rather than abort.
+pub(crate) fn try_filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    items.try_reserve_exact(len)?;
+    items.resize(len, value);
+    Ok(items)
+}
+
+/// `Vec::push` that reports a lack of memory rather than abort.
+#[inline]
+pub(crate) fn try_push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
+    if items.len() == items.capacity() {
+        items.try_reserve(1)?;
+    }
+    items.push(item);
+    Ok(())
+}
+
+/// `collect` that reports a lack of memory rather than abort.
+#[inline]
+pub(crate) fn try_collect<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
+    let mut all = Vec::new();
+    try_extend(&mut all, items)?;
+    Ok(all)
+}
+
+/// `Vec::extend` that reports a lack of memory rather than abort.
+#[inline]
+pub(crate) fn try_extend<T>(items: &mut Vec<T>, more: impl IntoIterator<Item = T>) -> Result<()> {
+    let mut more = more.into_iter();
+    items.try_reserve(more.size_hint().0)?;
+    more.try_for_each(|item| try_push(items, item))
+}
+
+/// Fails unless this many bytes can be had, before work that takes them in many small blocks.
+pub(crate) fn check_room(bytes: usize) -> Result<()> {
+    let mut block = Vec::<u8>::new();
+    block.try_reserve_exact(bytes)?;
+    std::hint::black_box(block);
+    Ok(())
+}
+
+/// One value on the heap. Only a `Vec` can be allocated without the risk of an abort.
+#[derive(Debug)]
+pub(crate) struct Boxed<T>(Box<[T; 1]>);
+
+impl<T> Boxed<T> {
+    #[inline]
+    pub(crate) fn new(value: T) -> Result<Self, TryReserveError> {
+        let mut one = Vec::new();
+        one.try_reserve_exact(1)?;
+        one.push(value);
+        Ok(Self(one.try_into().unwrap_or_else(|_| unreachable!("there is one value"))))
+    }
+}
+
+impl<T> Deref for Boxed<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        &self.0[0]
+    }
+}
+
+impl<T> DerefMut for Boxed<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.0[0]
+    }
+}
+
+/// The heap memory that a vector holds itself.
+pub(crate) fn bytes_of<T>(items: &Vec<T>) -> usize {
+    items.capacity() * size_of::<T>()
+}
 
 /// An empty vector with room for `len` items, in huge pages where the system offers them.
 ///

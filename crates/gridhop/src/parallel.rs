@@ -3,25 +3,14 @@
 //! The threads live for one call. A lasting pool would hang a process that forks, as Python's
 //! `multiprocessing` does, and could not follow each question's own thread count.
 
-use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
 use std::thread;
 use std::time::Duration;
 
+use crate::memory::check_room;
+use crate::progress::Watch;
 use crate::{Error, Result};
-
-/// Told the work done and the work in all; fails to stop the work.
-pub(crate) type Watch<'a> = &'a mut dyn FnMut(u64, u64) -> Result<()>;
-
-/// A user's progress callback.
-pub(crate) type Progress<'a> = Box<dyn FnMut(u64, u64) -> ControlFlow<()> + 'a>;
-
-/// Tells a user's callback, if there is one.
-pub(crate) fn report(progress: &mut Option<Progress<'_>>, done: u64, total: u64) -> Result<()> {
-    let stop = progress.as_mut().is_some_and(|progress| progress(done, total).is_break());
-    if stop { Err(Error::Cancelled) } else { Ok(()) }
-}
 
 /// The threads to use where `asked` were asked for; 0 asks for all cores.
 pub(crate) fn thread_count(asked: usize) -> usize {
@@ -32,6 +21,12 @@ pub(crate) fn thread_count(asked: usize) -> usize {
         0 => *CORES.get_or_init(|| thread::available_parallelism().map_or(1, usize::from)),
         asked => asked.min(MOST),
     }
+}
+
+/// Whether more threads may start. The C library aborts if a new one finds no memory for itself.
+pub(crate) fn has_room_for_threads() -> bool {
+    // A smaller block could come from memory that the allocator holds already.
+    check_room(33 << 20).is_ok()
 }
 
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -66,7 +61,7 @@ pub(crate) fn for_each<S: Send, T>(
         }
     };
     let mut watch_all = |_, _| carry_on().and_then(|()| watch(done.load(Relaxed), total));
-    if others.is_empty() {
+    if others.is_empty() || !has_room_for_threads() {
         return drain(own, &mut watch_all);
     }
     thread::scope(|scope| {

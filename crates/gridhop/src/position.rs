@@ -1,7 +1,5 @@
 use std::fmt;
 
-use crate::{Error, MAX_CELLS, Result};
-
 /// A cell's position, counted from 0 at the top left.
 ///
 /// Wherever one is expected, `(x, y)` and `(x, y, floor)` will do.
@@ -19,6 +17,12 @@ impl Pos {
     /// The position in column `x` and row `y` of a floor.
     pub const fn new(x: u32, y: u32, floor: u32) -> Self {
         Self { x, y, floor }
+    }
+
+    /// What sorts positions in the order of the cells.
+    #[inline(always)]
+    pub(crate) fn order(self) -> (u32, u32, u32) {
+        (self.floor, self.y, self.x)
     }
 }
 
@@ -81,15 +85,6 @@ impl Size {
         pos.x < self.width && pos.y < self.height && pos.floor < self.floors
     }
 
-    /// A cell's place in a list of all cells, in which x changes fastest, then y, then the floor.
-    ///
-    /// # Errors
-    /// If the position lies outside, or no grid can have this size.
-    #[inline]
-    pub fn index(self, pos: impl Into<Pos>) -> Result<usize> {
-        Ok(self.index_of(self.checked()?.check(pos)?))
-    }
-
     /// The position at a place in the list of all cells: the inverse of [`index`](Self::index).
     #[inline]
     pub fn pos(self, index: usize) -> Pos {
@@ -115,24 +110,6 @@ impl Size {
     pub(crate) fn index_of(self, pos: Pos) -> usize {
         (pos.floor as usize * self.height as usize + pos.y as usize) * self.width as usize
             + pos.x as usize
-    }
-
-    #[inline]
-    pub(crate) fn check(self, pos: impl Into<Pos>) -> Result<Pos> {
-        let pos = pos.into();
-        if self.contains(pos) { Ok(pos) } else { Err(Error::Outside { pos, size: self }) }
-    }
-
-    #[inline]
-    pub(crate) fn checked(self) -> Result<Self> {
-        let fits = (1..=MAX_CELLS).contains(&self.cells());
-        if fits { Ok(self) } else { Err(Error::BadSize { size: self }) }
-    }
-
-    /// Checks that a list has an entry for each cell.
-    pub(crate) fn check_length(self, found: usize) -> Result<()> {
-        let (expected, found) = (self.cells(), found as u64);
-        if found == expected { Ok(()) } else { Err(Error::WrongLength { expected, found }) }
     }
 }
 

@@ -3,7 +3,7 @@
 //! A look-up is two loads and no hashing, and the order of entries is the same in every run.
 
 use crate::Result;
-use crate::error::try_push;
+use crate::memory::{bytes_of, try_push};
 
 const PAGE: usize = 256;
 
@@ -77,6 +77,11 @@ impl<T> SparseMap<T> {
         self.entries.is_empty()
     }
 
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
     #[inline(always)]
     pub(crate) fn get(&self, key: u32) -> Option<&T> {
         let place = self.directory.get(key).checked_sub(1)?;
@@ -123,9 +128,4 @@ impl<T> SparseMap<T> {
     pub(crate) fn memory(&self) -> usize {
         self.directory.memory() + bytes_of(&self.entries)
     }
-}
-
-/// The heap memory that a vector holds itself.
-pub(crate) fn bytes_of<T>(items: &Vec<T>) -> usize {
-    items.capacity() * size_of::<T>()
 }

@@ -25,9 +25,9 @@ pub trait Baseline {
     /// The cost of the route that the `pathfinding` crate's A* returns; infinity if there is none.
     fn path(&self, from: Pos, to: Pos) -> f64;
 
-    /// Every cell's cost from `source` by a flat-array binary-heap Dijkstra, and the seconds that
+    /// Every cell's cost from the nearest source by a flat-array binary-heap Dijkstra, and the seconds that
     /// the search took, apart from turning its integers into floats.
-    fn field(&self, source: Pos) -> Result<(Vec<f64>, f64)>;
+    fn field(&self, sources: &[Pos]) -> Result<(Vec<f64>, f64)>;
 
     /// Changes a cell to a wall, or to a cost within the range of those on the map.
     fn set_cost(&mut self, pos: Pos, cost: f64);
@@ -80,9 +80,9 @@ impl<C: Cost> Baseline for Searches<C> {
         std::hint::black_box(found).map_or(f64::INFINITY, |(_, cost)| cost.to_f64())
     }
 
-    fn field(&self, source: Pos) -> Result<(Vec<f64>, f64)> {
-        let source = self.board.node(source);
-        let (costs, seconds) = thread_time(|| Ok(dijkstra::field(&self.board, [source])))?;
+    fn field(&self, sources: &[Pos]) -> Result<(Vec<f64>, f64)> {
+        let sources = sources.iter().map(|&source| self.board.node(source));
+        let (costs, seconds) = thread_time(|| Ok(dijkstra::field(&self.board, sources)))?;
         Ok((costs.into_iter().take(self.board.cells()).map(C::to_f64).collect(), seconds))
     }
 
@@ -125,7 +125,7 @@ mod tests {
 
             let source = maps::random_ground(&grid, &mut rng);
             let expected = grid.field_from([source])?.costs()?;
-            check_costs("Dijkstra", &baseline.field(source)?.0, &expected)?;
+            check_costs("Dijkstra", &baseline.field(&[source])?.0, &expected)?;
             let goals = (0..expected.len()).map(|i| grid.size().pos(i));
             let paths: Vec<f64> = goals.map(|goal| baseline.path(source, goal)).collect();
             check_costs("A*", &paths, &expected)?;

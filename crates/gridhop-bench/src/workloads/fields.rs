@@ -54,7 +54,7 @@ pub(super) fn whole(settings: &Settings) -> Result<Vec<Row>> {
     for terrain in TERRAINS.iter().filter(|terrain| settings.wants(terrain.name)) {
         let grid = (terrain.make)(SIDE)?;
         let baseline = baseline::of(&grid)?;
-        let expected = baseline.field(source(&grid))?.0;
+        let expected = baseline.field(&[source(&grid)])?.0;
         let (ours, theirs) = settings.duel(
             9,
             &mut || {
@@ -62,7 +62,7 @@ pub(super) fn whole(settings: &Settings) -> Result<Vec<Row>> {
                 check_costs(terrain.name, &field.costs()?, &expected)?;
                 Ok(seconds)
             },
-            &mut || Ok(baseline.field(source(&grid))?.1),
+            &mut || Ok(baseline.field(&[source(&grid)])?.1),
         )?;
         let row = Row::new(
             format!("A whole {SIDE}×{SIDE} field: {}", terrain.name),
@@ -106,6 +106,6 @@ fn mean_update(terrain: &Terrain, edits: usize) -> Result<f64> {
         }
         Ok(())
     })?;
-    check_costs(terrain.name, &field.costs()?, &baseline::of(&grid)?.field(source(&grid))?.0)?;
+    check_costs(terrain.name, &field.costs()?, &baseline::of(&grid)?.field(&[source(&grid)])?.0)?;
     Ok(seconds / edits as f64)
 }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
-use gridhop::{Grid, IndexState, IndexUse, Pos, Searcher, WALL};
+use gridhop::{Corners, Grid, IndexState, IndexUse, Pos, Searcher, WALL};
 
 use super::world::take_peak_memory;
 use crate::Settings;
@@ -171,7 +171,7 @@ fn refresh(settings: &Settings, case: &Case, grid: &mut Grid, building: f64) -> 
     Ok(Detail::speedup(&case.name, mean, Some(building)).with_note(note))
 }
 
-/// What an index costs and gives on every kind of map, and whether the planner knows when to use it.
+/// What an index costs and gives on every kind of map, and whether the plan knows when to use it.
 pub(super) fn against_search(settings: &Settings) -> Result<Vec<Row>> {
     let mut cases = data::terrain(settings, 4, 300)?;
     let larger = cases.iter().map(|case| tenfold(settings, case)).collect::<Result<Vec<_>>>()?;
@@ -214,7 +214,45 @@ pub(super) fn against_search(settings: &Settings) -> Result<Vec<Row>> {
     ])
 }
 
-/// Times the planner's choice beside both of the things that it chooses between.
+/// How much longer `auto` takes than the better of `always` and `never`, under every corner rule.
+pub(super) fn choices(settings: &Settings) -> Result<Vec<Row>> {
+    let mut details = Vec::new();
+    for mut case in
+        [data::terrain(settings, 8, 200)?, data::moving_ai(settings, 200)?].into_iter().flatten()
+    {
+        // Scenarios are sorted by length.
+        let pairs = case.pairs.split_off(case.pairs.len() / 2);
+        for &corners in Corners::ALL {
+            case.grid.set_rules(case.grid.rules().with_corners(corners))?;
+            let (grid, name) =
+                (indexed(settings, &case, 1)?.0, format!("{}, corners {corners}", case.name));
+            let [auto, never, always] = three_ways(settings, &grid, &pairs, Answer::Route)?;
+            let better = if never < always { "never" } else { "always" };
+            details.push(Detail::growth(&name, auto, never.min(always)).with_note(better));
+        }
+    }
+    let row = Row::new("Long routes with an index to hand", Target::EachAtMost(1.5), details);
+    Ok(vec![row.with_columns("auto", "The better choice")])
+}
+
+/// The seconds for a question under `auto`, `never` and `always`.
+fn three_ways(
+    settings: &Settings,
+    grid: &Grid,
+    pairs: &[Pair],
+    answer: Answer,
+) -> Result<[f64; 3]> {
+    let known = ask(grid, pairs, IndexUse::Never, answer)?.0;
+    let turn = |usage| ask_known(grid, (pairs, &known), usage, answer);
+    settings.race(
+        3,
+        [&mut || turn(IndexUse::Auto), &mut || turn(IndexUse::Never), &mut || {
+            turn(IndexUse::Always)
+        }],
+    )
+}
+
+/// Times the plan's choice beside both of the things that it chooses between.
 fn choice(
     settings: &Settings,
     name: &str,
@@ -222,14 +260,7 @@ fn choice(
     pairs: &[Pair],
     answer: Answer,
 ) -> Result<Detail> {
-    let known = ask(grid, pairs, IndexUse::Never, answer)?.0;
-    let turn = |usage| ask_known(grid, (pairs, &known), usage, answer);
-    let [auto, never, always] = settings.race(
-        3,
-        [&mut || turn(IndexUse::Auto), &mut || turn(IndexUse::Never), &mut || {
-            turn(IndexUse::Always)
-        }],
-    )?;
+    let [auto, never, always] = three_ways(settings, grid, pairs, answer)?;
     Ok(Detail::speedup(name, auto, Some(never))
         .with_note(format!("the index alone: {}", duration(always))))
 }

@@ -1,6 +1,7 @@
 //! The workloads, a file for each family.
 
 mod cliffs;
+mod engines;
 mod fields;
 mod index;
 mod memory;
@@ -8,6 +9,7 @@ pub mod paths;
 mod scaling;
 mod threads;
 mod world;
+mod worst_cases;
 
 use anyhow::Result;
 
@@ -36,15 +38,22 @@ const fn workload(
 pub const ALL: &[Workload] = &[
     workload("terrain-4", "Four-way paths over costs, with teleports", paths::terrain_four),
     workload("terrain-8", "Eight-way paths over costs", paths::terrain_eight),
-    workload("uniform", "Paths on six Moving AI maps", paths::uniform),
+    workload("uniform", "Paths on maps of one cost, from Moving AI", paths::uniform),
     workload("teleports", "Those maps with teleport groups added", paths::teleports),
     workload("fields", "Whole 1024×1024 fields", fields::whole),
     workload("updates", "Updating a field after one cell changes", fields::updates),
     workload("threads", "Two threads against one", threads::run),
     workload("cliffs", "Paths on maps and queries that are hard on some engine", cliffs::run),
+    workload(
+        "worst-cases",
+        "Whole awkward maps, large updates, odd cells and sealed goals",
+        worst_cases::run,
+    ),
+    workload("engines", "Each engine against the plan without it", engines::run),
     workload("memory", "Bytes a cell after many paths", memory::run),
     workload("world", "Peak memory for the world of a large online game", world::run),
     workload("scaling", "Short questions on large maps, and very many portals", scaling::run),
     workload("index", "The prepared index against fast_paths", index::against_hierarchy),
     workload("index-maps", "The index against search on every kind of map", index::against_search),
+    workload("index-auto", "The plan's choice between the index and search", index::choices),
 ];

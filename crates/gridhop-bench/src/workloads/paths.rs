@@ -23,7 +23,7 @@ pub(super) fn terrain_eight(settings: &Settings) -> Result<Vec<Row>> {
 
 pub(super) fn uniform(settings: &Settings) -> Result<Vec<Row>> {
     let details = compare_all(settings, &data::moving_ai(settings, 400)?)?;
-    let row = Row::new("Paths on six Moving AI maps", Target::MeanAtLeast(100.0), details);
+    let row = Row::new("Paths on maps of one cost", Target::MeanAtLeast(100.0), details);
     Ok(vec![row.with_headline("Paths: Moving AI maps")])
 }
 

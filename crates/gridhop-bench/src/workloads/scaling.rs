@@ -52,7 +52,7 @@ fn short_questions(settings: &Settings) -> Result<Vec<Detail>> {
         let paths: Vec<f64> = small.pairs.iter().map(|&(a, b)| baseline.path(a, b)).collect();
         let mut ranges = Vec::new();
         for &(source, _) in small.pairs.iter().take(20) {
-            let field = baseline.field(source)?.0;
+            let field = baseline.field(&[source])?.0;
             ranges.push(field.into_iter().filter(|&cost| cost <= f64::from(REACH)).sum());
         }
 

@@ -22,7 +22,7 @@ pub(super) fn run(settings: &Settings) -> Result<Vec<Row>> {
     let mut fields = Vec::new();
     for terrain in TERRAINS[..2].iter().filter(|terrain| settings.wants(terrain.name)) {
         let grid = (terrain.make)(4096)?;
-        let expected = baseline::of(&grid)?.field(source(&grid))?.0;
+        let expected = baseline::of(&grid)?.field(&[source(&grid)])?.0;
         fields.push(compare(settings, 5, terrain.name, &grid, |grid, threads| {
             let (field, seconds) =
                 wall_time(|| Ok(grid.query().threads(threads).field_from([source(grid)])?))?;

@@ -119,7 +119,7 @@ pub(super) fn run(settings: &Settings) -> Result<Vec<Row>> {
     let baseline = baseline::unguided(&grid)?;
     let mut expected = Vec::new();
     for start in starts {
-        let field = baseline.field(start)?.0;
+        let field = baseline.field(&[start])?.0;
         for &goal in &goals {
             expected.push(field[grid.size().index(goal)?]);
         }

@@ -1,7 +1,8 @@
-use crate::grid::compact::Name;
-use crate::grid::portals::StoredPortal;
-use crate::{PortalId, Pos};
 use std::fmt;
+
+use crate::memory::try_push;
+use crate::portal::{Name, StoredPortal};
+use crate::{PortalId, Pos, Result};
 
 /// A cheapest route: its cost, its cells and the jumps among them. It repeats no cell.
 ///
@@ -48,10 +49,15 @@ impl Path {
         Self { cost, cells: Vec::new(), jumps: Vec::new() }
     }
 
-    pub(crate) fn push_jump(&mut self, to: Pos, portal: &StoredPortal) {
-        let (index, name) = (self.cells.len(), portal.name.clone());
-        self.jumps.push(Jump { index, from: self.cells[index - 1], to, portal: portal.id, name });
-        self.cells.push(to);
+    /// Adds a step, or a jump through a portal.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, to: Pos, portal: Option<&StoredPortal>) -> Result<()> {
+        if let Some(portal) = portal {
+            let (index, name) = (self.cells.len(), portal.name.clone());
+            let jump = Jump { index, from: self.cells[index - 1], to, portal: portal.id, name };
+            try_push(&mut self.jumps, jump)?;
+        }
+        try_push(&mut self.cells, to)
     }
 
     pub(crate) fn reverse(&mut self) {

@@ -1,34 +1,16 @@
-//! Cells, rules, portals and edits: the one place that says which moves exist and what they cost.
+//! The facade: a map, and what has been derived from it, kept current together.
 
-mod areas;
-pub(crate) mod barriers;
-pub(crate) mod cells;
-pub(crate) mod compact;
 mod edits;
-pub(crate) mod intake;
-pub(crate) mod journal;
-pub(crate) mod open_ground;
-mod portal;
-pub(crate) mod portals;
-pub(crate) mod rules;
-pub(crate) mod tiling;
-pub(crate) mod view;
+mod index;
 
 use std::fmt;
-use std::sync::{Arc, OnceLock};
 
-pub use portal::{Portal, PortalId, PortalKind};
-pub use rules::{Corners, Moves, Rules, Side, Step, Wrap};
-
-use self::areas::LazyAreas;
-use self::barriers::Barriers;
-use self::cells::Cells;
-use self::journal::Journal;
-use self::portals::Portals;
-use self::tiling::Tiling;
-use crate::index::Index;
-use crate::search::jump::LazyPlanes;
-use crate::{Pos, Result, Size};
+use crate::engines::areas;
+use crate::map::Map;
+use crate::map::cells::Cells;
+use crate::plan::Derived;
+use crate::steps::View;
+use crate::{Portal, PortalId, Pos, Result, Rules, Side, Size};
 
 /// Floors of cells, each a wall or ground with a cost, with the rules and portals that join them.
 ///
@@ -48,19 +30,8 @@ use crate::{Pos, Result, Size};
 /// ```
 #[derive(Clone)]
 pub struct Grid {
-    pub(crate) size: Size,
-    pub(crate) tiling: Tiling,
-    pub(crate) rules: Rules,
-    /// Shared with clones and large fields until one of them is edited.
-    pub(crate) cells: Arc<Cells>,
-    pub(crate) barriers: Barriers,
-    pub(crate) portals: Portals,
-    pub(crate) journal: Journal,
-    pub(crate) areas: LazyAreas,
-    /// Set once it has been asked for a cost that the bit wavefront could give.
-    pub(crate) asked: OnceLock<()>,
-    pub(crate) planes: LazyPlanes,
-    pub(crate) index: Option<Arc<Index>>,
+    pub(crate) map: Map,
+    pub(crate) derived: Derived,
 }
 
 impl Grid {
@@ -91,6 +62,7 @@ impl Grid {
     ///
     /// # Errors
     /// As [`new`](Self::new), and if a cell's code has no cost. Unused costs are not checked.
+    #[inline]
     pub fn from_codes(size: impl Into<Size>, codes: Vec<u8>, costs: &[f64]) -> Result<Self> {
         let size = size.into().checked()?;
         Ok(Self::of(size, Cells::from_codes(size, codes, costs)?))
@@ -105,26 +77,9 @@ impl Grid {
         Ok(Self::of(size, Cells::filled(size, cost)?))
     }
 
-    fn of(size: Size, cells: impl Into<Arc<Cells>>) -> Self {
-        Self {
-            size,
-            tiling: Tiling::of(size),
-            rules: Rules::default(),
-            cells: cells.into(),
-            barriers: Barriers::default(),
-            portals: Portals::default(),
-            journal: Journal::new(),
-            areas: LazyAreas::default(),
-            asked: OnceLock::new(),
-            planes: LazyPlanes::default(),
-            index: None,
-        }
-    }
-
-    /// A copy of the moves as they are now, without what was derived from them.
-    pub(crate) fn snapshot(&self) -> Self {
-        let (barriers, portals) = (self.barriers.clone(), self.portals.clone());
-        Self { rules: self.rules, barriers, portals, ..Self::of(self.size, self.cells.clone()) }
+    #[inline]
+    fn of(size: Size, cells: Cells) -> Self {
+        Self { map: Map::new(size, cells), derived: Derived::default() }
     }
 
     /// This grid under other rules.
@@ -138,12 +93,12 @@ impl Grid {
 
     /// The width, the height and the number of floors.
     pub fn size(&self) -> Size {
-        self.size
+        self.map.size
     }
 
     /// The rules of movement.
     pub fn rules(&self) -> Rules {
-        self.rules
+        self.map.rules
     }
 
     /// The cost of a cell, which is [`WALL`](crate::WALL) for a wall.
@@ -152,20 +107,18 @@ impl Grid {
     /// If the position is outside the grid.
     #[inline]
     pub fn cost(&self, pos: impl Into<Pos>) -> Result<f64> {
-        Ok(self.cells.get(self.size.index_of(self.size.check(pos)?)))
+        Ok(self.map.cells.get(self.map.size.index_of(self.map.size.check(pos)?)))
     }
 
     /// The costs of all cells.
     pub fn costs(&self) -> impl ExactSizeIterator<Item = f64> {
-        (0..self.size.cells() as usize).map(|index| self.cells.get(index))
+        (0..self.map.size.cells() as usize).map(|index| self.map.cells.get(index))
     }
 
     /// Every closed side, in the order of the cells.
     pub fn closed_sides(&self) -> impl Iterator<Item = (Pos, Side)> {
-        let mut cells: Vec<_> = self.barriers.cells(self.tiling).collect();
-        cells.sort_unstable_by_key(|&pos| self.size.index_of(pos));
-        cells.into_iter().flat_map(|pos| {
-            let flags = self.barriers.flags(self.tiling, pos);
+        self.map.barriers.cells(self.map.tiling).flat_map(|pos| {
+            let flags = self.map.barriers.flags(self.map.tiling, pos);
             Side::ALL
                 .iter()
                 .filter(move |side| flags & side.bit() != 0)
@@ -175,19 +128,19 @@ impl Grid {
 
     /// A copy of a portal, unless it was removed.
     pub fn portal(&self, id: PortalId) -> Option<Portal> {
-        self.portals.get(id).map(|portal| portal.describe(self.size))
+        self.map.portals.get(id).map(|portal| portal.describe(self.map.size))
     }
 
     /// A copy of every portal, in the order in which they were added.
     pub fn portals(&self) -> impl Iterator<Item = (PortalId, Portal)> {
-        let mut portals: Vec<_> = self.portals.iter().collect();
+        let mut portals: Vec<_> = self.map.portals.iter().collect();
         portals.sort_unstable_by_key(|portal| portal.id);
-        portals.into_iter().map(|portal| (portal.id, portal.describe(self.size)))
+        portals.into_iter().map(|portal| (portal.id, portal.describe(self.map.size)))
     }
 
     /// The number of portals, and of their cells in all, without copying any.
     pub fn portal_counts(&self) -> (usize, usize) {
-        (self.portals.iter().count(), self.portals.pad_count())
+        (self.map.portals.len(), self.map.portals.pad_count())
     }
 
     /// The number of cells in each connected area, largest first.
@@ -197,28 +150,21 @@ impl Grid {
     /// # Errors
     /// If memory runs out.
     pub fn area_sizes(&self) -> Result<Vec<u64>> {
-        areas::sizes(self)
+        areas::sizes(&View::whole(&self.map, &mut |_, _| Ok(()))?)
     }
 
     /// About how many bytes the grid holds, with all that it has derived for itself so far.
     pub fn memory(&self) -> usize {
-        size_of::<Self>()
-            + self.cells.memory()
-            + self.barriers.memory()
-            + self.portals.memory()
-            + self.journal.memory()
-            + self.areas.memory()
-            + self.planes.memory()
-            + self.index_memory()
+        size_of::<Self>() + self.map.memory() + self.derived.memory()
     }
 }
 
 impl fmt::Debug for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Grid")
-            .field("size", &self.size)
-            .field("rules", &self.rules)
-            .field("portals", &self.portals.iter().count())
+            .field("size", &self.map.size)
+            .field("rules", &self.map.rules)
+            .field("portals", &self.map.portals.len())
             .finish_non_exhaustive()
     }
 }

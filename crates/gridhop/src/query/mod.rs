@@ -1,21 +1,24 @@
-//! What is asked: checks a question and hands it to the planner.
+//! What is asked: checks a question and hands it to the plan.
 
 mod plain;
-mod searcher;
-mod source;
 
 use std::fmt;
 use std::ops::ControlFlow;
 
-pub use searcher::Searcher;
-pub(crate) use searcher::with_pooled_searcher;
-pub use source::Source;
+use crate::engines::Detail;
+use crate::engines::jump_points::PrivateBlocks;
+use crate::heading::Direction;
+use crate::memory::{try_collect, try_extend};
+use crate::parallel::thread_count;
+use crate::plan::field::{FieldQuestion, FieldState};
+use crate::plan::path::{self, PathOptions};
+use crate::plan::{Context, Demand, Workspace, index, many};
+use crate::progress::{Watch, watching};
+use crate::searcher::with_pooled_searcher;
+use crate::steps::{Restrictions, View};
+use crate::{Error, Field, Grid, IndexUse, Matrix, Outcome, Pos, Result, Searcher, Source, WALL};
 
-use crate::grid::view::{Direction, Restrictions, View};
-use crate::index::{Demand, Guide};
-use crate::parallel::{Progress, Watch, report, thread_count};
-use crate::search::{Detail, FieldQuestion, PathOptions, Scratch, many, planner};
-use crate::{Error, Field, Grid, IndexUse, Matrix, Outcome, Pos, Result, WALL};
+type Progress<'a> = Box<dyn FnMut(u64, u64) -> ControlFlow<()> + 'a>;
 
 /// A question with options: set any of them, then ask.
 ///
@@ -39,10 +42,13 @@ pub struct Query<'a> {
     index: IndexUse,
     searcher: Option<&'a mut Searcher>,
     progress: Option<Progress<'a>>,
+    /// An option could not be stored, which the question will report.
+    lacks_memory: bool,
 }
 
 /// The options.
 impl<'a> Query<'a> {
+    #[inline]
     fn new(grid: &'a Grid) -> Self {
         Self {
             grid,
@@ -54,6 +60,7 @@ impl<'a> Query<'a> {
             index: IndexUse::Auto,
             searcher: None,
             progress: None,
+            lacks_memory: false,
         }
     }
 
@@ -67,7 +74,8 @@ impl<'a> Query<'a> {
     /// The starts of a path, and the sources or goals of a field, are spared, so that a unit can
     /// avoid all units. A matrix or a batch spares none.
     pub fn avoid(mut self, cells: impl IntoIterator<Item = impl Into<Pos>>) -> Self {
-        self.avoid.extend(cells.into_iter().map(Into::into));
+        self.lacks_memory |=
+            try_extend(&mut self.avoid, cells.into_iter().map(Into::into)).is_err();
         self
     }
 
@@ -124,12 +132,7 @@ impl Query<'_> {
         starts: impl IntoIterator<Item = impl Into<Source>>,
         goals: impl IntoIterator<Item = impl Into<Pos>>,
     ) -> Result<Outcome> {
-        let starts = Source::sorted(self.grid.size, starts)?;
-        self.one_path(
-            &starts,
-            &goals.into_iter().map(Into::into).collect::<Vec<_>>(),
-            Detail::Route,
-        )
+        self.one_path(starts, goals, Detail::Route)
     }
 
     /// Like [`path`](Self::path), but only the cost of its route.
@@ -138,40 +141,33 @@ impl Query<'_> {
         starts: impl IntoIterator<Item = impl Into<Source>>,
         goals: impl IntoIterator<Item = impl Into<Pos>>,
     ) -> Result<Option<f64>> {
-        let starts = Source::sorted(self.grid.size, starts)?;
-        let goals: Vec<_> = goals.into_iter().map(Into::into).collect();
-        Ok(self.one_path(&starts, &goals, Detail::Cost)?.path().map(|path| path.cost))
+        Ok(self.one_path(starts, goals, Detail::Cost)?.path().map(|path| path.cost))
     }
 
     /// The cheapest route to every cell from its nearest source.
     pub fn field_from(self, sources: impl IntoIterator<Item = impl Into<Source>>) -> Result<Field> {
-        let seeds = Source::sorted(self.grid.size, sources)?;
-        self.field(seeds, Direction::Forward)
+        self.field(sources, Direction::Forward)
     }
 
     /// The cheapest route from every cell to its nearest goal.
     pub fn field_to(self, goals: impl IntoIterator<Item = impl Into<Source>>) -> Result<Field> {
-        let seeds = Source::sorted(self.grid.size, goals)?;
-        self.field(seeds, Direction::Backward)
+        self.field(goals, Direction::Backward)
     }
 
     /// The cheapest cost from each of some points to each of some others.
     pub fn matrix(mut self, from: &[Pos], to: &[Pos]) -> Result<Matrix> {
         self.check(from.iter().chain(to))?;
-        let (restrictions, limit) = (self.restrictions(&[])?, self.max_cost);
-        let view = View::restricted(self.grid, &restrictions)?;
-        let threads = thread_count(self.threads).min(from.len().min(to.len()));
-        let wish = (self.index, self.threads);
-        self.run(threads, |workers, watch| {
-            let stats = &mut workers[0].stats;
-            if let Some(guide) =
-                Guide::find(view, wish, Demand::Matrix { from, to, limit }, stats, watch)?
-                && let Some(matrix) = guide.matrix(from, to, limit, wish.1, stats, watch)?
-            {
-                return Ok(matrix);
-            }
-            many::matrix(view, from, to, limit, workers, watch)
-        })
+        let (restrictions, limit, threads) = (self.restrictions(&[])?, self.max_cost, self.threads);
+        let workers = thread_count(threads).min(from.len().min(to.len()));
+        self.ask(
+            &restrictions,
+            Demand::Matrix { from, to, limit },
+            workers,
+            |context, workers, watch| {
+                let context = &Context { view: context.view.with_pads(watch)?, ..context };
+                many::matrix(context, (from, to), limit, (workers, threads), watch)
+            },
+        )
     }
 
     /// The path for each pair of a start and a goal, in order.
@@ -186,16 +182,25 @@ impl Query<'_> {
         })
     }
 
-    fn one_path(mut self, starts: &[Source], goals: &[Pos], detail: Detail) -> Result<Outcome> {
+    #[inline]
+    fn one_path(
+        self,
+        starts: impl IntoIterator<Item = impl Into<Source>>,
+        goals: impl IntoIterator<Item = impl Into<Pos>>,
+        detail: Detail,
+    ) -> Result<Outcome> {
+        let (mut starts, mut goals) = (List::of(starts)?, List::of(goals)?);
+        let starts = Source::sort(self.grid.size(), starts.items())?;
+        self.sorted_path(starts, goals.items(), detail)
+    }
+
+    fn sorted_path(mut self, starts: &[Source], goals: &[Pos], detail: Detail) -> Result<Outcome> {
         self.check(goals)?;
         let (restrictions, options) = (self.restrictions(starts)?, self.path_options(detail));
-        let view = View::without_pads(self.grid, &restrictions);
-        let view = if detail == Detail::Cost { view } else { view.with_pads()? };
-        let wish = (self.index, self.threads);
-        self.run(1, |workers, watch| {
-            let guide = Guide::find(view, wish, Demand::Path, &mut workers[0].stats, watch)?;
-            let options = PathOptions { guide: guide.as_ref(), ..options };
-            planner::path(view, starts, goals, options, &mut workers[0], watch)
+        let is_first_question = detail == Detail::Cost && self.grid.derived.note_question();
+        self.ask(&restrictions, Demand::Path, 1, |context, workers, watch| {
+            let context = &Context { is_first_question, ..context };
+            path::outcome(context, starts, goals, options, &mut workers[0], watch)
         })
     }
 
@@ -207,54 +212,122 @@ impl Query<'_> {
     ) -> Result<Vec<T>> {
         self.check(pairs.iter().flat_map(|(from, to)| [from, to]))?;
         let (restrictions, options) = (self.restrictions(&[])?, self.path_options(detail));
-        let view = View::restricted(self.grid, &restrictions)?;
-        let threads = thread_count(self.threads).min(pairs.len());
-        let (wish, demand) =
-            ((self.index, self.threads), Demand::Batch { pairs, limit: options.limit, detail });
-        self.run(threads, |workers, watch| {
-            let guide = Guide::find(view, wish, demand, &mut workers[0].stats, watch)?;
-            let options = PathOptions { guide: guide.as_ref(), ..options };
-            many::batch(view, pairs, options, keep, workers, watch)
+        let (demand, workers) =
+            (Demand::Batch { pairs, limit: options.limit, detail }, thread_count(self.threads));
+        self.ask(&restrictions, demand, workers.min(pairs.len()), |context, workers, watch| {
+            let context = &Context { view: context.view.with_pads(watch)?, ..context };
+            many::batch(context, pairs, options, keep, workers, watch)
         })
     }
 
-    fn field(mut self, seeds: Vec<Source>, direction: Direction) -> Result<Field> {
-        let (grid, restrictions) = (self.grid, self.restrictions(&seeds)?);
-        let avoid = std::mem::take(&mut self.avoid);
-        let question =
-            FieldQuestion { seeds, direction, limit: self.max_cost, avoid, restrictions };
+    fn field(
+        mut self,
+        sources: impl IntoIterator<Item = impl Into<Source>>,
+        direction: Direction,
+    ) -> Result<Field> {
+        let mut sources = try_collect(sources.into_iter().map(Into::into))?;
+        let distinct = Source::sort(self.grid.size(), &mut sources)?.len();
+        sources.truncate(distinct);
+        let (map, restrictions) = (&self.grid.map, self.restrictions(&sources)?);
+        let (avoid, limit) = (std::mem::take(&mut self.avoid), self.max_cost);
+        let question = FieldQuestion { sources, direction, limit, avoid, restrictions };
         let threads = thread_count(self.threads);
-        self.run(threads, |workers, watch| planner::field(grid, question, workers, watch))
+        self.run(1, |workers, watch| {
+            FieldState::new(map, question, threads, &mut workers[0], watch).map(Field)
+        })
     }
 
-    fn path_options(&self, detail: Detail) -> PathOptions<'static> {
-        PathOptions { guide: None, limit: self.max_cost, closest: self.closest, detail }
+    fn path_options(&self, detail: Detail) -> PathOptions {
+        PathOptions { limit: self.max_cost, closest: self.closest, detail }
     }
 
     fn check<'p>(&self, cells: impl IntoIterator<Item = &'p Pos>) -> Result<()> {
-        cells.into_iter().try_for_each(|pos| self.grid.size.check(pos).map(drop))
+        cells.into_iter().try_for_each(|pos| self.grid.size().check(pos).map(drop))
     }
 
+    #[inline]
     fn restrictions(&mut self, spared: &[Source]) -> Result<Restrictions> {
+        if self.lacks_memory {
+            return Err(Error::OutOfMemory);
+        }
         if self.max_cost.is_nan() {
             return Err(Error::BadMaxCost);
         }
-        self.without.iter().try_for_each(|name| self.grid.portals.check_name(name))?;
-        Restrictions::new(self.grid, &self.avoid, spared, std::mem::take(&mut self.without))
+        self.without.iter().try_for_each(|name| self.grid.map.portals.check_name(name))?;
+        Restrictions::new(self.grid.size(), &self.avoid, spared, std::mem::take(&mut self.without))
     }
 
+    /// Does work that an index may serve: the grid's own, or one built for this demand alone.
+    #[inline]
+    fn ask<T>(
+        self,
+        restrictions: &Restrictions,
+        demand: Demand<'_>,
+        workers: usize,
+        work: impl FnOnce(Context<'_>, &mut [Workspace], Watch<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let (Grid { map, derived }, usage, threads) = (self.grid, self.index, self.threads);
+        let (view, private_blocks) =
+            (View::without_pads(map, restrictions), PrivateBlocks::default());
+        self.run(workers, |workers, watch| {
+            let (own, mut built) = (index::fresh(&view, derived, usage), None);
+            if own.is_none() {
+                built = index::for_demand(
+                    &view,
+                    derived,
+                    (usage, threads),
+                    demand,
+                    &mut workers[0].stats,
+                    watch,
+                )?;
+            }
+            let (index, insists_on_index) = (own.or(built.as_deref()), usage == IndexUse::Always);
+            let plain = Context::plain(view, derived, &private_blocks);
+            work(Context { index, insists_on_index, ..plain }, workers, watch)
+        })
+    }
+
+    #[inline]
     fn run<T>(
         self,
-        threads: usize,
-        work: impl FnOnce(&mut [Scratch], Watch<'_>) -> Result<T>,
+        workers: usize,
+        work: impl FnOnce(&mut [Workspace], Watch<'_>) -> Result<T>,
     ) -> Result<T> {
         let Self { searcher, mut progress, .. } = self;
-        let work = |searcher: &mut Searcher| {
-            work(searcher.workers(threads), &mut |done, total| report(&mut progress, done, total))
-        };
+        let watch = &mut watching(|done, total| {
+            progress.as_mut().map_or(ControlFlow::Continue(()), |progress| progress(done, total))
+        });
+        let work = |searcher: &mut Searcher| work(searcher.workers(workers), watch);
         match searcher {
             Some(searcher) => searcher.answer(work),
             None => with_pooled_searcher(work),
+        }
+    }
+}
+
+/// Starts or goals. Mostly there is one, which needs no allocation.
+enum List<T> {
+    One([T; 1]),
+    Any(Vec<T>),
+}
+
+impl<T> List<T> {
+    #[inline]
+    fn of(items: impl IntoIterator<Item = impl Into<T>>) -> Result<Self> {
+        let mut items = items.into_iter().map(Into::into).fuse();
+        Ok(match (items.next(), items.next()) {
+            (Some(only), None) => Self::One([only]),
+            (first, second) => {
+                Self::Any(try_collect(first.into_iter().chain(second).chain(items))?)
+            }
+        })
+    }
+
+    #[inline]
+    fn items(&mut self) -> &mut [T] {
+        match self {
+            Self::One(one) => one,
+            Self::Any(items) => items,
         }
     }
 }

@@ -6,6 +6,7 @@ use crate::{Field, Grid, Matrix, Outcome, Path, Pos, Query, Result, Source};
 /// The questions. Each fails if a position is outside the grid, or if memory runs out.
 impl Grid {
     /// Begins a question with options, several starts or several goals.
+    #[inline]
     pub fn query(&self) -> Query<'_> {
         Query::new(self)
     }

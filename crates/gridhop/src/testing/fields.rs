@@ -1,12 +1,12 @@
 use fearless_simd::Level;
 
 use super::random::{Options, Random, starting_cost, widest_start};
-use super::{searcher, searchers};
-use crate::search::Engine;
+use super::{levels, searcher, searchers};
+use crate::answer::Engine;
 use crate::{Field, Grid, Query, Size, Source, WALL};
 
-fn ask(query: Query<'_>, seeds: &[Source], to_goals: bool) -> Field {
-    if to_goals { query.field_to(seeds.to_vec()) } else { query.field_from(seeds.to_vec()) }
+fn ask(query: Query<'_>, sources: &[Source], to_goals: bool) -> Field {
+    if to_goals { query.field_to(sources.to_vec()) } else { query.field_from(sources.to_vec()) }
         .unwrap()
 }
 
@@ -22,12 +22,12 @@ fn assert_same(a: &Field, b: &Field) {
 fn question(
     random: &mut Random,
     grid: &Grid,
-    seeds: &[Source],
+    sources: &[Source],
     to_goals: bool,
 ) -> (Options, Vec<f64>) {
     let mut options = random.options(grid);
-    let oracle = options.oracle(grid, seeds);
-    let costs = if to_goals { oracle.reversed().field(seeds) } else { oracle.field(seeds) };
+    let oracle = options.oracle(grid, sources);
+    let costs = if to_goals { oracle.reversed().field(sources) } else { oracle.field(sources) };
     options.limit = random.limit(&costs, oracle.is_exact());
     let costs = costs.into_iter().map(|cost| options.within_limit(cost)).collect();
     (options, costs)
@@ -35,18 +35,18 @@ fn question(
 
 #[test]
 fn every_engine_gives_the_same_right_field() {
-    let mut searchers = searchers();
+    let mut searchers = searchers(&[Engine::Cells]);
     for seed in 0..600 {
         let mut random = Random::new(seed);
         let grid = random.grid();
-        let (seeds, to_goals) = (random.sources(&grid), random.chance(0.5));
-        let (options, costs) = question(&mut random, &grid, &seeds, to_goals);
+        let (sources, to_goals) = (random.sources(&grid), random.chance(0.5));
+        let (options, costs) = question(&mut random, &grid, &sources, to_goals);
         let (field, oracle) =
-            (ask(options.query(&grid), &seeds, to_goals), options.oracle(&grid, &seeds));
+            (ask(options.query(&grid), &sources, to_goals), options.oracle(&grid, &sources));
         let got = field.costs().unwrap();
         got.iter()
             .zip(&costs)
-            .for_each(|(&got, &want)| oracle.check_cost(got, want, widest_start(&seeds)));
+            .for_each(|(&got, &want)| oracle.check_cost(got, want, widest_start(&sources)));
         let reached = got.iter().enumerate().map(|(index, &cost)| (grid.size().pos(index), cost));
         assert!(field.reached().eq(reached.filter(|&(_, cost)| cost < WALL)));
         for pos in random.positions(&grid, &[12]) {
@@ -57,39 +57,39 @@ fn every_engine_gives_the_same_right_field() {
                 );
                 continue;
             };
-            let mut towards_seed = path.cells().to_vec();
+            let mut towards_source = path.cells().to_vec();
             if !to_goals {
-                towards_seed.reverse();
+                towards_source.reverse();
             }
-            assert_eq!((towards_seed[0], path.cost()), (pos, field.cost(pos).unwrap()));
-            assert_eq!(field.next(pos).unwrap(), towards_seed.get(1).copied());
-            assert_eq!(field.nearest(pos).unwrap(), towards_seed.last().copied());
-            oracle.check_walk(&path, starting_cost(&seeds, *towards_seed.last().unwrap()));
+            assert_eq!((towards_source[0], path.cost()), (pos, field.cost(pos).unwrap()));
+            assert_eq!(field.next(pos).unwrap(), towards_source.get(1).copied());
+            assert_eq!(field.nearest(pos).unwrap(), towards_source.last().copied());
+            oracle.check_walk(&path, starting_cost(&sources, *towards_source.last().unwrap()));
         }
         for searcher in searchers.iter_mut().flatten() {
-            assert_same(&field, &ask(options.query(&grid).searcher(searcher), &seeds, to_goals));
+            assert_same(&field, &ask(options.query(&grid).searcher(searcher), &sources, to_goals));
         }
     }
 }
 
 #[test]
 fn a_field_is_the_same_on_any_number_of_threads() {
-    let mut searcher = searcher(Some(Engine::Tiles), Level::new());
+    let mut searcher = searcher(Some(Engine::Bands), Level::new());
     for seed in 0..60 {
         let mut random = Random::new(seed);
         let size =
-            Size::new(random.pick(&[1, 9, 40]), random.pick(&[500, 1030]), random.pick(&[1, 2]));
+            Size::new(random.pick(&[3, 9, 40]), random.pick(&[500, 1030]), random.pick(&[1, 2]));
         let mut grid = random.grid_of(size);
-        let (mut seeds, to_goals) = (random.sources(&grid), random.chance(0.5));
+        let (mut sources, to_goals) = (random.sources(&grid), random.chance(0.5));
         // The first tile is the one that an unused tile would be mistaken for.
-        seeds.push(Source::new((0, 3), 0.0));
+        sources.push(Source::new((0, 3), 0.0));
         grid.add_portal(crate::Portal::two_way((0, 6), random.pos(&grid))).unwrap();
         let options =
-            Options { without: Vec::new(), ..question(&mut random, &grid, &seeds, to_goals).0 };
+            Options { without: Vec::new(), ..question(&mut random, &grid, &sources, to_goals).0 };
         let query = options.query(&grid).threads(random.pick(&[2, 3, 4])).searcher(&mut searcher);
-        let mut field = ask(query, &seeds, to_goals);
+        let mut field = ask(query, &sources, to_goals);
         for _ in 0..2 {
-            assert_same(&field, &ask(options.query(&grid).threads(1), &seeds, to_goals));
+            assert_same(&field, &ask(options.query(&grid).threads(1), &sources, to_goals));
             random.edit(&mut grid);
             field.update(&grid).unwrap();
         }
@@ -98,23 +98,25 @@ fn a_field_is_the_same_on_any_number_of_threads() {
 
 #[test]
 fn an_updated_field_equals_a_fresh_one_and_others_stay_as_they_were() {
+    let mut searchers = searchers(&[]).remove(0);
     for seed in 0..900 {
         let mut random = Random::new(seed);
         let mut grid = random.grid();
-        let (seeds, to_goals) = (random.sources(&grid), random.chance(0.5));
-        let (options, _) = question(&mut random, &grid, &seeds, to_goals);
+        let (sources, to_goals) = (random.sources(&grid), random.chance(0.5));
+        let (options, _) = question(&mut random, &grid, &sources, to_goals);
         // A fresh field needs the names that it goes without.
         let keepers =
             options.without.iter().map(|name| crate::Portal::group([(0, 0)]).with_name(name));
         let keepers: Vec<_> = keepers.collect();
-        let (original, mut field) = (grid.clone(), ask(options.query(&grid), &seeds, to_goals));
+        let (original, mut field) = (grid.clone(), ask(options.query(&grid), &sources, to_goals));
         let snapshot = field.clone();
         for _ in 0..8 {
             (0..random.pick(&[0, 1, 1, 1, 6])).for_each(|_| random.edit(&mut grid));
             grid.add_portal(keepers.first().cloned().unwrap_or(crate::Portal::group([(0, 0)])))
                 .unwrap();
-            field.update(&grid).unwrap();
-            assert_same(&field, &ask(options.query(&grid), &seeds, to_goals));
+            let workspace = &mut searchers[random.rng.usize(..=levels().len())].workers(1)[0];
+            field.0.update(&grid.map, workspace, &mut |_, _| Ok(())).unwrap();
+            assert_same(&field, &ask(options.query(&grid), &sources, to_goals));
         }
         // The original's history has parted from the one that the field followed.
         field.update(&original).unwrap();

@@ -1,10 +1,11 @@
 use super::random::Random;
 use super::searchers;
+use crate::answer::Engine;
 use crate::{Pos, WALL};
 
 #[test]
 fn matrices_and_batches_are_right_on_any_number_of_threads() {
-    let mut searchers = searchers();
+    let mut searchers = searchers(&[Engine::Cells]);
     for seed in 0..250 {
         let mut random = Random::new(seed);
         let grid = random.grid();

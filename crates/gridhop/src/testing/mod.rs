@@ -1,17 +1,20 @@
 //! Seeded property tests that hold every engine to a naive oracle.
 
 mod fields;
-mod jump;
+mod index;
+mod jump_points;
 mod many;
 pub(crate) mod oracle;
 mod paths;
 pub(crate) mod random;
 mod wavefront;
+mod work;
 
 use fearless_simd::Level;
 
 use crate::Searcher;
-use crate::search::Engine;
+use crate::answer::Engine;
+use crate::plan::Overrule;
 
 /// Every instruction-set level for which there are kernels, and that this machine can run.
 pub(crate) fn levels() -> Vec<Level> {
@@ -23,19 +26,30 @@ pub(crate) fn levels() -> Vec<Level> {
     levels.into_iter().flatten().collect()
 }
 
-/// A searcher that uses `engine` wherever it applies, or with `None` leaves it to the planner.
-pub(crate) fn searcher(engine: Option<Engine>, level: Level) -> Searcher {
+/// A searcher that uses an engine wherever it applies, or with `None` leaves that to the plan.
+pub(crate) fn searcher(insisted: Option<Engine>, level: Level) -> Searcher {
     let mut searcher = Searcher::new();
-    for scratch in searcher.workers(4) {
-        (scratch.insist, scratch.level) = (engine, level);
+    for workspace in searcher.workers(4) {
+        (workspace.overrule, workspace.level) =
+            (Overrule { insisted, ..Overrule::default() }, level);
     }
     searcher
 }
 
-/// For the planner and for each engine, a searcher at every level.
-pub(crate) fn searchers() -> Vec<Vec<Searcher>> {
-    let engines = Engine::ALL.iter().copied().map(Some).chain([None]);
-    engines
-        .map(|engine| levels().into_iter().map(|level| searcher(engine, level)).collect())
-        .collect()
+/// A searcher at every level, and one that pauses as often as it can. All must answer alike.
+pub(crate) fn alike(insisted: Option<Engine>) -> Vec<Searcher> {
+    let mut halting = searcher(insisted, Level::new());
+    halting.workers(4).iter_mut().for_each(|workspace| workspace.slice = 1);
+    levels().into_iter().map(|level| searcher(insisted, level)).chain([halting]).collect()
+}
+
+/// Such searchers for the plan, and for each of some engines.
+pub(crate) fn searchers(engines: &[Engine]) -> Vec<Vec<Searcher>> {
+    engines.iter().copied().map(Some).chain([None]).map(alike).collect()
+}
+
+/// The engines that worked on a searcher's last question, a flood apart.
+pub(crate) fn engines_used(searcher: &Searcher) -> Vec<Engine> {
+    let engines = searcher.stats().work().map(|(engine, _)| engine);
+    engines.filter(|&engine| engine != Engine::Flood).collect()
 }

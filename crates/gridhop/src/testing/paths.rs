@@ -1,15 +1,20 @@
 use super::oracle::Oracle;
 use super::random::{Random, starting_cost, widest_start};
 use super::searchers;
-use crate::search::line;
+use crate::answer::Engine;
+use crate::engines::line;
 use crate::{Grid, Outcome, Path, Pos, Reason, Searcher, Source, WALL};
 
 #[test]
 fn every_engine_finds_the_cheapest_path_between_edits() {
-    let mut searchers = searchers();
+    let mut searchers =
+        searchers(&[Engine::Cells, Engine::Tiles, Engine::JumpPoints, Engine::Wavefront]);
     for seed in 0..1200 {
         let mut random = Random::new(seed);
         let mut grid = random.grid();
+        if random.chance(0.2) {
+            random.add_odd_cells(&mut grid);
+        }
         for _ in 0..3 {
             check_question(&mut random, &grid, &mut searchers);
             (0..random.pick(&[1, 5])).for_each(|_| random.edit(&mut grid));
@@ -58,7 +63,7 @@ pub(super) fn check_question(random: &mut Random, grid: &Grid, searchers: &mut [
             let query = options.query(grid).closest(closest).searcher(searcher);
             let cost = query.path_cost(starts.clone(), &goals).unwrap();
             oracle.check_cost(cost.unwrap_or(WALL), cheapest(&ends), widest_start(&starts));
-            assert_eq!(&outcome, first.get_or_insert(outcome.clone()), "levels differ");
+            assert_eq!(&outcome, first.get_or_insert(outcome.clone()), "levels or slices differ");
         }
     }
 }

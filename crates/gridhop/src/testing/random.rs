@@ -21,6 +21,8 @@ const PALETTES: &[&[f64]] = &[
     &[0.0],
     &[0.0, 1.0],
     &[0.1, 1.0, 2.5],
+    &[0.25, 1.0, 1.0, 1.5],
+    &[0.0, 0.0, 0.0, 2.0],
     &[200.0, 254.0, 255.0, 256.0],
     &[1.0, 1000.0, 70000.0],
     &[2500.0],
@@ -72,6 +74,9 @@ impl Random {
 
     pub(crate) fn grid_of(&mut self, size: Size) -> Grid {
         let mut grid = self.bare_grid(size);
+        if self.chance(0.2) {
+            self.add_corridors(&mut grid);
+        }
         let any = self.pick(Moves::ALL);
         let rules = Rules::new(self.pick(&[Moves::Four, Moves::Eight, Moves::Eight, any]))
             .with_diagonal(self.pick(&[SQRT_2, SQRT_2, SQRT_2, 1.0, 1.5, 1.4, 2.0]))
@@ -98,6 +103,29 @@ impl Random {
     /// A four-way grid of costs and walls alone.
     pub(crate) fn bare_grid(&mut self, size: Size) -> Grid {
         Grid::new(size, (0..size.cells()).map(|_| self.cost())).unwrap()
+    }
+
+    /// Makes every other row, or column, a wall with few gaps, and clears those between.
+    fn add_corridors(&mut self, grid: &mut Grid) {
+        let (size, in_rows) = (grid.size(), self.chance(0.5));
+        self.walls = 0.01;
+        for pos in (0..size.cells() as usize).map(|index| size.pos(index)) {
+            let is_wall = if in_rows { pos.y } else { pos.x } % 2 == 1 && self.chance(0.93);
+            grid.set_cost(pos, if is_wall { WALL } else { self.cost() }).unwrap();
+        }
+    }
+
+    /// Gives a few cells, some of them in a row, costs that the rest do not have.
+    pub(crate) fn add_odd_cells(&mut self, grid: &mut Grid) {
+        for _ in 0..self.pick(&[1, 1, 3, 8]) {
+            let (first, (dx, dy)) = (self.pos(grid), self.pick(&[(1, 0), (0, 1), (1, 1)]));
+            let factor = self.pick(&[0.0, 0.1, 0.5, 0.5, 5.0]);
+            let cost = (self.palette.first().unwrap_or(&1.0) * factor).min(1e15);
+            for step in 0..self.pick(&[1, 1, 6]) {
+                // A row may run off the grid.
+                grid.set_cost((first.x + dx * step, first.y + dy * step, first.floor), cost).ok();
+            }
+        }
     }
 
     /// A position, mostly on ground.
@@ -155,7 +183,7 @@ impl Random {
         }
     }
 
-    fn change_side(&mut self, grid: &mut Grid, close: bool) {
+    pub(crate) fn change_side(&mut self, grid: &mut Grid, close: bool) {
         let any = (self.pos(grid), self.pick(Side::ALL));
         let closed: Vec<_> = if close { Vec::new() } else { grid.closed_sides().collect() };
         let (pos, side) = self.rng.choice(closed).unwrap_or(any);

@@ -2,8 +2,8 @@
 
 use super::oracle::Oracle;
 use super::random::Random;
-use super::{levels, searcher};
-use crate::search::Engine;
+use super::{alike, engines_used, levels, searcher};
+use crate::answer::Engine;
 use crate::{Grid, Portal, PortalKind, Pos, Searcher, Size, Source, WALL};
 
 const SIDES: &[u32] = &[1, 2, 3, 15, 16, 17, 33, 63, 64, 65, 127, 128, 129, 145, 257];
@@ -18,8 +18,10 @@ const PALETTES: &[&[f64]] = &[
     &[4.0],
 ];
 
+const FORMS: [Engine; 3] = [Engine::Wavefront, Engine::SmallWavefront, Engine::WordWavefront];
+
 fn searchers() -> Vec<Searcher> {
-    levels().into_iter().map(|level| searcher(Some(Engine::Wavefront), level)).collect()
+    FORMS.into_iter().flat_map(|form| alike(Some(form))).collect()
 }
 
 fn add_portal(random: &mut Random, grid: &mut Grid, costs: &[f64]) {
@@ -38,12 +40,16 @@ fn edit(random: &mut Random, grid: &mut Grid) {
     }
 }
 
-/// Asks for the cost from some starts to many sets of goals, and counts the wavefront's answers.
-fn check_questions(random: &mut Random, grid: &Grid, searchers: &mut [Searcher]) -> usize {
+/// Asks for the cost from some starts to many sets of goals, and counts each form's answers.
+fn check_questions(
+    random: &mut Random,
+    grid: &Grid,
+    searchers: &mut [Searcher],
+    answered: &mut [usize; 3],
+) {
     let starts: Vec<_> = random.positions(grid, &[1, 1, 3]).into_iter().map(Source::from).collect();
     let mut options = random.options(grid);
     let costs = options.oracle(grid, &starts).field(&starts);
-    let mut answered = 0;
     for _ in 0..8 {
         let goals = random.positions(grid, &[1, 1, 1, 4]);
         let cost_of = |&goal| costs[grid.size().index(goal).unwrap()];
@@ -53,15 +59,14 @@ fn check_questions(random: &mut Random, grid: &Grid, searchers: &mut [Searcher])
             let got = options.query(grid).searcher(searcher).path_cost(starts.clone(), &goals);
             assert_eq!(got.unwrap().unwrap_or(WALL), options.within_limit(cost), "to {goals:?}");
         }
-        answered +=
-            usize::from(searchers[0].stats().to_string().starts_with(Engine::Wavefront.name()));
+        let used = |form| searchers.iter().any(|searcher| engines_used(searcher) == [form]);
+        answered.iter_mut().zip(FORMS).for_each(|(count, form)| *count += usize::from(used(form)));
     }
-    answered
 }
 
 #[test]
 fn the_wavefront_finds_the_least_cost_between_edits() {
-    let (mut searchers, mut answered) = (searchers(), 0);
+    let (mut searchers, mut answered) = (searchers(), [0; 3]);
     for seed in 0..900 {
         let mut random = Random::new(seed);
         random.palette = random.pick(PALETTES);
@@ -73,27 +78,28 @@ fn the_wavefront_finds_the_least_cost_between_edits() {
         (0..random.pick(&[0, 1, 3, 10, 40]))
             .for_each(|_| add_portal(&mut random, &mut grid, costs));
         for _ in 0..2 {
-            answered += check_questions(&mut random, &grid, &mut searchers);
+            check_questions(&mut random, &grid, &mut searchers, &mut answered);
             (0..6).for_each(|_| edit(&mut random, &mut grid));
         }
     }
-    assert!(answered > 10_000, "only {answered} questions reached the wavefront");
+    assert!(answered[0] > 10_000 && answered[2] > 100, "only {answered:?} reached each form");
 }
 
 #[test]
 fn small_mazes_of_every_size_get_the_least_cost() {
-    let mut searchers = searchers();
+    let (mut searchers, mut answered) = (searchers(), [0; 3]);
     for side in 1..=129 {
         let mut random = Random { palette: &[1.0], ..Random::new(side.into()) };
         let other = random.pick(&[side, 130 - side, 128]);
         let mut grid = random.bare_grid(Size::new(side, other, 1));
         (0..random.pick(&[0, 2, 8])).for_each(|_| add_portal(&mut random, &mut grid, &[0.0]));
-        check_questions(&mut random, &grid, &mut searchers);
+        check_questions(&mut random, &grid, &mut searchers, &mut answered);
     }
+    assert!(answered[1] > 300, "only {answered:?} reached each form");
 }
 
 #[test]
-fn the_wavefront_follows_a_corridor_past_65535() {
+fn the_wavefront_hands_a_long_corridor_over() {
     let size = Size::new(300, 301, 1);
     let cost = |Pos { x, y, .. }| match y % 4 {
         1 if x < 299 => WALL,
@@ -104,13 +110,14 @@ fn the_wavefront_follows_a_corridor_past_65535() {
     let (start, goal) = (Pos::new(0, 0, 0), Pos::new(299, 300, 0));
     let want = Oracle::new(&grid).cost(start, goal);
     assert!(want > 65_535.0);
-    for mut searcher in searchers() {
+    for mut searcher in alike(Some(Engine::Wavefront)) {
         assert_eq!(grid.query().searcher(&mut searcher).path_cost([start], [goal]), Ok(Some(want)));
+        assert_eq!(engines_used(&searcher), [Engine::Wavefront, Engine::Tiles]);
     }
 }
 
 #[test]
-fn the_planner_gives_the_wavefront_a_first_cost_and_no_route() {
+fn the_plan_gives_the_wavefront_a_first_cost_and_no_route() {
     let (grid, mut searcher) = (Grid::filled((200, 200), 1.0).unwrap(), Searcher::new());
     let mut used = |cost_only| {
         let (query, starts, goals) = (grid.query().searcher(&mut searcher), [(0, 0)], [(150, 90)]);
@@ -119,7 +126,7 @@ fn the_planner_gives_the_wavefront_a_first_cost_and_no_route() {
         } else {
             assert_eq!(query.path(starts, goals).unwrap().path().unwrap().cells().len(), 241);
         }
-        searcher.stats().to_string().starts_with(Engine::Wavefront.name())
+        engines_used(&searcher) == [Engine::Wavefront]
     };
     assert_eq!([false, true, true].map(&mut used), [false, true, false]);
 }

@@ -2,6 +2,7 @@
 
 mod cases;
 mod errors;
+mod layers;
 mod work;
 
 use gridhop::{Grid, WALL};

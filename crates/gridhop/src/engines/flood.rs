@@ -1,0 +1,204 @@
+//! A flood fill backward from the goals, which shows that they are sealed off.
+//!
+//! A search from the starts learns that only by covering all that they reach. From the goals' side
+//! it may be a few cells. The flood ignores costs, fills a tile at a time as a set of bits, and
+//! heads for a start, so that where there is a route it soon gets there and stops.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use fearless_simd::Level;
+
+use crate::heading::{Direction, Heading};
+use crate::number::Scale;
+use crate::progress::{Meter, Status};
+use crate::sparse::SparseMap;
+use crate::steps::{Landing, Pricing, View, Weights};
+use crate::tiling::{TILE, Tiling, bound_for, places, rolled};
+use crate::{Pos, Result, Source};
+
+/// Finding a tile's steps counts as its cells, and each filling of it as this many.
+const CELLS_IN_FILL: u64 = 16;
+
+#[derive(Clone, Copy, Default)]
+struct FloodedTile {
+    reached: u64,
+    /// Those of them whose moves have not been followed. The tile is queued while there are any.
+    pending: u64,
+    /// For each heading, the cells that have a step in it, once the tile has been filled.
+    exits: Option<[u64; 8]>,
+}
+
+pub(crate) struct Flood {
+    tiles: SparseMap<FloodedTile>,
+    starts: SparseMap<u64>,
+    /// The slots of the groups that it has passed through.
+    groups: SparseMap<()>,
+    /// Tiles by their distance from `aim`.
+    queue: BinaryHeap<Reverse<(u32, u32)>>,
+    aim: Pos,
+    has_met_start: bool,
+    weights: Weights<f64>,
+}
+
+impl Default for Flood {
+    fn default() -> Self {
+        let (tiles, starts, groups, queue, aim) = Default::default();
+        Self { tiles, starts, groups, queue, aim, has_met_start: false, weights: Weights::new() }
+    }
+}
+
+/// Cells that no move enters from outside.
+#[derive(Debug, Clone)]
+pub(crate) struct Pocket(SparseMap<u64>);
+
+impl Pocket {
+    pub(crate) fn has(&self, tiling: Tiling, pos: Pos) -> bool {
+        self.0.get(tiling.id(pos)).is_some_and(|cells| cells & pos.bit() != 0)
+    }
+
+    pub(crate) fn memory(&self) -> usize {
+        self.0.memory()
+    }
+}
+
+impl Flood {
+    /// Begins with nothing flooded.
+    pub(crate) fn begin(&mut self, view: &View<'_>, starts: &[Source]) -> Result<()> {
+        self.tiles.clear();
+        self.starts.clear();
+        self.groups.clear();
+        self.queue.clear();
+        (self.aim, self.has_met_start) = (starts[0].pos, false);
+        for Source { pos, .. } in starts {
+            *self.starts.get_or_insert(view.tiling().id(*pos), || 0)? |= pos.bit();
+        }
+        Ok(())
+    }
+
+    /// Floods from a ground cell too.
+    #[inline]
+    pub(crate) fn add(&mut self, view: &View<'_>, pos: Pos) -> Result<()> {
+        self.add_cells(view, pos.tile_origin(), pos.bit())
+    }
+
+    fn add_cells(&mut self, view: &View<'_>, origin: Pos, cells: u64) -> Result<()> {
+        let id = view.tiling().id(origin);
+        let tile = self.tiles.get_or_insert(id, FloodedTile::default)?;
+        let new = cells & !tile.reached;
+        if new != 0 && tile.pending == 0 {
+            let distance = origin.x.abs_diff(self.aim.x) / 2 + origin.y.abs_diff(self.aim.y) / 2;
+            self.queue.try_reserve(1)?;
+            self.queue.push(Reverse((distance, id)));
+        }
+        (tile.reached, tile.pending) = (tile.reached | new, tile.pending | new);
+        Ok(())
+    }
+
+    /// Works until it has met a start, or has covered all the cells that lead to those added.
+    pub(crate) fn advance(
+        &mut self,
+        view: &View<'_>,
+        level: Level,
+        meter: &mut Meter,
+    ) -> Result<Status> {
+        while !self.has_met_start
+            && let Some(&Reverse((_, id))) = self.queue.peek()
+        {
+            if meter.is_due() {
+                return Ok(Status::Paused(0));
+            }
+            self.queue.pop();
+            self.fill(view, id, level, meter)?;
+        }
+        Ok(Status::Done)
+    }
+
+    pub(crate) fn has_met_start(&self) -> bool {
+        self.has_met_start
+    }
+
+    #[inline]
+    pub(crate) fn has_reached(&self, view: &View<'_>, pos: Pos) -> bool {
+        self.tiles.get(view.tiling().id(pos)).is_some_and(|tile| tile.reached & pos.bit() != 0)
+    }
+
+    /// All that it covers, once it is done and has met no start.
+    pub(crate) fn pocket(&self) -> Result<Pocket> {
+        let mut cells = SparseMap::default();
+        for (id, tile) in self.tiles.iter() {
+            cells.get_or_insert(id, || tile.reached)?;
+        }
+        Ok(Pocket(cells))
+    }
+
+    fn fill(&mut self, view: &View<'_>, id: u32, level: Level, meter: &mut Meter) -> Result<()> {
+        let (origin, Some(tile)) = (view.tiling().origin(id), self.tiles.get_mut(id)) else {
+            return Ok(());
+        };
+        meter.count(CELLS_IN_FILL);
+        let exits = *tile.exits.get_or_insert_with(|| {
+            meter.count(u64::from(TILE * TILE));
+            let pricing = Pricing { direction: Direction::Backward, scale: Scale::REAL, level };
+            self.weights.load(view, &pricing, origin);
+            self.weights.exits(view, level)
+        });
+        let (mut front, mut filled) = (std::mem::take(&mut tile.pending), 0);
+        while front != 0 {
+            filled |= front;
+            let stepped = Heading::ALL.map(|heading| {
+                let staying = exits[heading.index()] & bound_for(heading.offset(), (0, 0));
+                rolled(front & staying, heading.offset())
+            });
+            front = stepped.iter().fold(0, |all, cells| all | cells) & !tile.reached;
+            tile.reached |= front;
+        }
+        self.has_met_start = self.starts.get(id).is_some_and(|starts| starts & filled != 0);
+        for &heading in view.headings() {
+            self.spill(view, origin, heading, filled & exits[heading.index()])?;
+        }
+        for pos in places(filled & view.wrapping_edge(origin)).map(|place| origin.at_place(place)) {
+            meter.count(CELLS_IN_FILL);
+            view.steps(pos, Direction::Backward).try_for_each(|step| self.add(view, step.to))?;
+        }
+        for pos in places(filled & view.pads_in(id)).map(|place| origin.at_place(place)) {
+            self.jump_from(view, pos, meter)?;
+        }
+        Ok(())
+    }
+
+    /// Floods the cells of other tiles to which some cells have a step in one heading.
+    fn spill(&mut self, view: &View<'_>, origin: Pos, heading: Heading, cells: u64) -> Result<()> {
+        let (dx, dy) = heading.offset();
+        let beyond = [(dx, dy), (dx, 0), (0, dy)];
+        for &(across, down) in &beyond[..if heading.is_diagonal() { 3 } else { 1 }] {
+            let leaving = cells & bound_for((dx, dy), (across, down));
+            if leaving != 0 {
+                let next = origin.tile_nearby((3 * (down + 1) + across + 1) as u32);
+                self.add_cells(view, next, rolled(leaving, (dx, dy)))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn jump_from(&mut self, view: &View<'_>, pos: Pos, meter: &mut Meter) -> Result<()> {
+        for (portal, landing) in view.jumps(pos, Direction::Backward) {
+            meter.count(1);
+            match landing {
+                Landing::At(far) => self.add(view, far)?,
+                Landing::Group if self.groups.get(portal.id.slot).is_some() => {}
+                Landing::Group => {
+                    self.groups.get_or_insert(portal.id.slot, || ())?;
+                    meter.count(portal.cells.len() as u64);
+                    view.ground_among(&portal.cells).try_for_each(|pos| self.add(view, pos))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn memory(&self) -> usize {
+        let sets = self.tiles.memory() + self.starts.memory() + self.groups.memory();
+        size_of::<Self>() + sets + self.queue.capacity() * size_of::<(u32, u32)>()
+    }
+}

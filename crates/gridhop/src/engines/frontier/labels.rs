@@ -1,0 +1,372 @@
+//! The best known cost of each cell, kept only for the tiles that a search has reached.
+
+use std::any::Any;
+
+use super::layout::Layout;
+use crate::heading::Heading;
+use crate::memory::{Spares, bytes_of, large_vec, try_push};
+use crate::number::Label;
+use crate::simd::{prefetch, prefetch_all};
+use crate::sparse::{Directory, SparseMap};
+use crate::{Error, Pos, Result, Size, WALL};
+
+/// Tiles come in chunks, so that growing never copies them or doubles the memory.
+const CHUNK_BITS: u32 = 6;
+
+/// Chunks that span several huge pages, for a field over a map of many such chunks.
+const LARGE_CHUNK_BITS: u32 = 15;
+
+/// A queue entry has room for this many tiles.
+pub(crate) const MOST_SLOTS: u32 = 3 << 24;
+
+/// The slot of a tile in which nothing is reached, which stands in for all tiles not made yet.
+pub(crate) const BLANK: u32 = 0;
+
+/// Where a cell's label is: the slot of its tile, and its place there.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Address {
+    pub(crate) slot: u32,
+    pub(crate) place: usize,
+}
+
+#[derive(Debug, Clone)]
+#[repr(C, align(32))]
+pub(crate) struct Tile<L> {
+    pub(crate) rows: [[L; 8]; 8],
+    /// The first and the last column once more, where a vector can reach them. Until the tile's
+    /// next visit these may be lower than `rows`.
+    pub(crate) columns: [[L; 8]; 2],
+    pub(crate) origin: Pos,
+    pub(crate) id: u32,
+    pub(crate) goals: u64,
+    /// The cells whose moves have not been followed since their labels fell.
+    pub(crate) pending: u64,
+    /// The cells that the reading of a route has passed.
+    traced: u64,
+    /// The key under which the tile engine has it in the queue, or `NEVER`.
+    pub(crate) key: L,
+    /// The lower bound here is the lesser of `other_targets` and that through `nearest_target`.
+    pub(crate) other_targets: L,
+    pub(crate) nearest_target: u16,
+    /// A repair must read the routes here again.
+    pub(crate) dirty: bool,
+    /// The least label came in by the left or right side, so the first sweep should run that way.
+    pub(crate) entered_sideways: bool,
+}
+
+impl<L: Label> Tile<L> {
+    const BLANK: Self = Self {
+        rows: [[L::NEVER; 8]; 8],
+        columns: [[L::NEVER; 8]; 2],
+        origin: Pos::new(0, 0, 0),
+        id: 0,
+        goals: 0,
+        pending: 0,
+        traced: 0,
+        key: L::NEVER,
+        other_targets: L::ZERO,
+        nearest_target: 0,
+        dirty: false,
+        entered_sideways: false,
+    };
+
+    #[inline(always)]
+    pub(crate) fn at(&self, place: usize) -> L {
+        self.rows[place / 8 % 8][place % 8]
+    }
+
+    #[inline(always)]
+    pub(crate) fn lower(&mut self, place: usize, label: L) {
+        let (x, y) = (place % 8, place / 8 % 8);
+        self.rows[y][x] = label;
+        if x % 7 == 0 {
+            self.columns[x / 7][y] = self.columns[x / 7][y].least(label);
+        }
+    }
+
+    /// The labels along the side by which a straight heading enters the tile.
+    #[inline(always)]
+    pub(crate) fn entrance(&mut self, heading: Heading) -> &mut [L; 8] {
+        match heading {
+            Heading::North => &mut self.rows[7],
+            Heading::East => &mut self.columns[0],
+            Heading::South => &mut self.rows[0],
+            _ => &mut self.columns[1],
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch_entrance(&self, heading: Heading) {
+        prefetch(match heading {
+            Heading::North => &self.rows[7],
+            Heading::East => &self.columns[0],
+            Heading::South => &self.rows[0],
+            _ => &self.columns[1],
+        });
+    }
+
+    /// The label of a pending cell, once `rows` has learnt what `columns` was offered.
+    #[inline(always)]
+    pub(crate) fn take_in(&mut self, place: usize) -> L {
+        let (x, y) = (place % 8, place / 8 % 8);
+        if x % 7 == 0 {
+            self.lower(place, self.rows[y][x].least(self.columns[x / 7][y]));
+        }
+        self.rows[y][x]
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self) {
+        prefetch_all(self);
+    }
+
+    pub(crate) fn forget(&mut self, place: usize) {
+        let (x, y) = (place % 8, place / 8 % 8);
+        self.rows[y][x] = L::NEVER;
+        if x % 7 == 0 {
+            self.columns[x / 7][y] = L::NEVER;
+        }
+    }
+}
+
+/// The extra node that joins the cells of a group, so that k cells need no k² jumps.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Hub<L> {
+    /// The label with which it offers its cells.
+    pub(crate) label: L,
+    /// The cell from which it got that label.
+    pub(crate) entry: Pos,
+    pub(crate) waiting: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Labels<L> {
+    pub(crate) layout: Layout,
+    directory: Directory,
+    chunks: Vec<Vec<Tile<L>>>,
+    chunk_bits: u32,
+    slots: u32,
+    /// By the slot of the group's portal.
+    pub(crate) hubs: SparseMap<Hub<L>>,
+    /// The slots of the dirty tiles.
+    pub(crate) dirty: Vec<u32>,
+}
+
+impl<L> Default for Labels<L> {
+    fn default() -> Self {
+        Self {
+            layout: Layout::of(Size::new(1, 1, 1)),
+            directory: Directory::default(),
+            chunks: Vec::new(),
+            chunk_bits: CHUNK_BITS,
+            slots: 0,
+            hubs: SparseMap::default(),
+            dirty: Vec::new(),
+        }
+    }
+}
+
+impl<L: Label> Labels<L> {
+    /// No labels yet, for a field up to this limit.
+    pub(crate) fn for_field(size: Size, limit: f64) -> Result<Self> {
+        let is_large = limit == WALL && size.cells() >= 64 << LARGE_CHUNK_BITS;
+        let chunk_bits = if is_large { LARGE_CHUNK_BITS } else { CHUNK_BITS };
+        let mut labels = Self { chunk_bits, ..Self::default() };
+        labels.reset(Layout::of(size))?;
+        Ok(labels)
+    }
+
+    #[inline(always)]
+    fn chunk(&self) -> usize {
+        1 << self.chunk_bits
+    }
+
+    /// Forgets everything, in time that follows what was reached.
+    pub(crate) fn reset(&mut self, layout: Layout) -> Result<()> {
+        let in_use = (self.slots as usize).div_ceil(self.chunk());
+        self.chunks.iter_mut().take(in_use).for_each(Vec::clear);
+        self.directory.clear();
+        self.hubs.clear();
+        self.dirty.clear();
+        (self.layout, self.slots) = (layout, 0);
+        self.push().map(drop)
+    }
+
+    /// Joins the tiles that each share owns, by its number and their ids. Full chunks are not copied.
+    pub(crate) fn merged(shares: Vec<Self>, owns: impl Fn(usize, u32) -> bool) -> Result<Self> {
+        let (mut all, mut rest) = (Self::default(), Vec::new());
+        for (member, share) in shares.into_iter().enumerate() {
+            (all.layout, all.chunk_bits) = (share.layout, share.chunk_bits);
+            for (group, hub) in share.hubs.iter() {
+                let best = all.hubs.get_or_insert(group, || *hub)?;
+                *best = if hub.label < best.label { *hub } else { *best };
+            }
+            for (number, mut chunk) in share.chunks.into_iter().enumerate() {
+                // Each share begins with its blank tile, so the first chunk kept here does too.
+                let (first, is_full) = (usize::from(number == 0), chunk.len() == all.chunk());
+                for (place, tile) in chunk.iter_mut().enumerate().skip(first) {
+                    match (owns(member, tile.id), is_full) {
+                        (true, true) => all.directory.set(tile.id, all.slots + place as u32)?,
+                        (true, false) => try_push(&mut rest, tile.clone())?,
+                        (false, _) => *tile = Tile::BLANK,
+                    }
+                }
+                if is_full {
+                    all.slots += chunk.len() as u32;
+                    all.chunks.push(chunk);
+                }
+            }
+        }
+        if all.slots == 0 {
+            all.push()?;
+        }
+        for tile in rest {
+            let slot = all.add(tile.origin)?;
+            *all.tile_mut(slot) = tile;
+        }
+        if all.slots > MOST_SLOTS { Err(Error::OutOfMemory) } else { Ok(all) }
+    }
+
+    /// The slots of all tiles that were made.
+    pub(crate) fn slots(&self) -> std::ops::Range<u32> {
+        BLANK + 1..self.slots
+    }
+
+    /// The same, less the blank ones that joining shares leaves.
+    pub(crate) fn slots_in_use(&self) -> impl Iterator<Item = u32> {
+        self.slots().filter(|&slot| self.slot(self.tile(slot).id) == slot)
+    }
+
+    /// About how many cells have a label, from a sample of the tiles.
+    pub(crate) fn estimate_reached(&self) -> u64 {
+        let stride = (self.slots().len() / 128) | 1;
+        let sample = self.slots().step_by(stride).map(|slot| self.tile(slot).rows.as_flattened());
+        (sample.flatten().filter(|&&label| label < L::NEVER).count() * stride) as u64
+    }
+
+    /// How many cells the tiles cover.
+    pub(crate) fn area(&self) -> u64 {
+        self.slots().len() as u64 * Layout::CELLS
+    }
+
+    #[inline(always)]
+    pub(crate) fn slot(&self, id: u32) -> u32 {
+        self.directory.get(id)
+    }
+
+    #[inline(always)]
+    pub(crate) fn find(&self, pos: Pos) -> Address {
+        let (id, place) = self.layout.locate(pos);
+        Address { slot: self.slot(id), place }
+    }
+
+    #[inline(always)]
+    pub(crate) fn pos(&self, at: Address) -> Pos {
+        self.layout.pos(self.tile(at.slot).origin, at.place)
+    }
+
+    #[inline(always)]
+    pub(crate) fn at(&self, at: Address) -> L {
+        self.tile(at.slot).at(at.place)
+    }
+
+    #[inline(always)]
+    pub(crate) fn tile(&self, slot: u32) -> &Tile<L> {
+        &self.chunks[slot as usize >> self.chunk_bits][slot as usize & (self.chunk() - 1)]
+    }
+
+    #[inline(always)]
+    pub(crate) fn tile_mut(&mut self, slot: u32) -> &mut Tile<L> {
+        let place = slot as usize & (self.chunk() - 1);
+        &mut self.chunks[slot as usize >> self.chunk_bits][place]
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, pos: Pos) -> L {
+        self.at(self.find(pos))
+    }
+
+    /// Makes the tile of a cell, which has none yet.
+    #[inline]
+    pub(crate) fn add(&mut self, pos: Pos) -> Result<u32> {
+        let (slot, id, origin) = (self.push()?, self.layout.locate(pos).0, self.layout.origin(pos));
+        self.directory.set(id, slot)?;
+        let tile = self.tile_mut(slot);
+        (tile.origin, tile.id) = (origin, id);
+        Ok(slot)
+    }
+
+    #[inline]
+    fn push(&mut self) -> Result<u32> {
+        let (slot, chunk) = (self.slots, self.slots as usize >> self.chunk_bits);
+        if chunk == self.chunks.len() {
+            if slot >= MOST_SLOTS {
+                return Err(Error::OutOfMemory);
+            }
+            let spare = (self.chunk_bits == CHUNK_BITS).then(|| Self::spares()?.take()).flatten();
+            let chunk = spare.map_or_else(|| large_vec(self.chunk()), Ok)?;
+            try_push(&mut self.chunks, chunk)?;
+        }
+        let tiles = &mut self.chunks[chunk];
+        tiles.push(Tile::BLANK);
+        tiles.spare_capacity_mut().get(1).into_iter().for_each(prefetch_all);
+        self.slots += 1;
+        Ok(slot)
+    }
+
+    #[inline]
+    pub(crate) fn mark_dirty(&mut self, slot: u32) -> Result<()> {
+        if slot != BLANK && !std::mem::replace(&mut self.tile_mut(slot).dirty, true) {
+            try_push(&mut self.dirty, slot)?;
+        }
+        Ok(())
+    }
+
+    /// Marks a reached cell as passed by the reading of a route, and says whether that is new.
+    #[inline]
+    pub(crate) fn mark_traced(&mut self, at: Address) -> bool {
+        let traced = &mut self.tile_mut(at.slot).traced;
+        std::mem::replace(traced, *traced | 1 << at.place) >> at.place & 1 == 0
+    }
+
+    pub(crate) fn clear_dirty(&mut self) {
+        while let Some(slot) = self.dirty.pop() {
+            self.tile_mut(slot).dirty = false;
+        }
+    }
+
+    /// Whether a label of one of these tiles is so high that a route may have been lost beyond it.
+    pub(crate) fn near_overflow(&self, mut slots: impl Iterator<Item = u32>) -> bool {
+        let risky = |label: L| label >= L::SAFE && label < L::NEVER;
+        L::SAFE < L::NEVER
+            && slots.any(|slot| {
+                self.tile(slot)
+                    .rows
+                    .as_flattened()
+                    .iter()
+                    .fold(false, |any, &label| any | risky(label))
+            })
+    }
+
+    /// The chunks of tiles that dropped fields have left.
+    fn spares() -> Option<&'static Spares<Tile<L>>> {
+        static WHOLE: Spares<Tile<u32>> = Spares::new();
+        static REAL: Spares<Tile<f64>> = Spares::new();
+        [&WHOLE as &dyn Any, &REAL].into_iter().find_map(<dyn Any>::downcast_ref)
+    }
+
+    /// Leaves the memory to later searches.
+    pub(crate) fn recycle(&mut self) {
+        if let Some(spares) = Self::spares() {
+            spares.keep(&mut self.chunks, 1 << CHUNK_BITS);
+        }
+        self.slots = 0;
+    }
+
+    pub(crate) fn memory(&self) -> usize {
+        self.chunks.len() * self.chunk() * size_of::<Tile<L>>()
+            + self.directory.memory()
+            + self.hubs.memory()
+            + bytes_of(&self.dirty)
+    }
+}

@@ -1,0 +1,213 @@
+//! A best-first search in progress: what the cell and tile engines share.
+//!
+//! Both lower labels until no move can lower one that matters. A cell is *pending* from when its
+//! label falls until its moves have been followed. The queue holds pending cells, or tiles that
+//! have some, each under a *key*: its least label plus the lower bound on the rest of the route.
+
+mod labels;
+mod layout;
+mod queue;
+
+use fearless_simd::Level;
+
+pub(crate) use self::labels::Labels;
+pub(super) use self::labels::{Address, BLANK, Hub, Tile};
+pub(crate) use self::layout::Layout;
+pub(super) use self::queue::{Node, Queue};
+use crate::heading::Direction;
+use crate::number::{Label, Scale};
+use crate::portal::StoredPortal;
+use crate::steps::{Bound, Landing, Pricing};
+use crate::tiling::places;
+use crate::{Pos, Result};
+
+/// A tile's `nearest_target` where it has none.
+const NO_TARGET: u16 = u16::MAX;
+
+#[allow(clippy::struct_excessive_bools, reason = "each is independent of the others")]
+pub(super) struct Frontier<L> {
+    pub(super) pricing: Pricing,
+    pub(super) bound: Option<Bound>,
+    pub(super) labels: Labels<L>,
+    pub(super) queue: Queue,
+    pub(super) queues_tiles: bool,
+    /// Only labels and keys below this matter. It falls when a goal is reached.
+    pub(super) ceiling: L,
+    /// The goal that set the ceiling.
+    pub(super) best_goal: Option<Pos>,
+    /// Whether to mark the tiles in which a label is lowered or matched.
+    pub(super) marks_dirty: bool,
+    /// The search runs until its queue is empty, so the order of the queue affects only its speed.
+    pub(super) is_unordered: bool,
+    /// Other rows of tiles may be another thread's, so a label that falls there must be queued.
+    pub(super) keeps_to_band: bool,
+    /// The key of the tile in hand.
+    pub(super) now: L,
+    /// The cells examined so far.
+    pub(super) work: u64,
+}
+
+impl<L: Label> Frontier<L> {
+    pub(super) fn new() -> Self {
+        Self {
+            pricing: Pricing {
+                direction: Direction::Forward,
+                scale: Scale::REAL,
+                level: Level::new(),
+            },
+            bound: None,
+            labels: Labels::default(),
+            queue: Queue::default(),
+            queues_tiles: false,
+            ceiling: L::NEVER,
+            best_goal: None,
+            marks_dirty: false,
+            is_unordered: true,
+            keeps_to_band: false,
+            now: L::ZERO,
+            work: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn label_of(&self, cost: f64) -> L {
+        L::from_cost(cost, self.pricing.scale)
+    }
+
+    /// Lowers the label of a ground cell, if this one is lower and can still matter.
+    #[inline(always)]
+    pub(super) fn offer(&mut self, pos: Pos, label: L) -> Result<()> {
+        let at = self.labels.find(pos);
+        let held = self.labels.at(at);
+        if label < held && label < self.ceiling {
+            self.accept(at, pos, label)?;
+        } else if self.marks_dirty && label == held {
+            self.labels.mark_dirty(at.slot)?;
+        }
+        Ok(())
+    }
+
+    fn accept(&mut self, Address { slot, place }: Address, pos: Pos, label: L) -> Result<()> {
+        let slot = self.slot_for(slot, pos)?;
+        let ahead = self.bound_at(slot, pos);
+        if label + ahead >= self.ceiling {
+            return Ok(());
+        }
+        if self.marks_dirty {
+            self.labels.mark_dirty(slot)?;
+        }
+        let tile = self.labels.tile_mut(slot);
+        tile.lower(place, label);
+        if tile.goals >> place & 1 == 1 {
+            (self.ceiling, self.best_goal) = (label, Some(pos));
+            return Ok(());
+        }
+        tile.pending |= 1 << place;
+        self.enqueue(Address { slot, place }, label + ahead, ahead)
+    }
+
+    /// Among equal keys, what is nearest to a goal goes first.
+    #[inline(always)]
+    fn enqueue(&mut self, at: Address, key: L, ahead: L) -> Result<()> {
+        if self.queues_tiles {
+            self.wake_tile(at.slot, key, ahead)
+        } else {
+            self.queue.push(key.rank(), ahead.coarse_rank(), Node::Cell(at))
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn wake_tile(&mut self, slot: u32, key: L, ahead: L) -> Result<()> {
+        let tile = self.labels.tile_mut(slot);
+        // A field needs no strict order, so there a tile moves up only if that halves its wait.
+        let gains_little = || key > self.now && tile.key - key < key - self.now;
+        if key >= tile.key || self.is_unordered && tile.key < L::NEVER && gains_little() {
+            return Ok(());
+        }
+        tile.key = key;
+        self.queue.push(key.rank(), ahead.coarse_rank(), Node::Cell(Address { slot, place: 0 }))
+    }
+
+    /// Goes over from queueing tiles to queueing cells, or back. No label is lost.
+    pub(super) fn switch_engine(&mut self) -> Result<()> {
+        self.queues_tiles = !self.queues_tiles;
+        for slot in self.queue.take_cells()? {
+            if self.marks_dirty {
+                self.labels.mark_dirty(slot)?;
+            }
+            let tile = self.labels.tile_mut(slot);
+            tile.key = L::NEVER;
+            for place in places(tile.pending) {
+                let at = Address { slot, place };
+                let label = self.labels.tile_mut(slot).take_in(place);
+                let pos = self.labels.pos(at);
+                self.reach_goal(at, label);
+                let ahead = self.bound_at(slot, pos);
+                self.enqueue(at, label + ahead, ahead)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes the label of a cell, in case that is a goal.
+    #[inline(always)]
+    pub(super) fn reach_goal(&mut self, at: Address, label: L) {
+        if self.labels.tile(at.slot).goals >> at.place & 1 == 1 && label < self.ceiling {
+            (self.ceiling, self.best_goal) = (label, Some(self.labels.pos(at)));
+        }
+    }
+
+    /// `slot`, or if that is blank, the slot of a new tile for `pos`.
+    #[inline(always)]
+    pub(super) fn slot_for(&mut self, slot: u32, pos: Pos) -> Result<u32> {
+        if slot == BLANK { self.add_tile(pos) } else { Ok(slot) }
+    }
+
+    fn add_tile(&mut self, pos: Pos) -> Result<u32> {
+        let slot = self.labels.add(pos)?;
+        if let Some(bound) = self.bound.as_ref().filter(|_| !self.labels.layout.is_thin) {
+            let (nearest, others) = bound.split_at_tile(pos.tile_origin());
+            let tile = self.labels.tile_mut(slot);
+            tile.nearest_target = nearest.map_or(NO_TARGET, |index| index as u16);
+            tile.other_targets = L::from_cost(others, self.pricing.scale).least(L::MOST_BOUND);
+        }
+        Ok(slot)
+    }
+
+    #[inline(always)]
+    pub(super) fn bound_at(&self, slot: u32, pos: Pos) -> L {
+        let Some(bound) = &self.bound else { return L::ZERO };
+        if self.labels.layout.is_thin {
+            return self.label_of(bound.at(pos)).least(L::MOST_BOUND);
+        }
+        let tile = self.labels.tile(slot);
+        let Some(target) = bound.targets.get(usize::from(tile.nearest_target)) else {
+            return tile.other_targets;
+        };
+        let cost = bound.through(target, pos.floor, &bound.ground.cell(pos));
+        self.label_of(cost).least(tile.other_targets)
+    }
+
+    /// Follows a portal from a cell with this label.
+    pub(super) fn jump(
+        &mut self,
+        (portal, landing): (&StoredPortal, Landing),
+        from: Pos,
+        label: L,
+    ) -> Result<()> {
+        let label = label + self.label_of(portal.cost);
+        if let Landing::At(pos) = landing {
+            return self.offer(pos, label);
+        }
+        let reached = Hub { label, entry: from, waiting: true };
+        let unreached = || Hub { label: L::NEVER, waiting: false, ..reached };
+        let hub = self.labels.hubs.get_or_insert(portal.id.slot, unreached)?;
+        if label < hub.label {
+            *hub = reached;
+            let ahead = self.label_of(self.bound.as_ref().map_or(0.0, |bound| bound.after_jump));
+            let key = label + ahead.least(L::MOST_BOUND);
+            self.queue.push(key.rank(), 0, Node::Hub(portal.id.slot))?;
+        }
+        Ok(())
+    }
+}

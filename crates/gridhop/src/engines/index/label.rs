@@ -1,0 +1,321 @@
+//! Labels: each member's distances to the members of every node above it.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::distance::{Distance, LANES_TO_A_CELL};
+use super::kernel;
+use super::tables::{BAND, ChangedRows, Tables, bounds_len};
+use super::threads::BuildThreads;
+use super::tree::{CutTree, Member};
+use crate::Result;
+use crate::heading::Direction;
+use crate::memory::try_filled;
+use crate::progress::Ticker;
+
+/// For each node and direction whose labels have changed, the columns that did in each row.
+type ChangedColumns = HashMap<(u32, Direction), Vec<Range<usize>>>;
+
+/// New parts of one node's labels.
+#[derive(Clone, Default)]
+struct Relabelled<T> {
+    /// The columns of each row that `values` has, one row after another.
+    columns: Vec<Range<usize>>,
+    values: Vec<T>,
+    peak: f64,
+}
+
+/// The least range that covers both.
+fn hull(a: Range<usize>, b: Range<usize>) -> Range<usize> {
+    match (a.is_empty(), b.is_empty()) {
+        (true, _) => b,
+        (_, true) => a,
+        _ => a.start.min(b.start)..a.end.max(b.end),
+    }
+}
+
+/// Splits a border into stretches of one node's members that lie close together, as their node and slots.
+pub(super) fn stretches(border: &[Member]) -> impl Iterator<Item = (u32, Range<usize>)> {
+    border
+        .chunk_by(|a, b| a.node == b.node && b.slot - a.slot <= 8)
+        .map(|run| (run[0].node, run[0].slot as usize..run[run.len() - 1].slot as usize + 1))
+}
+
+impl<T: Distance> Tables<T> {
+    /// All the labels of a labelled node, and the length of each.
+    #[inline]
+    pub(super) fn labels(&self, direction: Direction, id: u32) -> (&[T], usize) {
+        let table = self.node(id);
+        (
+            table.upper.as_ref().map_or(&[], |upper| &upper.labels[direction as usize]),
+            table.offset + table.reach.columns.members,
+        )
+    }
+
+    #[inline]
+    pub(super) fn label(&self, direction: Direction, place: Member) -> &[T] {
+        let (labels, len) = self.labels(direction, place.node);
+        &labels[place.slot as usize * len..][..len]
+    }
+
+    /// The least entry in each band of [`Self::label`].
+    #[inline]
+    pub(super) fn bounds(&self, direction: Direction, place: Member) -> &[T] {
+        let table = self.node(place.node);
+        let len = bounds_len::<T>(table.offset + table.reach.columns.members);
+        table.upper.as_ref().map_or(&[], |upper| {
+            &upper.bounds[direction as usize][place.slot as usize * len..][..len]
+        })
+    }
+
+    #[inline]
+    pub(super) fn column(&self, place: Member) -> usize {
+        self.node(place.node).offset + place.slot as usize
+    }
+
+    /// Lists the labels that matter to one who reaches `stretches` of labelled nodes at `costs`, each with its cost.
+    /// `costs` is laid out as a label.
+    pub(super) fn exits(
+        &self,
+        direction: Direction,
+        stretches: impl Iterator<Item = (u32, Range<usize>)>,
+        costs: &[T],
+        kept: &mut Vec<(u32, T)>,
+        exits: &mut Vec<(T, Member)>,
+    ) {
+        exits.clear();
+        for (node, slots) in stretches {
+            let table = self.node(node);
+            let [ahead, back] = [direction, direction.reversed()]
+                .map(|direction| &table.reach.links(direction)[slots.clone()]);
+            kernel::thin(&costs[table.offset..][slots.clone()], ahead, back, kept);
+            exits.extend(
+                kept.iter()
+                    .map(|&(at, cost)| (cost, Member { node, slot: slots.start as u32 + at })),
+            );
+        }
+    }
+
+    /// Lowers `out`, which is part of a label from column `first` on, by way of `exits`.
+    pub(super) fn leave_by(
+        &self,
+        direction: Direction,
+        exits: &[(T, Member)],
+        first: usize,
+        out: &mut [T],
+    ) {
+        kernel::lower(
+            out,
+            exits.iter().map(|&(cost, place)| {
+                (cost, self.label(direction, place).get(first..).unwrap_or(&[]))
+            }),
+        );
+    }
+
+    /// Like [`Self::leave_by`] for a whole label, which has no entries yet. That shows which exits
+    /// are reached as cheaply by way of others, so their labels need not be read.
+    pub(super) fn gather(&self, direction: Direction, exits: &mut [(T, Member)], out: &mut [T]) {
+        exits.sort_unstable_by_key(|&(cost, _)| cost.widen().to_bits());
+        for &(cost, place) in &*exits {
+            if cost < out[self.column(place)] {
+                kernel::lower(out, std::iter::once((cost, self.label(direction, place))));
+            }
+        }
+    }
+
+    /// Mends the labels from the root down, given which rows of reach have changed.
+    pub(super) fn relabel(
+        &mut self,
+        tree: &CutTree,
+        rows: &ChangedRows,
+        threads: &mut BuildThreads,
+    ) -> Result<()> {
+        let mut changed = ChangedColumns::new();
+        let mut wave = if rows.is_empty() { vec![] } else { vec![0] };
+        while !wave.is_empty() {
+            let is_due = |&(id, direction): &(u32, Direction)| {
+                rows.contains_key(&id)
+                    || tree.upwards(id).any(|id| changed.contains_key(&(id, direction)))
+            };
+            let jobs: Vec<_> = wave
+                .iter()
+                .flat_map(|&id| Direction::BOTH.map(|direction| (id, direction)))
+                .filter(is_due)
+                .collect();
+            let parts = threads.map(
+                &jobs,
+                |(id, _)| tree.node(id).region.area(),
+                |(id, direction), ticker| {
+                    self.new_labels(
+                        tree,
+                        id,
+                        direction,
+                        rows.get(&id).map(|rows| &rows[direction as usize][..]),
+                        &changed,
+                        ticker,
+                    )
+                },
+            )?;
+            for ((id, direction), part) in jobs.into_iter().zip(parts) {
+                self.note_peak(tree, id, part.peak);
+                let columns = self.store_labels(tree, id, direction, part);
+                self.store_bounds(tree, id, direction, &columns)?;
+                if columns.iter().any(|columns| !columns.is_empty()) {
+                    changed.insert((id, direction), columns);
+                }
+            }
+            wave = wave
+                .iter()
+                .flat_map(|&id| tree.children(id))
+                .filter(|&id| self.node(id).labelled)
+                .collect();
+        }
+        Ok(())
+    }
+
+    /// Whether a node's labels have the right number of rows and columns. Both only ever grow.
+    fn labels_fit(&self, tree: &CutTree, id: u32, direction: Direction) -> bool {
+        let held =
+            self.node(id).upper.as_ref().map_or(0, |upper| upper.labels[direction as usize].len());
+        held == tree.node(id).members.len() * self.label_len(tree, id)
+    }
+
+    /// The columns of each of a node's labels that may be out of date.
+    fn doubts(
+        &self,
+        tree: &CutTree,
+        id: u32,
+        direction: Direction,
+        rows: Option<&[bool]>,
+        changed: &ChangedColumns,
+    ) -> Vec<Range<usize>> {
+        let (node, reach, len) = (tree.node(id), &self.node(id).reach, self.label_len(tree, id));
+        if !self.labels_fit(tree, id, direction) {
+            return vec![0..len; node.members.len()];
+        }
+        let mut news = Vec::new();
+        let mut at = reach.columns.members;
+        for run in node.border.chunk_by(|a, b| a.node == b.node) {
+            if let Some(columns) = changed.get(&(run[0].node, direction)) {
+                let each = (at..).zip(run).map(|(at, &place)| {
+                    (at, self.column(place), columns[place.slot as usize].clone())
+                });
+                news.extend(each.filter(|(.., columns)| !columns.is_empty()));
+            }
+            at += run.len();
+        }
+        let doubt = |slot: u32| {
+            if rows.is_some_and(|rows| rows[slot as usize]) {
+                return 0..len;
+            }
+            // A border vertex that is cheaper to reach by way of another has no say in the label.
+            let (direct, label) =
+                (reach.row(direction, slot), self.label(direction, Member { node: id, slot }));
+            news.iter()
+                .filter(|&&(at, column, _)| direct[at] <= label[column] && direct[at] != T::NONE)
+                .fold(0..0, |all, (.., columns)| hull(all, columns.clone()))
+        };
+        (0..node.members.len() as u32).map(doubt).collect()
+    }
+
+    fn new_labels(
+        &self,
+        tree: &CutTree,
+        id: u32,
+        direction: Direction,
+        rows: Option<&[bool]>,
+        changed: &ChangedColumns,
+        ticker: &mut Ticker,
+    ) -> Result<Relabelled<T>> {
+        let columns = self.doubts(tree, id, direction, rows, changed);
+        let mut values = try_filled(T::NONE, columns.iter().map(Range::len).sum())?;
+        if values.is_empty() {
+            return Ok(Relabelled { columns, values, peak: 0.0 });
+        }
+        let (border, table) = (&tree.node(id).border, self.node(id));
+        let columns_of: Vec<_> = border.iter().map(|&place| self.column(place)).collect();
+        let stretches: Vec<_> = stretches(border).collect();
+        let mut costs = try_filled(T::NONE, table.offset)?;
+        let (mut kept, mut exits) = (Vec::new(), Vec::new());
+        let mut rest = &mut values[..];
+        for (slot, wanted) in (0..).zip(&columns).filter(|(_, wanted)| !wanted.is_empty()) {
+            ticker.tick(border.len() * wanted.len() / LANES_TO_A_CELL)?;
+            let out;
+            (out, rest) = rest.split_at_mut(wanted.len());
+            let (own, direct) =
+                table.reach.row(direction, slot).split_at(table.reach.columns.members);
+            for (&column, &cost) in columns_of.iter().zip(direct) {
+                costs[column] = cost;
+            }
+            self.exits(direction, stretches.iter().cloned(), &costs, &mut kept, &mut exits);
+            // What comes from above lies in the columns above, so these are asked for only with the whole row.
+            if wanted.end > table.offset {
+                self.gather(direction, &mut exits, out);
+                out[table.offset..].copy_from_slice(own);
+            } else {
+                self.leave_by(direction, &exits, wanted.start, out);
+            }
+        }
+        Ok(Relabelled { peak: kernel::peak(&values), columns, values })
+    }
+
+    /// Stores new parts of labels, and gives the columns of each that really changed.
+    fn store_labels(
+        &mut self,
+        tree: &CutTree,
+        id: u32,
+        direction: Direction,
+        part: Relabelled<T>,
+    ) -> Vec<Range<usize>> {
+        let (fits, len) = (self.labels_fit(tree, id, direction), self.label_len(tree, id));
+        let labels =
+            &mut self.nodes[id as usize].upper.get_or_insert_default().labels[direction as usize];
+        let Relabelled { mut columns, values, .. } = part;
+        if !fits {
+            *labels = values;
+            return columns;
+        }
+        let mut rest = &values[..];
+        for (slot, columns) in columns.iter_mut().enumerate() {
+            let new;
+            (new, rest) = rest.split_at(columns.len());
+            let old = &mut labels[slot * len..][columns.clone()];
+            let mut same = old
+                .chunks_exact(T::WIDTH)
+                .zip(new.chunks_exact(T::WIDTH))
+                .map(|(old, new)| old == new);
+            columns.start += T::WIDTH * same.clone().take_while(|&same| same).count();
+            columns.end -= T::WIDTH
+                * same.rposition(|same| !same).map_or(0, |last| new.len() / T::WIDTH - 1 - last);
+            old.copy_from_slice(new);
+        }
+        columns
+    }
+
+    fn store_bounds(
+        &mut self,
+        tree: &CutTree,
+        id: u32,
+        direction: Direction,
+        changed: &[Range<usize>],
+    ) -> Result<()> {
+        let len = self.label_len(tree, id);
+        let stride = bounds_len::<T>(len);
+        let upper = self.nodes[id as usize].upper.get_or_insert_default();
+        let (labels, bounds) =
+            (&upper.labels[direction as usize], &mut upper.bounds[direction as usize]);
+        if bounds.len() != changed.len() * stride {
+            *bounds = try_filled(T::NONE, changed.len() * stride)?;
+        }
+        for (slot, columns) in changed.iter().enumerate().filter(|(_, columns)| !columns.is_empty())
+        {
+            let bands = columns.start / BAND..columns.end.div_ceil(BAND);
+            kernel::least_of_each(
+                &labels[slot * len..][bands.start * BAND..len],
+                BAND,
+                &mut bounds[slot * stride..][bands],
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,312 @@
+//! The shape of the index: which node holds each vertex, and which vertices border each node's region.
+//! Nothing here depends on costs.
+
+use std::collections::BTreeSet;
+
+use super::graph::{Graph, Vertex};
+use super::region::Region;
+use crate::heading::Direction;
+use crate::memory::{bytes_of, try_filled, try_push};
+use crate::portal::StoredPortal;
+use crate::progress::Ticker;
+use crate::steps::Change;
+use crate::{Pos, Result};
+
+/// Where a vertex is held. A vertex keeps its place for as long as the tree lasts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Member {
+    pub(super) node: u32,
+    pub(super) slot: u32,
+}
+
+const NOWHERE: Member = Member { node: u32::MAX, slot: 0 };
+
+/// A region of the grid. A branch's members part its children from each other. A leaf's are all of its ground.
+#[derive(Clone)]
+pub(super) struct Node {
+    pub(super) region: Region,
+    /// The cells that are members when they are ground.
+    own: Region,
+    /// The root is its own parent.
+    pub(super) parent: u32,
+    /// One more than the last node below this one.
+    pub(super) end: u32,
+    pub(super) depth: u32,
+    pub(super) members: Vec<Vertex>,
+    /// The members of nodes above that have an edge to or from the region, in order.
+    pub(super) border: Vec<Member>,
+}
+
+impl Node {
+    /// The position of a place in the border, which has it.
+    pub(super) fn position(&self, place: Member) -> usize {
+        self.border.partition_point(|&other| other < place)
+    }
+}
+
+/// Nodes are numbered depth first, so a node comes after all those above it.
+#[derive(Clone)]
+pub(super) struct CutTree {
+    pub(super) nodes: Vec<Node>,
+    cells: Vec<Member>,
+    portals: Vec<Member>,
+}
+
+/// The nodes whose tables are out of date.
+#[derive(Default)]
+pub(super) struct Damage {
+    pub(super) nodes: BTreeSet<u32>,
+    /// Those among them whose members or border changed.
+    pub(super) reshaped: BTreeSet<u32>,
+}
+
+impl Damage {
+    pub(super) fn total(tree: &CutTree) -> Self {
+        let nodes: BTreeSet<_> = (0..tree.nodes.len() as u32).collect();
+        Self { reshaped: nodes.clone(), nodes }
+    }
+}
+
+impl CutTree {
+    /// Cuts the grid down to leaves of at most `leaf_area` cells.
+    pub(super) fn new(graph: Graph, leaf_area: u64, ticker: &mut Ticker) -> Result<Self> {
+        let whole = Region::whole(graph);
+        let mut tree = Self {
+            nodes: Vec::new(),
+            cells: try_filled(NOWHERE, whole.area() as usize)?,
+            portals: Vec::new(),
+        };
+        tree.divide(graph, whole, 0, leaf_area, ticker)?;
+        tree.nodes.shrink_to_fit();
+        for portal in graph.view.portals() {
+            tree.admit_portal(graph, portal, false)?;
+        }
+        for id in (0..tree.nodes.len() as u32).rev() {
+            ticker.tick(4 * tree.node(id).members.len())?;
+            tree.trace_border(graph, id)?;
+        }
+        Ok(tree)
+    }
+
+    fn divide(
+        &mut self,
+        graph: Graph,
+        region: Region,
+        parent: u32,
+        leaf_area: u64,
+        ticker: &mut Ticker,
+    ) -> Result<()> {
+        ticker.tick(region.area() as usize / 4)?;
+        let id = self.nodes.len() as u32;
+        // Leaves hold no portals, so the root is never a leaf.
+        let cut = (region.area() > leaf_area)
+            .then(|| region.cut(graph))
+            .or((id == 0).then(|| region.uncut()));
+        self.nodes.try_reserve(1)?;
+        self.nodes.push(Node {
+            region,
+            own: cut.as_ref().map_or(region, |cut| cut.line),
+            parent,
+            end: 0,
+            depth: self.nodes.get(parent as usize).map_or(0, |parent| parent.depth + 1),
+            members: Vec::new(),
+            border: Vec::new(),
+        });
+        self.admit_cells(graph, id)?;
+        for side in cut.into_iter().flat_map(|cut| cut.sides).filter(|side| side.area() > 0) {
+            self.divide(graph, side, id, leaf_area, ticker)?;
+        }
+        self.nodes[id as usize].end = self.nodes.len() as u32;
+        Ok(())
+    }
+
+    pub(super) fn node(&self, id: u32) -> &Node {
+        &self.nodes[id as usize]
+    }
+
+    pub(super) fn is_leaf(&self, id: u32) -> bool {
+        self.node(id).end == id + 1
+    }
+
+    pub(super) fn children(&self, id: u32) -> impl Iterator<Item = u32> {
+        let end = self.node(id).end;
+        let inside = move |child: u32| (child < end).then_some(child);
+        std::iter::successors(inside(id + 1), move |&child| inside(self.node(child).end))
+    }
+
+    /// A node and those above it, the root last.
+    pub(super) fn upwards(&self, id: u32) -> impl Iterator<Item = u32> + Clone {
+        std::iter::successors(Some(id), |&id| (id != 0).then(|| self.node(id).parent))
+    }
+
+    /// The lowest node that has both nodes in its region.
+    pub(super) fn common(&self, a: u32, b: u32) -> u32 {
+        self.upwards(a.min(b)).find(|&id| a.max(b) < self.node(id).end).unwrap_or(0)
+    }
+
+    /// The place of a portal, or of a cell that is ground.
+    #[inline]
+    pub(super) fn place(&self, vertex: Vertex) -> Member {
+        (if vertex.is_cell() { &self.cells } else { &self.portals })[vertex.number() as usize]
+    }
+
+    pub(super) fn vertex(&self, place: Member) -> Vertex {
+        self.node(place.node).members[place.slot as usize]
+    }
+
+    /// The node that holds a cell, or would if it were ground.
+    fn home(&self, graph: Graph, pos: Pos) -> u32 {
+        let place = self.place(graph.vertex(pos));
+        if place != NOWHERE {
+            return place.node;
+        }
+        let holder =
+            |&id: &u32| self.children(id).find(|&child| self.node(child).region.contains(pos));
+        std::iter::successors(Some(0), holder).last().unwrap_or(0)
+    }
+
+    /// Gives a slot to each of a node's cells that is ground and has none. Says whether there were any.
+    fn admit_cells(&mut self, graph: Graph, id: u32) -> Result<bool> {
+        let node = &mut self.nodes[id as usize];
+        let before = node.members.len();
+        node.members.try_reserve_exact(
+            node.own.ground(graph).filter(|&cell| self.cells[cell as usize] == NOWHERE).count(),
+        )?;
+        node.own.ground(graph).for_each(|cell| {
+            let place = &mut self.cells[cell as usize];
+            if *place == NOWHERE {
+                *place = Member { node: id, slot: node.members.len() as u32 };
+                node.members.push(Vertex::cell(cell));
+            }
+        });
+        Ok(node.members.len() > before)
+    }
+
+    /// Puts a portal in the lowest branch whose region has all its cells, and gives that node.
+    ///
+    /// It may take over a vacant slot, so that moving a portal again and again does not grow the index.
+    fn admit_portal(
+        &mut self,
+        graph: Graph,
+        portal: &StoredPortal,
+        seek_vacancy: bool,
+    ) -> Result<u32> {
+        let homes = portal.positions(graph.size()).map(|pos| self.home(graph, pos));
+        let node = homes.reduce(|a, b| self.common(a, b)).unwrap_or(0);
+        let node = if self.is_leaf(node) { self.node(node).parent } else { node };
+        let members = &mut self.nodes[node as usize].members;
+        let vacancy = seek_vacancy
+            .then(|| members.iter().position(|&member| member == Vertex::VACANT))
+            .flatten();
+        let slot = vacancy.unwrap_or(members.len());
+        if vacancy.is_none() {
+            try_push(members, Vertex::VACANT)?;
+        }
+        members[slot] = Vertex::portal(portal.id.slot);
+        while self.portals.len() <= portal.id.slot as usize {
+            try_push(&mut self.portals, NOWHERE)?;
+        }
+        self.portals[portal.id.slot as usize] = Member { node, slot: slot as u32 };
+        Ok(node)
+    }
+
+    /// Calls `visit` with each edge of a member of `id` whose other end is in that node or above it.
+    /// A portal is never held below its cells, so each edge is some cell's to report.
+    #[inline]
+    pub(super) fn edges(
+        &self,
+        graph: Graph,
+        id: u32,
+        direction: Direction,
+        mut visit: impl FnMut(Member, Member, f64),
+    ) {
+        for (slot, &member) in (0..).zip(&self.node(id).members) {
+            if member.is_cell() {
+                graph.edges(member, direction, |other, cost| {
+                    let other = self.place(other);
+                    if other.node <= id {
+                        visit(Member { node: id, slot }, other, cost);
+                    }
+                });
+            }
+        }
+    }
+
+    /// Finds a node's border, given its children's. Says whether it changed.
+    fn trace_border(&mut self, graph: Graph, id: u32) -> Result<bool> {
+        let mut border = Vec::new();
+        for child in self.children(id) {
+            let inherited = &self.node(child).border;
+            border.try_reserve(inherited.len())?;
+            border.extend(inherited.iter().filter(|place| place.node < id));
+        }
+        for direction in Direction::BOTH {
+            self.edges(graph, id, direction, |_, other, _| {
+                if other.node < id {
+                    border.push(other);
+                }
+            });
+        }
+        border.sort_unstable_by_key(|place: &Member| {
+            u64::from(place.node) << 32 | u64::from(place.slot)
+        });
+        border.dedup();
+        border.shrink_to_fit();
+        let changed = border != self.node(id).border;
+        self.nodes[id as usize].border = border;
+        Ok(changed)
+    }
+
+    /// Follows edits of the grid.
+    pub(super) fn follow(&mut self, graph: Graph, changes: &[&Change]) -> Result<Damage> {
+        let (mut damage, mut portal_slots) = (Damage::default(), BTreeSet::new());
+        for change in changes {
+            match change {
+                Change::Cell(pos) => {
+                    damage.nodes.extend(graph.view.around(*pos).map(|pos| self.home(graph, pos)));
+                }
+                Change::Portal(portal) => {
+                    damage
+                        .nodes
+                        .extend(portal.positions(graph.size()).map(|pos| self.home(graph, pos)));
+                    portal_slots.insert(portal.id.slot);
+                }
+            }
+        }
+        for &id in &damage.nodes {
+            if self.admit_cells(graph, id)? {
+                damage.reshaped.insert(id);
+            }
+        }
+        for &slot in &portal_slots {
+            if let Some(place) =
+                self.portals.get_mut(slot as usize).filter(|place| **place != NOWHERE)
+            {
+                self.nodes[place.node as usize].members[place.slot as usize] = Vertex::VACANT;
+                damage.reshaped.insert(place.node);
+                *place = NOWHERE;
+            }
+        }
+        for portal in portal_slots.iter().filter_map(|&slot| graph.view.portal(slot)) {
+            damage.reshaped.insert(self.admit_portal(graph, portal, true)?);
+        }
+        let mut waiting = damage.nodes.clone();
+        while let Some(id) = waiting.pop_last() {
+            if self.trace_border(graph, id)? {
+                damage.reshaped.insert(id);
+                damage.nodes.insert(self.node(id).parent);
+                waiting.insert(self.node(id).parent);
+            }
+        }
+        damage.nodes.extend(&damage.reshaped);
+        Ok(damage)
+    }
+
+    pub(super) fn memory(&self) -> usize {
+        let lists = |node: &Node| size_of_val(&node.members[..]) + size_of_val(&node.border[..]);
+        size_of_val(&self.nodes[..])
+            + self.nodes.iter().map(lists).sum::<usize>()
+            + size_of_val(&self.cells[..])
+            + bytes_of(&self.portals)
+    }
+}

@@ -1,0 +1,194 @@
+//! Finds the cell that is nearest to a goal over open ground, among those that the starts reach.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use fearless_simd::Level;
+
+use super::flood::Flood;
+use super::frontier::{Address, Labels};
+use super::question::PathQuestion;
+use super::tree::{AnyTree, on_tree};
+use crate::memory::try_push;
+use crate::number::Label;
+use crate::progress::{Meter, Status, Ticker, Watch};
+use crate::steps::{OpenGround, View};
+use crate::{Pos, Result, WALL};
+
+/// Distances this close, relative to their size, are equal but for rounding.
+const TIE: f64 = 1e-11;
+
+/// What taking a cell from the heap counts as.
+const WORK_FOR_CANDIDATE: u64 = 8;
+
+/// Looks at ever wider circles round the goals, and floods backward from the ground in them, the
+/// nearest first, until a flood meets a start. What earlier floods have covered is passed over.
+#[derive(Default)]
+pub(crate) struct NearestGround {
+    /// The circles have this radius, or are yet to be drawn if it is 0.
+    radius: u32,
+    /// The goal whose circle is being listed, and how many of its rows are.
+    listing: Option<(usize, u32)>,
+    /// The ground in the circles, by the bits of its distance, which sort as that does.
+    candidates: BinaryHeap<Reverse<(u64, Pos)>>,
+    /// The equally near cells from which the flood is under way, and how near they are.
+    cells: Vec<Pos>,
+    distance: f64,
+}
+
+impl NearestGround {
+    /// It gives up if no ground on any goal's floor can be reached.
+    pub(crate) fn advance(
+        &mut self,
+        PathQuestion { view, starts, goals, .. }: &PathQuestion<'_>,
+        flood: &mut Flood,
+        level: Level,
+        meter: &mut Meter,
+    ) -> Result<Status> {
+        if self.radius == 0 {
+            flood.begin(view, starts)?;
+            (self.radius, self.listing) = (2, Some((0, 0)));
+        }
+        while !meter.is_due() {
+            if let Some((goal, row)) = self.listing {
+                let has_more = self.list_row(view, flood, goals[goal], row, meter)?;
+                let next_goal = Some((goal + 1, 0)).filter(|_| goal + 1 < goals.len());
+                self.listing = if has_more { Some((goal, row + 1)) } else { next_goal };
+            } else if !self.cells.is_empty() {
+                if flood.advance(view, level, meter)? == Status::Done {
+                    if flood.has_met_start() {
+                        return Ok(Status::Done);
+                    }
+                    self.cells.clear();
+                }
+            } else if !self.candidates.is_empty() {
+                self.flood_from_nearest(view, flood, meter)?;
+            } else if self.radius / 2 > view.size().width.max(view.size().height) {
+                return Ok(Status::GaveUp);
+            } else {
+                (self.radius, self.listing) = (self.radius.saturating_mul(2), Some((0, 0)));
+            }
+        }
+        Ok(Status::Paused(0))
+    }
+
+    /// Once it is done: some equally near cells, of which at least one is reached.
+    pub(crate) fn cells(&self) -> &[Pos] {
+        &self.cells
+    }
+
+    pub(crate) fn distance(&self) -> f64 {
+        self.distance
+    }
+
+    /// Lists one row of a goal's circle, and says whether there is another.
+    fn list_row(
+        &mut self,
+        view: &View<'_>,
+        flood: &Flood,
+        goal: Pos,
+        row: u32,
+        meter: &mut Meter,
+    ) -> Result<bool> {
+        // No step is shorter than 1, or moves further than that along either axis.
+        let span = |middle: u32, count: u32, wraps: bool| {
+            let (middle, count, radius) =
+                (u64::from(middle), u64::from(count), u64::from(self.radius));
+            let span = if wraps {
+                let first = middle + count - radius.min(count);
+                first..first + count.min(2 * radius + 1)
+            } else {
+                middle.saturating_sub(radius)..count.min(middle + radius + 1)
+            };
+            span.map(move |at| (if at < count { at } else { at % count }) as u32)
+        };
+        let (size, wrap, ground) = (view.size(), view.wrap(), OpenGround::of(view));
+        let Some(y) = span(goal.y, size.height, wrap.joins_y()).nth(row as usize) else {
+            return Ok(false);
+        };
+        for pos in span(goal.x, size.width, wrap.joins_x()).map(|x| Pos { x, y, ..goal }) {
+            meter.count(1);
+            if view.is_ground(pos) && !flood.has_reached(view, pos) {
+                let distance = ground.distance(&ground.cell(pos), &ground.cell(goal));
+                if distance <= f64::from(self.radius) * (1.0 + TIE) {
+                    self.candidates.try_reserve(1)?;
+                    self.candidates.push(Reverse((distance.to_bits(), pos)));
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    fn flood_from_nearest(
+        &mut self,
+        view: &View<'_>,
+        flood: &mut Flood,
+        meter: &mut Meter,
+    ) -> Result<()> {
+        self.distance =
+            self.candidates.peek().map_or(WALL, |&Reverse((bits, _))| f64::from_bits(bits));
+        while let Some(&Reverse((bits, pos))) = self.candidates.peek()
+            && f64::from_bits(bits) <= self.distance * (1.0 + TIE)
+        {
+            self.candidates.pop();
+            meter.count(WORK_FOR_CANDIDATE);
+            if !flood.has_reached(view, pos) {
+                flood.add(view, pos)?;
+                try_push(&mut self.cells, pos)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The labelled cell that is nearest to a goal, and of those the cheapest, with its distance.
+/// `distances` may hold that of every cell.
+pub(crate) fn among_reached<L: Label>(
+    view: &View<'_>,
+    labels: &Labels<L>,
+    goals: &[Pos],
+    distances: Option<&AnyTree>,
+    watch: Watch<'_>,
+) -> Result<Option<(Pos, f64)>> {
+    let (ground, mut ticker) = (OpenGround::of(view), Ticker::new(watch));
+    let mut best = Best { distance: WALL, cell: None };
+    for slot in labels.slots() {
+        let all = (0..64).map(|place| Address { slot, place });
+        let reached =
+            all.filter(|&at| labels.at(at) < L::NEVER).map(|at| (labels.at(at), labels.pos(at)));
+        ticker.tick(64)?;
+        if let Some(distances) = distances {
+            reached.for_each(|cell| {
+                best.consider(on_tree!(distances, tree => tree.cost(cell.1)), cell);
+            });
+            continue;
+        }
+        let origin = labels.tile(slot).origin;
+        for (goal, floor) in goals.iter().map(|&goal| (ground.cell(goal), goal.floor)) {
+            ticker.tick(1)?;
+            let may_be_near =
+                || ground.distance(&ground.tile(origin), &goal) <= best.distance * (1.0 + TIE);
+            if labels.layout.is_thin || floor == origin.floor && may_be_near() {
+                for cell in reached.clone().filter(|(_, pos)| pos.floor == floor) {
+                    best.consider(ground.distance(&ground.cell(cell.1), &goal), cell);
+                }
+            }
+        }
+    }
+    Ok(best.cell.map(|(_, pos)| (pos, best.distance)))
+}
+
+struct Best<L> {
+    distance: f64,
+    cell: Option<(L, Pos)>,
+}
+
+impl<L: Label> Best<L> {
+    fn consider(&mut self, distance: f64, cell: (L, Pos)) {
+        let ties =
+            distance <= self.distance * (1.0 + TIE) && self.cell.is_some_and(|best| cell < best);
+        if distance < self.distance * (1.0 - TIE) || ties {
+            *self = Self { distance, cell: Some(cell) };
+        }
+    }
+}

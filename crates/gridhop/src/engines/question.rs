@@ -1,0 +1,36 @@
+//! A path question as engines get it.
+
+use crate::steps::{Needs, View};
+use crate::{Pos, Source};
+
+/// How much of a path is wanted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Detail {
+    /// An engine may answer with `Path::cost_only`.
+    Cost,
+    Route,
+}
+
+/// It has at least one start and one goal, and all of them are on ground.
+#[derive(Clone, Copy)]
+pub(crate) struct PathQuestion<'a> {
+    pub(crate) view: View<'a>,
+    /// In the order of the cells.
+    pub(crate) starts: &'a [Source],
+    pub(crate) goals: &'a [Pos],
+    pub(crate) limit: f64,
+    pub(crate) detail: Detail,
+}
+
+impl PathQuestion<'_> {
+    /// Every field is named here, so that a new one does not compile until it has its need.
+    #[inline]
+    pub(crate) fn needs(&self) -> Needs {
+        let Self { view, starts, goals, limit: _, detail } = *self;
+        view.needs()
+            | Needs::ROUTE.when(detail == Detail::Route)
+            | Needs::MANY_STARTS.when(starts.len() > 1)
+            | Needs::MANY_GOALS.when(goals.len() > 1)
+            | Needs::STARTING_COSTS.when(starts.iter().any(|start| start.cost != 0.0))
+    }
+}

@@ -1,0 +1,249 @@
+//! The tile engine: queues tiles rather than cells, and settles each with vector instructions.
+//!
+//! It is a label-correcting search whose nodes are tiles, in the manner of Chacon and Vladimirsky's
+//! heap-cell method (2012), with fast sweeping inside each tile. A tile wakes a neighbour only by
+//! lowering one of its labels. Most tiles are visited once or twice.
+//!
+//! ```text
+//!             ↑ ↑ ↑ ↑
+//!           ┌─────────┐     1. load what each step in the tile costs
+//!   woken → │ ↓↑ ↓↑ ↓↑│ →   2. sweep the rows, then the columns, until no label falls
+//!         → │ ⇄ ⇄ ⇄ ⇄ │ →   3. offer labels beyond each side and corner, and through portals
+//!           └─────────┘
+//!             ↓ ↓ ↓ ↓
+//! ```
+//!
+//! A long corridor gains nothing from vectors, and is left to the cell engine's way of following it.
+
+mod ahead;
+mod parents;
+mod sweep;
+
+use fearless_simd::prelude::*;
+
+use self::ahead::Ahead;
+pub(super) use self::parents::{Kinship, find_parents};
+use self::sweep::Turned;
+use super::frontier::{Address, Frontier, Layout, Node};
+use crate::Result;
+use crate::heading::Heading;
+use crate::number::{Label, Row, Scale};
+use crate::simd::{prefetch, vectorized};
+use crate::steps::{Bound, View, Weights};
+use crate::tiling::{FIRST_COLUMN, TILE, bound_for, places};
+
+/// Up to this many cells, a search stays in the cache.
+const CACHED_CELLS: u64 = 1 << 16;
+
+/// A corridor of this many steps is followed rather than swept.
+const LONG_CORRIDOR: usize = 7;
+
+/// What the engine keeps between visits.
+pub(super) struct TileEngine<L> {
+    weights: Weights<L>,
+    turned: Turned<L>,
+    ahead: Option<Ahead<L>>,
+}
+
+impl<L: Label> TileEngine<L> {
+    pub(super) fn new() -> Self {
+        Self { weights: Weights::new(), turned: Turned::new(), ahead: None }
+    }
+
+    pub(super) fn aim(&mut self, bound: Option<&Bound>, scale: Scale) {
+        self.ahead = bound.map(|bound| Ahead::new(bound, scale));
+    }
+
+    /// Visits a tile that was queued with this rank, unless it has been visited since.
+    #[inline]
+    pub(super) fn visit(
+        &mut self,
+        frontier: &mut Frontier<L>,
+        view: &View<'_>,
+        slot: u32,
+        rank: u64,
+    ) -> Result<()> {
+        let tile = frontier.labels.tile_mut(slot);
+        if tile.key.rank() != rank {
+            return Ok(());
+        }
+        frontier.now = std::mem::replace(&mut tile.key, L::NEVER);
+        let (origin, id, goals) = (tile.origin, tile.id, tile.goals);
+        let pending = std::mem::take(&mut tile.pending);
+        if frontier.marks_dirty {
+            frontier.labels.mark_dirty(slot)?;
+        }
+        let first = Address { slot, place: pending.trailing_zeros() as usize };
+        if pending.is_power_of_two() && leads_to_corridor(frontier, view, first) {
+            frontier.reach_goal(first, frontier.labels.at(first));
+            return frontier.follow(view, first);
+        }
+        frontier.work += Layout::CELLS;
+        self.weights.load(view, &frontier.pricing, origin);
+        if frontier.labels.area() > CACHED_CELLS {
+            prefetch_next(frontier, view);
+        }
+        let level = frontier.pricing.level;
+        if view.has_diagonals() && self.weights.have_diagonals() {
+            vectorized!(level, simd => self.settle::<_, true>(simd, frontier, slot))?;
+            self.cross_corners(frontier, slot)?;
+        } else {
+            vectorized!(level, simd => self.settle::<_, false>(simd, frontier, slot))?;
+        }
+        for at in places(goals).map(|place| Address { slot, place }) {
+            frontier.reach_goal(at, frontier.labels.at(at));
+        }
+        for &(portal, pads) in view.portals_in(id) {
+            jump_from(frontier, view, slot, (portal, pads))?;
+        }
+        match view.wrapping_edge(origin) {
+            0 => Ok(()),
+            cells => step_from_each(frontier, view, slot, cells),
+        }
+    }
+
+    #[inline(always)]
+    fn settle<S: Simd, const DIAGONALS: bool>(
+        &mut self,
+        simd: S,
+        frontier: &mut Frontier<L>,
+        slot: u32,
+    ) -> Result<()> {
+        // A path only reads the labels on its route, but a field reads them all.
+        let cut_off =
+            (self.ahead.is_none() && frontier.ceiling < L::NEVER).then_some(frontier.ceiling);
+        let (across, tile) = (frontier.labels.layout.tiling.across, frontier.labels.tile_mut(slot));
+        let offers =
+            sweep::settle::<S, L, DIAGONALS>(simd, tile, &self.weights, &mut self.turned, cut_off);
+        let (origin, ids) = (tile.origin, neighbour_ids(tile.id, across));
+        let (ceiling, never) =
+            (Row::<L, S>::splat(simd, frontier.ceiling), Row::<L, S>::splat(simd, L::NEVER));
+        for (heading, offer) in Heading::SIDES.into_iter().zip(offers) {
+            let next = frontier.labels.slot(ids[heading.index()]);
+            let held =
+                Row::<L, S>::load_array(simd, *frontier.labels.tile_mut(next).entrance(heading));
+            let lower = offer.simd_lt(held.min(ceiling));
+            if frontier.marks_dirty && (offer.simd_eq(held) & offer.simd_lt(ceiling)).any_true() {
+                frontier.labels.mark_dirty(next)?;
+            }
+            if !lower.any_true() {
+                continue;
+            }
+            let next = frontier.slot_for(next, heading.moved(origin, TILE))?;
+            let tile = frontier.labels.tile_mut(next);
+            let (key, ahead) = match (&self.ahead, &frontier.bound) {
+                (Some(ahead), Some(bound)) => {
+                    let ahead = ahead.along(simd, bound, tile, heading);
+                    (lower.select(offer + ahead, never).reduce_min(), ahead.reduce_min())
+                }
+                _ => (lower.select(offer, never).reduce_min(), L::ZERO),
+            };
+            if key < frontier.ceiling {
+                lower.select(offer, held).store_array(tile.entrance(heading));
+                tile.pending |= along_entrance(lower.to_bitmask(), heading);
+                if key < tile.key {
+                    tile.entered_sideways = matches!(heading, Heading::East | Heading::West);
+                }
+                frontier.wake_tile(next, key, ahead)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn cross_corners(&self, frontier: &mut Frontier<L>, slot: u32) -> Result<()> {
+        for heading in Heading::CORNERS {
+            let place = bound_for(heading.offset(), heading.offset()).trailing_zeros() as usize;
+            let tile = frontier.labels.tile(slot);
+            let label = tile.at(place) + self.weights.of[heading.index()][place / 8][place % 8];
+            if label < frontier.ceiling {
+                frontier.offer(heading.moved(tile.origin.at_place(place), 1), label)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether a long corridor leads on from a pending cell.
+#[inline(never)]
+fn leads_to_corridor<L: Label>(frontier: &mut Frontier<L>, view: &View<'_>, at: Address) -> bool {
+    let label = frontier.labels.tile_mut(at.slot).take_in(at.place);
+    let (pos, direction) = (frontier.labels.pos(at), frontier.pricing.direction);
+    frontier.way_on(view, pos, label, view.exits(pos, direction)).is_some_and(
+        |(straights, heading)| {
+            straights.corridor(pos, heading, direction, &mut [0.0; LONG_CORRIDOR]) == LONG_CORRIDOR
+        },
+    )
+}
+
+/// A wide front takes its tiles from all over the map, and would wait for each one's memory.
+fn prefetch_next<L: Label>(frontier: &mut Frontier<L>, view: &View<'_>) {
+    let Frontier { labels, queue, .. } = frontier;
+    let tile = loop {
+        let Some((rank, Node::Cell(at))) = queue.peek() else { return };
+        if labels.tile(at.slot).key.rank() == rank {
+            break labels.tile(at.slot);
+        }
+        queue.pop();
+    };
+    tile.prefetch();
+    view.prefetch_tile(tile.origin);
+    let ids = neighbour_ids(tile.id, labels.layout.tiling.across);
+    for (heading, id) in Heading::SIDES.into_iter().zip(ids) {
+        let next = labels.tile(labels.slot(id));
+        next.prefetch_entrance(heading);
+        prefetch(&next.key);
+    }
+}
+
+/// Follows a portal from some of a tile's cells.
+fn jump_from<L: Label>(
+    frontier: &mut Frontier<L>,
+    view: &View<'_>,
+    slot: u32,
+    (portal, pads): (u32, u64),
+) -> Result<()> {
+    // Of a group's cells, or the two ends of a two-way link, only the cheapest can help.
+    let (tile, direction) = (frontier.labels.tile(slot), frontier.pricing.direction);
+    let reached = places(pads).map(|place| (tile.at(place), tile.origin.at_place(place)));
+    let best = (reached.filter(|&(label, _)| label < frontier.ceiling))
+        .filter_map(|(label, pos)| Some((label, pos, view.jump(portal, pos, direction)?)))
+        .min_by_key(|&(label, ..)| label.rank());
+    best.map_or(Ok(()), |(label, pos, jump)| frontier.jump(jump, pos, label))
+}
+
+fn step_from_each<L: Label>(
+    frontier: &mut Frontier<L>,
+    view: &View<'_>,
+    slot: u32,
+    cells: u64,
+) -> Result<()> {
+    for place in places(cells) {
+        let tile = frontier.labels.tile(slot);
+        let (pos, label) = (tile.origin.at_place(place), tile.at(place));
+        if label < frontier.ceiling {
+            frontier.step_from(view, pos, label, view.exits(pos, frontier.pricing.direction))?;
+        }
+    }
+    Ok(())
+}
+
+/// Some lanes of the side by which a heading enters a tile, as a set of the tile's cells.
+#[inline(always)]
+fn along_entrance(lanes: u64, heading: Heading) -> u64 {
+    // Each byte gets a copy of the lanes and keeps its own, which the sum carries to its top bit.
+    let column = || (((lanes * FIRST_COLUMN) & 0x8040_2010_0804_0201) + 127 * FIRST_COLUMN) >> 7;
+    match heading {
+        Heading::North => lanes << 56,
+        Heading::South => lanes,
+        Heading::East => column() & FIRST_COLUMN,
+        _ => (column() & FIRST_COLUMN) << 7,
+    }
+}
+
+/// The tile beyond each of `Heading::SIDES`. Beyond an edge of the map, where nothing is offered,
+/// any tile may stand in.
+#[inline(always)]
+fn neighbour_ids(id: u32, across: u32) -> [u32; 4] {
+    [id.wrapping_sub(across), id + 1, id.wrapping_add(across), id.wrapping_sub(1)]
+}

@@ -1,0 +1,157 @@
+//! Lowers the labels of one tile until no step inside it can lower one further.
+//!
+//! A sweep runs down and up the rows, a vector at a time. The tile is then transposed, so that the
+//! same code runs along the columns. Every label is a sum of steps in the order of walking, so it
+//! is the very number that the cell engine would find.
+
+use fearless_simd::prelude::*;
+
+use crate::engines::frontier::Tile;
+use crate::heading::Heading::{
+    self, East, North, NorthEast, NorthWest, South, SouthEast, SouthWest, West,
+};
+use crate::number::{Label, Lines, Row};
+use crate::steps::Weights;
+
+/// The steps from one line to the next: straight on, then one lane up, then one lane down.
+type Onward<'a, L> = [&'a [[L; 8]; 8]; 3];
+
+/// The weights of the steps that leave their column, by heading, column and row.
+#[repr(C, align(32))]
+pub(super) struct Turned<L>([[[L; 8]; 8]; 8]);
+
+impl<L: Label> Turned<L> {
+    pub(super) fn new() -> Self {
+        Self([[[L::NEVER; 8]; 8]; 8])
+    }
+}
+
+/// Settles a tile, and returns the labels that it offers beyond each of `Heading::SIDES`.
+///
+/// If there is a `ceiling`, labels from there up are forgotten.
+#[inline(always)]
+pub(super) fn settle<S: Simd, L: Label, const DIAGONALS: bool>(
+    simd: S,
+    tile: &mut Tile<L>,
+    weights: &Weights<L>,
+    turned: &mut Turned<L>,
+    ceiling: Option<L>,
+) -> [Row<L, S>; 4] {
+    let crosswise = [East, West, NorthEast, SouthEast, SouthWest, NorthWest];
+    for heading in crosswise.into_iter().take(if DIAGONALS { 6 } else { 2 }) {
+        let columns = L::transpose(simd, &load(simd, &weights.of[heading.index()]));
+        store::<S, L>(&columns, &mut turned.0[heading.index()]);
+    }
+    let rows = |heading: Heading| &weights.of[heading.index()];
+    let columns = |heading: Heading| &turned.0[heading.index()];
+    let onwards: [[Onward<'_, L>; 2]; 2] = [
+        [
+            [rows(South), rows(SouthEast), rows(SouthWest)],
+            [rows(North), rows(NorthEast), rows(NorthWest)],
+        ],
+        [
+            [columns(East), columns(SouthEast), columns(NorthEast)],
+            [columns(West), columns(SouthWest), columns(NorthWest)],
+        ],
+    ];
+    let mut lines = load(simd, &tile.rows);
+    let mut axis = usize::from(std::mem::take(&mut tile.entered_sideways));
+    if axis == 1 {
+        lines = L::transpose(simd, &lines);
+    }
+    let offered = [&[[L::NEVER; 8]; 2], &tile.columns];
+    let mut first = true;
+    let mut across = lines;
+    while sweep::<S, L, DIAGONALS>(simd, &mut lines, &onwards[axis], offered[axis])
+        | std::mem::take(&mut first)
+    {
+        (across, lines, axis) = (lines, L::transpose(simd, &lines), axis ^ 1);
+    }
+    let (mut rows, mut columns) = if axis == 0 { (lines, across) } else { (across, lines) };
+    if let Some(ceiling) = ceiling {
+        let (ceiling, never) =
+            (Row::<L, S>::splat(simd, ceiling), Row::<L, S>::splat(simd, L::NEVER));
+        for line in 0..8 {
+            rows[line] = rows[line].simd_lt(ceiling).select(rows[line], never);
+            columns[line] = columns[line].simd_lt(ceiling).select(columns[line], never);
+        }
+    }
+    store::<S, L>(&rows, &mut tile.rows);
+    tile.columns = [columns[0].to_array(), columns[7].to_array()];
+    [
+        advance::<S, L, DIAGONALS>(simd, rows[0], &onwards[0][1], 0),
+        advance::<S, L, DIAGONALS>(simd, columns[7], &onwards[1][0], 7),
+        advance::<S, L, DIAGONALS>(simd, rows[7], &onwards[0][0], 7),
+        advance::<S, L, DIAGONALS>(simd, columns[0], &onwards[1][1], 0),
+    ]
+}
+
+/// Takes in what was offered to the first and the last line, and sweeps both ways.
+///
+/// Afterwards no straight step along this axis lowers a label. Returns whether any changed.
+#[inline(always)]
+fn sweep<S: Simd, L: Label, const DIAGONALS: bool>(
+    simd: S,
+    lines: &mut Lines<L, S>,
+    [onward, back]: &[Onward<'_, L>; 2],
+    [first, last]: &[[L; 8]; 2],
+) -> bool {
+    let before = *lines;
+    lines[0] = lines[0].min(Row::<L, S>::load_array(simd, *first));
+    lines[7] = lines[7].min(Row::<L, S>::load_array(simd, *last));
+    // The two directions take turns, so that one computes while the other waits for its result.
+    for line in 0..7 {
+        lines[line + 1] =
+            lines[line + 1].min(advance::<S, L, DIAGONALS>(simd, lines[line], onward, line));
+        lines[6 - line] =
+            lines[6 - line].min(advance::<S, L, DIAGONALS>(simd, lines[7 - line], back, 7 - line));
+    }
+    if DIAGONALS {
+        // A diagonal may have lowered a line that the other direction had passed already.
+        for line in 0..7 {
+            lines[line + 1] =
+                lines[line + 1].min(advance::<S, L, false>(simd, lines[line], onward, line));
+            lines[6 - line] =
+                lines[6 - line].min(advance::<S, L, false>(simd, lines[7 - line], back, 7 - line));
+        }
+    }
+    let mut same = lines[0].simd_eq(before[0]);
+    for line in 1..8 {
+        same &= lines[line].simd_eq(before[line]);
+    }
+    !same.all_true()
+}
+
+/// The labels that one line offers the next.
+#[inline(always)]
+fn advance<S: Simd, L: Label, const DIAGONALS: bool>(
+    simd: S,
+    labels: Row<L, S>,
+    [straight, up, down]: &Onward<'_, L>,
+    line: usize,
+) -> Row<L, S> {
+    let ahead = labels + Row::<L, S>::load_array(simd, straight[line]);
+    if !DIAGONALS {
+        return ahead;
+    }
+    let never = Row::<L, S>::splat(simd, L::NEVER);
+    let up = never.slide::<7>(labels + Row::<L, S>::load_array(simd, up[line]));
+    let down = (labels + Row::<L, S>::load_array(simd, down[line])).slide::<1>(never);
+    ahead.min(up).min(down)
+}
+
+#[inline(always)]
+fn load<S: Simd, L: Label>(simd: S, rows: &[[L; 8]; 8]) -> Lines<L, S> {
+    let mut lines = [Row::<L, S>::load_array(simd, rows[0]); 8];
+    for line in 1..8 {
+        lines[line] = Row::<L, S>::load_array(simd, rows[line]);
+    }
+    lines
+}
+
+#[inline(always)]
+fn store<S: Simd, L: Label>(lines: &Lines<L, S>, rows: &mut [[L; 8]; 8]) {
+    for (line, row) in lines.iter().zip(rows) {
+        line.store_array(row);
+    }
+}

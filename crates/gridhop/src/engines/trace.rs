@@ -1,0 +1,210 @@
+//! Reads a route back from labels, in an order that depends on the labels alone.
+
+use super::frontier::Labels;
+use super::question::PathQuestion;
+use crate::heading::{Direction, Heading};
+use crate::memory::try_push;
+use crate::number::{Label, Scale};
+use crate::progress::{Meter, Status};
+use crate::steps::{Landing, Straights, Stride, View};
+use crate::{Path, Pos, Result, Source};
+
+/// After this many steps in one heading, more are likely.
+const LONG_STRAIGHT: u32 = 6;
+
+/// A cell found in a search of a plateau.
+#[derive(Clone, Copy)]
+struct Found {
+    pos: Pos,
+    /// The place in the list of the cell to which it leads.
+    leads_to: u32,
+    by: Move,
+}
+
+#[derive(Clone, Copy)]
+enum Move {
+    /// As seen from the cell that it leads to.
+    Step(Heading),
+    /// Through the portal in this slot.
+    Jump(u32),
+}
+
+/// The route to a cell that a forward search has reached, from that cell back.
+pub(crate) struct Trace<L> {
+    scale: Scale,
+    path: Path,
+    end_label: L,
+    pos: Pos,
+    label: L,
+    heading: Heading,
+    /// For how many steps the route has kept that heading, if it is to a side.
+    straight_for: u32,
+    /// Free moves join cells of one label, among which going downhill would loop or stall. Such a
+    /// plateau is searched breadth first, for the fewest moves to a start or to a lower label.
+    plateau: Vec<Found>,
+    next_on_plateau: usize,
+}
+
+impl<L: Label> Trace<L> {
+    pub(crate) fn from(end: Pos, labels: &Labels<L>, scale: Scale) -> Self {
+        let (path, label) = (Path::starting_at(end, 0.0), labels.get(end));
+        let (heading, plateau) = (Heading::North, Vec::new());
+        Self {
+            scale,
+            path,
+            end_label: label,
+            pos: end,
+            label,
+            heading,
+            straight_for: 0,
+            plateau,
+            next_on_plateau: 0,
+        }
+    }
+
+    pub(crate) fn advance(
+        &mut self,
+        PathQuestion { view, starts, .. }: &PathQuestion<'_>,
+        labels: &mut Labels<L>,
+        meter: &mut Meter,
+    ) -> Result<Status> {
+        let dearest_start = starts.iter().fold(f64::MIN, |most, start| most.max(start.cost));
+        let (scale, highest) = (self.scale, L::starting(dearest_start, self.scale));
+        let starting_cost = |pos: Pos, label: L| {
+            let cost = if label <= highest { Source::cost_at(starts, pos) } else { None };
+            cost.filter(|&cost| L::starting(cost, scale) <= label)
+        };
+        let straights = view.straights();
+        while !meter.is_due() {
+            meter.count(1);
+            if let Some(&Found { pos, .. }) = self.plateau.get(self.next_on_plateau) {
+                if labels.get(pos) < self.label || starting_cost(pos, self.label).is_some() {
+                    self.leave_plateau(view, labels)?;
+                } else {
+                    self.spread_on_plateau(view, labels, pos)?;
+                }
+            } else if let Some(cost) = starting_cost(self.pos, self.label) {
+                let exact = scale.is_exact().then(|| self.end_label.to_cost(scale));
+                self.path.cost = exact.unwrap_or(self.path.cost + cost);
+                return Ok(Status::Done);
+            } else if let Some(straights) = straights.filter(|_| self.straight_for >= LONG_STRAIGHT)
+            {
+                meter.count(self.run_downhill(straights, labels, highest)?);
+            } else if !self.step_downhill(view, labels)? {
+                labels.mark_traced(labels.find(self.pos));
+                let first = Found { pos: self.pos, leads_to: 0, by: Move::Step(self.heading) };
+                try_push(&mut self.plateau, first)?;
+            }
+        }
+        Ok(Status::Paused(labels.area()))
+    }
+
+    /// The route, once that is done.
+    pub(crate) fn into_path(mut self) -> Path {
+        self.path.reverse();
+        self.path
+    }
+
+    /// Keeping the heading where it can, the route runs in straight stretches.
+    #[inline(always)]
+    fn step_downhill(&mut self, view: &View<'_>, labels: &Labels<L>) -> Result<bool> {
+        let downhill = |step: Stride| {
+            let earlier = labels.get(step.to);
+            let through = earlier + L::from_cost(step.cost, self.scale);
+            (earlier < self.label && through <= self.label).then_some((step, earlier))
+        };
+        let straight_on = view.step(self.pos, self.heading, Direction::Backward).and_then(downhill);
+        let any = || view.steps(self.pos, Direction::Backward).find_map(downhill);
+        let Some((step, earlier)) = straight_on.or_else(any) else { return Ok(false) };
+        let keeps_on = step.heading == self.heading && !step.heading.is_diagonal();
+        self.straight_for = if keeps_on { self.straight_for + 1 } else { 0 };
+        (self.pos, self.label, self.heading) = (step.to, earlier, step.heading);
+        self.path.cost += step.cost;
+        self.path.push(step.to, None)?;
+        Ok(true)
+    }
+
+    /// Does what `step_downhill` would for a stretch straight on, while labels are over `floor`.
+    fn run_downhill(
+        &mut self,
+        straights: Straights<'_>,
+        labels: &Labels<L>,
+        floor: L,
+    ) -> Result<u64> {
+        let (mut costs, heading, scale) = ([0.0; 64], self.heading, self.scale);
+        let steps = straights.line(self.pos, heading, Direction::Backward, &mut costs);
+        let (from, mut label, mut total, mut taken) = (self.pos, self.label, self.path.cost, 0);
+        'tiles: while taken < steps {
+            let at = labels.find(heading.moved(from, taken as u32 + 1));
+            let tile = labels.tile(at.slot);
+            for (place, &cost) in labels.layout.line(at.place, heading).zip(&costs[taken..steps]) {
+                let earlier = tile.at(place);
+                if label <= floor || earlier >= label || earlier + L::from_cost(cost, scale) > label
+                {
+                    break 'tiles;
+                }
+                (label, total, taken) = (earlier, total + cost, taken + 1);
+            }
+        }
+        self.path.cells.try_reserve(taken)?;
+        self.path.cells.extend((1..=taken as u32).map(|steps| heading.moved(from, steps)));
+        (self.pos, self.label, self.path.cost) = (heading.moved(from, taken as u32), label, total);
+        self.straight_for *= u32::from(taken == costs.len());
+        Ok(taken as u64)
+    }
+
+    /// Lists the cells from which a move brings `pos` the plateau's label. Every label came by some
+    /// move, so the list cannot run out.
+    fn spread_on_plateau(
+        &mut self,
+        view: &View<'_>,
+        labels: &mut Labels<L>,
+        pos: Pos,
+    ) -> Result<()> {
+        let leads_to = self.next_on_plateau as u32;
+        self.next_on_plateau += 1;
+        let mut consider = |labels: &mut Labels<L>, from: Pos, cost: f64, by: Move| {
+            let at = labels.find(from);
+            let earlier = labels.at(at);
+            if earlier + L::from_cost(cost, self.scale) <= self.label
+                && (earlier < self.label || labels.mark_traced(at))
+            {
+                return try_push(&mut self.plateau, Found { pos: from, leads_to, by });
+            }
+            Ok(())
+        };
+        for step in view.steps(pos, Direction::Backward) {
+            consider(labels, step.to, step.cost, Move::Step(step.heading))?;
+        }
+        for (portal, landing) in view.jumps(pos, Direction::Backward) {
+            let from = match landing {
+                Landing::At(from) => Some(from),
+                Landing::Group => labels.hubs.get(portal.id.slot).map(|hub| hub.entry),
+            };
+            if let Some(from) = from {
+                consider(labels, from, portal.cost, Move::Jump(portal.id.slot))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the moves that lead over the plateau from the cell that is next on it.
+    fn leave_plateau(&mut self, view: &View<'_>, labels: &Labels<L>) -> Result<()> {
+        let mut chain = Vec::new();
+        while self.next_on_plateau != 0 {
+            try_push(&mut chain, self.next_on_plateau as u32)?;
+            self.next_on_plateau = self.plateau[self.next_on_plateau].leads_to as usize;
+        }
+        for Found { pos, by, .. } in chain.iter().rev().map(|&place| self.plateau[place as usize]) {
+            let (cost, portal) = match by {
+                Move::Step(way) => (view.take_exit(self.pos, way, Direction::Backward).cost, None),
+                Move::Jump(slot) => view.portal(slot).map_or((0.0, None), |it| (it.cost, Some(it))),
+            };
+            self.path.push(pos, portal)?;
+            (self.pos, self.path.cost) = (pos, self.path.cost + cost);
+        }
+        self.plateau.clear();
+        self.label = labels.get(self.pos);
+        Ok(())
+    }
+}

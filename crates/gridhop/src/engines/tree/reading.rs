@@ -1,0 +1,302 @@
+//! Reads routes from the final labels: for a whole tree, or again for the tiles that have changed.
+
+use super::orphans::{Adoption, DepthQueue, Orphans};
+use super::routes::Routes;
+use crate::engines::frontier::{Address, Labels, Layout};
+use crate::engines::tiles::{Kinship, find_parents};
+use crate::heading::Heading;
+use crate::memory::{try_collect, try_push};
+use crate::number::Label;
+use crate::parallel::for_each;
+use crate::progress::{Meter, SLICE, Status};
+use crate::steps::{Pricing, View, Weights};
+use crate::tiling::{FIRST_COLUMN, FIRST_ROW, LAST_COLUMN, LAST_ROW, places};
+use crate::{Pos, Result, Source, Wrap};
+
+/// The tiles that a thread takes at a time.
+const SHARE: usize = 512;
+
+/// How many tiles ahead memory is fetched.
+const LOOK_AHEAD: usize = 3;
+
+/// A tile in which orphans may get or give a depth.
+struct Involved {
+    slot: u32,
+    orphans: u64,
+    former_orphans: u64,
+}
+
+pub(crate) struct RouteReading<L> {
+    routes: Routes<L>,
+    pricing: Pricing,
+    threads: usize,
+    /// The numbers of the tiles to read. In this order, those round each are still in the cache.
+    tiles: Vec<u32>,
+    tiles_read: usize,
+    involved: Vec<Involved>,
+    /// There are some if only a part of the tree is read: the groups that have lost their passage.
+    closed_groups: Option<Vec<u32>>,
+    queue: DepthQueue,
+}
+
+impl<L: Label> RouteReading<L> {
+    pub(crate) fn whole(
+        view: &View<'_>,
+        labels: &Labels<L>,
+        pricing: Pricing,
+        threads: usize,
+    ) -> Result<Self> {
+        let routes = Routes { tight: Vec::new(), orphans: Orphans::new(), wrap: view.wrap() };
+        Ok(Self { threads, ..Self::of(routes, labels, labels.slots_in_use(), pricing)? })
+    }
+
+    pub(super) fn of_dirty_tiles(
+        routes: Routes<L>,
+        labels: &Labels<L>,
+        pricing: Pricing,
+        closed_groups: Vec<u32>,
+    ) -> Result<Self> {
+        let reading = Self::of(routes, labels, labels.dirty.iter().copied(), pricing)?;
+        Ok(Self { closed_groups: Some(closed_groups), ..reading })
+    }
+
+    fn of(
+        mut routes: Routes<L>,
+        labels: &Labels<L>,
+        slots: impl Iterator<Item = u32>,
+        pricing: Pricing,
+    ) -> Result<Self> {
+        let mut tiles = try_collect(slots.map(|slot| labels.tile(slot).id))?;
+        tiles.sort_unstable();
+        routes.tight.try_reserve(labels.slots().end as usize - routes.tight.len())?;
+        let (involved, queue) = Default::default();
+        Ok(Self {
+            routes,
+            pricing,
+            threads: 1,
+            tiles,
+            tiles_read: 0,
+            involved,
+            closed_groups: None,
+            queue,
+        })
+    }
+
+    pub(crate) fn advance(
+        &mut self,
+        view: &View<'_>,
+        labels: &Labels<L>,
+        sources: &[Source],
+        meter: &mut Meter,
+    ) -> Result<Status> {
+        let (tight, slots) = (&mut self.routes.tight, labels.slots().end as usize);
+        if tight.len() < slots {
+            // Fresh memory is slow to touch.
+            tight.resize(slots.min(tight.len() + SLICE as usize), [0; 64]);
+            if tight.len() < slots {
+                return Ok(Status::Paused(0));
+            }
+        }
+        while self.tiles_read < self.tiles.len() {
+            if meter.is_due() {
+                return Ok(Status::Paused(self.tiles_read as u64 * Layout::CELLS));
+            }
+            let count = (meter.left().min(SLICE).div_ceil(Layout::CELLS) as usize * self.threads)
+                .min(self.tiles.len() - self.tiles_read);
+            self.read_tiles(view, labels, sources, count)?;
+            meter.count(count as u64 * Layout::CELLS);
+        }
+        self.adopt(view, labels, meter)
+    }
+
+    /// The routes, once that is done.
+    pub(crate) fn into_routes(self) -> Routes<L> {
+        self.routes
+    }
+
+    fn read_tiles(
+        &mut self,
+        view: &View<'_>,
+        labels: &Labels<L>,
+        sources: &[Source],
+        count: usize,
+    ) -> Result<()> {
+        let ids = &self.tiles[self.tiles_read..][..count];
+        self.tiles_read += count;
+        let mut found = try_collect(ids.iter().map(|&id| (id, [0; 64], 0)))?;
+        let mut weights =
+            try_collect((0..self.threads.min(count.div_ceil(SHARE))).map(|_| Weights::new()))?;
+        let reader = TileReader { view, labels, sources, pricing: self.pricing };
+        for_each(
+            &mut weights,
+            found.chunks_mut(SHARE),
+            0,
+            &mut |_, _| Ok(()),
+            |weights, tiles, _| {
+                for place in 0..tiles.len() {
+                    if let Some((id, ..)) = tiles.get(place + LOOK_AHEAD) {
+                        labels
+                            .tile(labels.slot(id.wrapping_add(labels.layout.tiling.across)))
+                            .prefetch();
+                    }
+                    let (id, tight, orphans) = &mut tiles[place];
+                    *orphans = reader.read(labels.slot(*id), weights, tight);
+                }
+                Ok(0)
+            },
+        )?;
+        for &(id, ref tight, orphans) in &found {
+            let slot = labels.slot(id);
+            self.routes.tight[slot as usize] = *tight;
+            let former_orphans = self.routes.orphans.register(labels, slot, orphans)?;
+            if orphans | former_orphans | pads_of(view, labels, slot) != 0 {
+                try_push(&mut self.involved, Involved { slot, orphans, former_orphans })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn adopt(&mut self, view: &View<'_>, labels: &Labels<L>, meter: &mut Meter) -> Result<Status> {
+        let Routes { tight, orphans, .. } = &mut self.routes;
+        let (pricing, queue) = (self.pricing, &mut self.queue);
+        let mut adoption = Adoption { view, pricing, labels, tight, orphans, queue };
+        let paused = Ok(Status::Paused(self.tiles.len() as u64 * Layout::CELLS));
+        while !self.involved.is_empty() {
+            if meter.is_due() {
+                return paused;
+            }
+            let Some(Involved { slot, orphans, former_orphans }) = self.involved.pop() else {
+                break;
+            };
+            let (pads, pos) =
+                (pads_of(view, labels, slot), |place| labels.pos(Address { slot, place }));
+            meter.count((orphans | pads).count_ones().into());
+            // In a whole tree every jump is offered from its other end.
+            let is_whole = self.closed_groups.is_none();
+            // There, too, an orphan among orphans has nothing to take yet.
+            let is_full = is_whole && orphans == u64::MAX && !labels.layout.is_thin;
+            let rim = FIRST_ROW | LAST_ROW | FIRST_COLUMN | LAST_COLUMN;
+            adoption.pull(slot, if is_full { rim } else { orphans }, !is_whole)?;
+            places(former_orphans).try_for_each(|place| adoption.push_steps(pos(place), 0))?;
+            places(pads).try_for_each(|place| adoption.push_jumps(pos(place)))?;
+        }
+        for group in
+            self.closed_groups.take().into_iter().flatten().filter_map(|slot| view.portal(slot))
+        {
+            meter.count(group.cells.len() as u64);
+            view.ground_among(&group.cells).try_for_each(|pos| adoption.enter_group(pos, group))?;
+        }
+        while !meter.is_due() {
+            let Some(work) = adoption.pass_on_next()? else { return Ok(Status::Done) };
+            meter.count(work);
+        }
+        paused
+    }
+}
+
+/// The reached pads of a tile.
+fn pads_of<L: Label>(view: &View<'_>, labels: &Labels<L>, slot: u32) -> u64 {
+    if view.pad_count() == 0 {
+        return 0;
+    }
+    let is_pad = |place| !labels.layout.is_thin || view.is_pad(labels.pos(Address { slot, place }));
+    let tile = labels.tile(slot);
+    let candidates = if labels.layout.is_thin { u64::MAX } else { view.pads_in(tile.id) };
+    let pads = places(candidates).filter(|&place| tile.at(place) < L::NEVER && is_pad(place));
+    pads.fold(0, |pads, place| pads | 1 << place)
+}
+
+#[derive(Clone, Copy)]
+struct TileReader<'a, L> {
+    view: &'a View<'a>,
+    labels: &'a Labels<L>,
+    sources: &'a [Source],
+    pricing: Pricing,
+}
+
+impl<L: Label> TileReader<'_, L> {
+    /// Writes a tile's part of `Routes::tight`, and gives its orphans.
+    fn read(&self, slot: u32, weights: &mut Weights<L>, tight: &mut [u8; 64]) -> u64 {
+        let Self { view, labels, sources, pricing } = *self;
+        let (tile, is_thin) = (labels.tile(slot), labels.layout.is_thin);
+        let backward = Pricing { direction: pricing.direction.reversed(), ..pricing };
+        let (mut parentless, mut by_cell) = (0, u64::MAX);
+        if !is_thin {
+            weights.load(view, &backward, tile.origin);
+            by_cell = view.wrapping_edge(tile.origin);
+            parentless =
+                find_parents(view, labels, slot, weights, Kinship::Lower, pricing.level, tight);
+        }
+        let pos = |place| labels.layout.pos(tile.origin, place);
+        if is_thin && view.wrap() == Wrap::None {
+            by_cell = self.read_evident(slot, tight);
+        }
+        for place in places(by_cell).filter(|&place| tile.at(place) < L::NEVER) {
+            tight[place] = tight_steps(view, labels, &pricing, pos(place), Kinship::Lower);
+            parentless = parentless & !(1 << place) | u64::from(tight[place] == 0) << place;
+        }
+        let is_source = |place| {
+            let cost = Source::cost_at(sources, pos(place));
+            cost.is_some_and(|cost| L::starting(cost, pricing.scale) == tile.at(place))
+        };
+        let orphans = places(parentless).filter(|&place| !is_source(place));
+        let orphans = orphans.fold(0, |orphans, place| orphans | 1 << place);
+        if orphans != 0 {
+            let mut level = [0; 64];
+            if !is_thin {
+                find_parents(view, labels, slot, weights, Kinship::Any, pricing.level, &mut level);
+            }
+            for place in places(orphans) {
+                let by_cell = by_cell >> place & 1 == 1;
+                let any = || tight_steps(view, labels, &pricing, pos(place), Kinship::Any);
+                tight[place] = if by_cell { any() } else { level[place] };
+            }
+        }
+        orphans
+    }
+
+    /// Every label came from somewhere. So on a line of cells, one that is no source and no pad has
+    /// its lower neighbour for a parent if the other is higher. Gives the cells that are left.
+    fn read_evident(&self, slot: u32, tight: &mut [u8; 64]) -> u64 {
+        let Self { view, labels, sources, .. } = *self;
+        let (size, tile) = (view.size(), labels.tile(slot));
+        let [before, after] = match (size.width, size.height) {
+            (_, 1) => [Heading::West, Heading::East],
+            (1, _) => [Heading::North, Heading::South],
+            _ => return u64::MAX,
+        };
+        let mut line = [L::NEVER; 66];
+        line[1..65].copy_from_slice(tile.rows.as_flattened());
+        line[0] = labels.tile(labels.slot(tile.id.wrapping_sub(1))).at(63);
+        line[65] = labels.tile(labels.slot(tile.id + 1)).at(0);
+        let mut left = pads_of(view, labels, slot);
+        for (place, tight) in tight.iter_mut().enumerate() {
+            let (earlier, own, later) = (line[place], line[place + 1], line[place + 2]);
+            let (from_before, from_after) =
+                ((earlier < own) & (own < later), (earlier > own) & (own > later));
+            *tight = u8::from(from_before) * before.bit() + u8::from(from_after) * after.bit();
+            left |= u64::from(*tight == 0) << place;
+        }
+        let first = sources.partition_point(|source| source.pos.order() < tile.origin.order());
+        let here = sources[first..].iter().map(|source| labels.layout.locate(source.pos));
+        here.take_while(|&(id, _)| id == tile.id).fold(left, |left, (_, place)| left | 1 << place)
+    }
+}
+
+/// The headings in which a step to a reached cell gives it its label, or a lower one.
+#[inline(always)]
+pub(super) fn tight_steps<L: Label>(
+    view: &View<'_>,
+    labels: &Labels<L>,
+    pricing: &Pricing,
+    pos: Pos,
+    kinship: Kinship,
+) -> u8 {
+    let label = labels.get(pos);
+    view.steps(pos, pricing.direction.reversed()).fold(0, |tight, step| {
+        let earlier = labels.get(step.to);
+        let is_tight = earlier + L::from_cost(step.cost, pricing.scale) <= label;
+        let counts = is_tight & (earlier < label || kinship == Kinship::Any);
+        tight | u8::from(counts) << step.heading.index()
+    })
+}

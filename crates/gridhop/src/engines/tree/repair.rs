@@ -1,0 +1,322 @@
+//! Brings a tree up to date after edits, in the manner of Ramalingam and Reps (1996).
+//!
+//! ```text
+//!   0 1 2 3 4        0 1 # 3 4        0 1 # · ·        0 1 # 5 6
+//!   1 2 3 4 5   →    1 2 3 4 5   →    1 2 3 4 5   →    1 2 3 4 5
+//!                    an edit          cutting loose    searching again
+//! ```
+//!
+//! First every cell that has lost its route forgets its label, and so in turn may the cells that
+//! hung from it. Then the search carries on from the edges of those holes and from the edits, and
+//! routes are read again where it has been. Cutting loose goes cell by cell, which is slower than a
+//! fresh search, so it gives up when it has spent its budget.
+
+use super::orphans::NONE;
+use super::reading::{RouteReading, tight_steps};
+use super::routes::Routes;
+use crate::engines::best_first::BestFirst;
+use crate::engines::frontier::{Frontier, Labels};
+use crate::engines::tiles::Kinship;
+use crate::memory::{try_extend, try_push};
+use crate::number::Label;
+use crate::portal::StoredPortal;
+use crate::progress::{Meter, Status};
+use crate::steps::{Change, Landing, Pricing, View};
+use crate::{Pos, Result, Source};
+
+/// It may cut loose one cell in this many.
+const SHARE_CUT_LOOSE: u64 = 12;
+
+/// And on top of that this many, so that small fields are repaired too.
+const ALWAYS_CUT_LOOSE: u64 = 256;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    CheckingEdits,
+    CuttingLoose,
+    /// Finding the best label that each unsettled cell gets from those that have kept theirs.
+    Pulling,
+    Offering,
+    Searching,
+}
+
+/// It works on the labels of a search that has been told to carry on from them.
+pub(crate) struct Repair<L> {
+    routes: Option<Routes<L>>,
+    reading: Option<RouteReading<L>>,
+    stage: Stage,
+    /// The cells at either end of every edited move, and after them the cells cut loose.
+    unsettled: Vec<Pos>,
+    edited: usize,
+    /// The place in the list that this stage has come to.
+    next: usize,
+    offers: Vec<(Pos, L)>,
+    /// The slots of the groups that must be entered again.
+    closed_groups: Vec<u32>,
+    /// The cells that it may still cut loose.
+    budget: u64,
+}
+
+impl<L: Label> Repair<L> {
+    /// There is none where the edits alone would spend the budget.
+    pub(crate) fn begin<'a>(
+        view: &View<'_>,
+        changes: impl Iterator<Item = &'a Change>,
+        mut routes: Routes<L>,
+        search: &mut BestFirst<L>,
+    ) -> Result<Option<Self>> {
+        search.frontier.marks_dirty = true;
+        let labels = &mut search.frontier.labels;
+        labels.clear_dirty();
+        let budget = ALWAYS_CUT_LOOSE + labels.area() / SHARE_CUT_LOOSE;
+        let (mut unsettled, mut closed_groups) = (Vec::new(), Vec::new());
+        for change in changes {
+            match change {
+                &Change::Cell(pos) => try_extend(&mut unsettled, view.around(pos))?,
+                Change::Portal(portal)
+                    if (unsettled.len() + portal.cells.len()) as u64 > budget =>
+                {
+                    return Ok(None);
+                }
+                Change::Portal(portal) => {
+                    try_extend(&mut unsettled, portal.positions(view.size()))?;
+                    routes.orphans.portals.remove(portal.id.slot);
+                    close_group(portal.id.slot, &mut routes, labels, &mut closed_groups)?;
+                }
+            }
+        }
+        unsettled.sort_unstable_by_key(|pos| pos.order());
+        unsettled.dedup();
+        let edited = unsettled.len();
+        Ok(budget.checked_sub(edited as u64).map(|budget| Self {
+            routes: Some(routes),
+            reading: None,
+            stage: Stage::CheckingEdits,
+            unsettled,
+            edited,
+            next: 0,
+            offers: Vec::new(),
+            closed_groups,
+            budget,
+        }))
+    }
+
+    pub(crate) fn advance(
+        &mut self,
+        view: &View<'_>,
+        sources: &[Source],
+        search: &mut BestFirst<L>,
+        meter: &mut Meter,
+    ) -> Result<Status> {
+        while self.stage != Stage::Searching {
+            if meter.is_due() {
+                return Ok(Status::Paused(0));
+            }
+            let (before, work) =
+                (self.unsettled.len(), self.take_next_cell(view, sources, &mut search.frontier)?);
+            meter.count(work);
+            let spent = (self.unsettled.len() - before) as u64 + work - 1;
+            let Some(left) = self.budget.checked_sub(spent) else { return Ok(Status::GaveUp) };
+            self.budget = left;
+        }
+        if let Some(routes) = self.routes.take() {
+            let status = search.advance(view, &[], meter)?;
+            let Frontier { labels, pricing, .. } = &search.frontier;
+            if status != Status::Done {
+                self.routes = Some(routes);
+                return Ok(Status::Paused(0));
+            }
+            if labels.near_overflow(labels.dirty.iter().copied()) {
+                return Ok(Status::GaveUp);
+            }
+            let groups = std::mem::take(&mut self.closed_groups);
+            self.reading = Some(RouteReading::of_dirty_tiles(routes, labels, *pricing, groups)?);
+        }
+        let reading = self.reading.as_mut();
+        reading.map_or(Ok(Status::GaveUp), |it| it.advance(view, search.labels(), sources, meter))
+    }
+
+    /// The routes, once that is done.
+    pub(crate) fn into_routes(self) -> Option<Routes<L>> {
+        self.reading.map(RouteReading::into_routes)
+    }
+
+    /// Does the present stage's work for one cell, or goes on to the next stage. Gives the work.
+    #[inline(always)]
+    fn take_next_cell(
+        &mut self,
+        view: &View<'_>,
+        sources: &[Source],
+        frontier: &mut Frontier<L>,
+    ) -> Result<u64> {
+        let Self { routes: Some(routes), unsettled, closed_groups, .. } = self else {
+            return Ok(1);
+        };
+        let (pricing, next) = (frontier.pricing, self.next);
+        self.next += 1;
+        let cell = unsettled.get(next).copied();
+        let labels = &mut frontier.labels;
+        let mut cutter = Cutter { view, pricing, labels, routes, lost: unsettled, closed_groups };
+        match (self.stage, cell) {
+            (Stage::CheckingEdits, Some(pos)) if next < self.edited => cutter.check_edited(pos)?,
+            (Stage::CheckingEdits, _) => {
+                (self.stage, self.next) = (Stage::CuttingLoose, self.edited);
+            }
+            (Stage::CuttingLoose, Some(pos)) => return cutter.cut_dependants(pos),
+            (Stage::CuttingLoose, None) => (self.stage, self.next) = (Stage::Pulling, 0),
+            (Stage::Pulling, Some(pos)) => {
+                let best = best_label(view, frontier, sources, pos);
+                if best < L::NEVER {
+                    try_push(&mut self.offers, (pos, best))?;
+                }
+            }
+            (Stage::Pulling, None) => self.stage = Stage::Offering,
+            _ => match self.offers.pop() {
+                Some((pos, label)) => frontier.offer(pos, label)?,
+                None => self.enter_closed_groups(view, frontier)?,
+            },
+        }
+        Ok(1)
+    }
+
+    fn enter_closed_groups(&mut self, view: &View<'_>, frontier: &mut Frontier<L>) -> Result<()> {
+        self.stage = Stage::Searching;
+        self.closed_groups.sort_unstable();
+        self.closed_groups.dedup();
+        self.closed_groups.retain(|&slot| view.portal(slot).is_some_and(StoredPortal::is_group));
+        for group in self.closed_groups.iter().filter_map(|&slot| view.portal(slot)) {
+            let cells = view.ground_among(&group.cells).map(|pos| (frontier.labels.get(pos), pos));
+            if let Some((label, entry)) = cells.min_by_key(|(label, _)| label.rank()) {
+                frontier.jump((group, Landing::Group), entry, label)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn close_group<L: Label>(
+    slot: u32,
+    routes: &mut Routes<L>,
+    labels: &mut Labels<L>,
+    closed_groups: &mut Vec<u32>,
+) -> Result<()> {
+    routes.orphans.passages.remove(slot);
+    labels.hubs.remove(slot);
+    try_push(closed_groups, slot)
+}
+
+/// Forgets the labels that no route bears out any more.
+struct Cutter<'a, L> {
+    view: &'a View<'a>,
+    pricing: Pricing,
+    labels: &'a mut Labels<L>,
+    routes: &'a mut Routes<L>,
+    lost: &'a mut Vec<Pos>,
+    closed_groups: &'a mut Vec<u32>,
+}
+
+impl<L: Label> Cutter<'_, L> {
+    fn check_edited(&mut self, pos: Pos) -> Result<()> {
+        let at = self.labels.find(pos);
+        self.labels.mark_dirty(at.slot)?;
+        if self.labels.at(at) == L::NEVER {
+            return Ok(());
+        }
+        let portal = self.routes.orphans.get(at).map_or(NONE, |orphan| orphan.portal);
+        if !self.view.is_ground(pos)
+            || portal != NONE && self.routes.orphans.portals.get(portal).is_none()
+        {
+            return self.cut(pos);
+        }
+        self.drop_steps(pos, !tight_steps(self.view, self.labels, &self.pricing, pos, Kinship::Any))
+    }
+
+    /// Takes away the moves from a cell that has been cut loose. Gives the work.
+    #[inline(always)]
+    fn cut_dependants(&mut self, pos: Pos) -> Result<u64> {
+        for &heading in self.view.headings() {
+            if let Some(other) = self.view.neighbour(pos, heading) {
+                self.drop_steps(other, heading.opposite().bit())?;
+            }
+        }
+        let (view, mut work) = (self.view, 1);
+        for portal in view.portals_from(pos, self.pricing.direction) {
+            let slot = portal.id.slot;
+            if portal.is_group() {
+                if self.routes.orphans.passages.get(slot).is_none_or(|it| it.entry != pos) {
+                    continue;
+                }
+                close_group(slot, self.routes, self.labels, self.closed_groups)?;
+            }
+            work += portal.cells.len() as u64;
+            for other in portal.positions(view.size()) {
+                if self
+                    .routes
+                    .orphans
+                    .get(self.labels.find(other))
+                    .is_some_and(|it| it.portal == slot)
+                {
+                    self.cut(other)?;
+                }
+            }
+        }
+        Ok(work)
+    }
+
+    /// Takes some steps away from a cell's routes, and cuts it loose if they were the last.
+    #[inline(always)]
+    fn drop_steps(&mut self, pos: Pos, headings: u8) -> Result<()> {
+        let at = self.labels.find(pos);
+        let tight = self.routes.tight_at(at);
+        if *tight & headings == 0 {
+            return Ok(());
+        }
+        *tight &= !headings;
+        let mut were_last = *tight == 0;
+        if let Some(orphan) = self.routes.orphans.get_mut(at) {
+            were_last = orphan.steps != 0 && orphan.steps & !headings == 0;
+            orphan.steps &= !headings;
+        }
+        if were_last { self.cut(pos) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn cut(&mut self, pos: Pos) -> Result<()> {
+        let at = self.labels.find(pos);
+        self.labels.mark_dirty(at.slot)?;
+        self.labels.tile_mut(at.slot).forget(at.place);
+        *self.routes.tight_at(at) = 0;
+        self.routes.orphans.forget(at);
+        try_push(self.lost, pos)
+    }
+}
+
+/// The best label that any move or its own starting cost gives a cell.
+#[inline(always)]
+fn best_label<L: Label>(
+    view: &View<'_>,
+    frontier: &Frontier<L>,
+    sources: &[Source],
+    pos: Pos,
+) -> L {
+    if !view.is_ground(pos) {
+        return L::NEVER;
+    }
+    let (labels, Pricing { direction, scale, .. }) = (&frontier.labels, frontier.pricing);
+    let mut best = Source::cost_at(sources, pos).map_or(L::NEVER, |cost| L::starting(cost, scale));
+    for &heading in view.headings() {
+        // Most neighbours are lost too, which is quicker to see than whether a step joins them.
+        let earlier = view.neighbour(pos, heading).map_or(L::NEVER, |other| labels.get(other));
+        if earlier < best
+            && let Some(step) = view.step(pos, heading, direction.reversed())
+        {
+            best = best.least(earlier + L::from_cost(step.cost, scale));
+        }
+    }
+    view.jumps(pos, direction.reversed()).fold(best, |best, (portal, landing)| {
+        best.least(match landing {
+            Landing::At(other) => labels.get(other) + L::from_cost(portal.cost, scale),
+            Landing::Group => labels.hubs.get(portal.id.slot).map_or(L::NEVER, |hub| hub.label),
+        })
+    })
+}

@@ -1,0 +1,148 @@
+use std::fmt;
+use std::ops::ControlFlow;
+
+use crate::engines::tree::on_tree;
+use crate::heading::Direction;
+use crate::memory::try_filled;
+use crate::plan::field::{FieldQuestion, FieldState};
+use crate::progress::watching;
+use crate::searcher::with_pooled_searcher;
+use crate::{Error, Grid, Path, Pos, Result, Size, WALL};
+
+/// The cheapest cost and route of every cell, from the nearest source or to the nearest goal.
+///
+/// One field steers any number of units. Bounded by [`max_cost`](crate::Query::max_cost) it is a
+/// unit's range of movement, and takes time and memory only for the cells in that range.
+///
+/// A field that covers much of a map works out its routes when the first is asked for. It shares
+/// the grid's costs for that, so the next edit of a cost copies them once.
+///
+/// ```
+/// use gridhop::{Grid, Pos, WALL};
+///
+/// let mut grid = Grid::filled((5, 2), 1.0)?;
+/// let mut field = grid.field_to([(4, 0)])?;
+/// assert_eq!(field.cost((0, 0))?, 4.0);
+/// assert_eq!(field.next((0, 0))?, Some(Pos::from((1, 0))));
+///
+/// grid.set_cost((2, 0), WALL)?;
+/// field.update(&grid)?;
+/// assert_eq!(field.cost((0, 0))?, 6.0);
+/// # Ok::<(), gridhop::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Field(pub(crate) FieldState);
+
+#[allow(clippy::missing_errors_doc, reason = "said once, below")]
+/// Every method that takes a position fails if that is outside the grid.
+impl Field {
+    /// The size of the grid.
+    pub fn size(&self) -> Size {
+        self.0.size
+    }
+
+    /// The cost of a cell, which is infinity where there is no route.
+    #[inline]
+    pub fn cost(&self, pos: impl Into<Pos>) -> Result<f64> {
+        let pos = self.0.size.check(pos)?;
+        Ok(on_tree!(self.0.tree()?, tree => tree.cost(pos)))
+    }
+
+    /// The cell one step or jump nearer to the source or goal, unless this is one or has no route.
+    ///
+    /// In a field to goals, that is where to move next. In a field from sources, it is where the
+    /// route came from.
+    pub fn next(&self, pos: impl Into<Pos>) -> Result<Option<Pos>> {
+        let (pos, tree) = (self.size().check(pos)?, self.0.tree_with_routes(&mut |_, _| Ok(()))?);
+        Ok(
+            on_tree!(tree, tree => tree.next_move(pos, &self.0.question.sources).map(|next| next.to)),
+        )
+    }
+
+    /// The source or goal that a cell's route belongs to.
+    pub fn nearest(&self, pos: impl Into<Pos>) -> Result<Option<Pos>> {
+        let mut pos = pos.into();
+        while let Some(next) = self.next(pos)? {
+            pos = next;
+        }
+        Ok((self.cost(pos)? < WALL).then_some(pos))
+    }
+
+    /// A cell's whole route, in the order of walking: from its source, or to its goal.
+    pub fn path(&self, pos: impl Into<Pos>) -> Result<Option<Path>> {
+        let (pos, tree) = (self.size().check(pos)?, self.0.tree_with_routes(&mut |_, _| Ok(()))?);
+        let FieldQuestion { sources, direction, .. } = &self.0.question;
+        on_tree!(tree, tree => tree.path(pos, sources, *direction))
+    }
+
+    /// Every cell that has a route, with its cost, in the order of the grid's cells.
+    pub fn reached(&self) -> impl Iterator<Item = (Pos, f64)> {
+        let cells: Box<dyn Iterator<Item = _> + Send> = match self.0.tree() {
+            Ok(tree) => on_tree!(tree, tree => Box::new(tree.reached())),
+            Err(_) => Box::new(std::iter::empty()),
+        };
+        cells
+    }
+
+    /// The costs of all cells, with infinity where there is no route.
+    pub fn costs(&self) -> Result<Vec<f64>> {
+        let mut costs = try_filled(0.0, self.0.size.cells() as usize)?;
+        self.write_costs(0, &mut costs)?;
+        Ok(costs)
+    }
+
+    /// Fills a buffer with whole rows of [`costs`](Self::costs), from `first_row` on. The rows of
+    /// each floor follow those of the floor before.
+    ///
+    /// It fails if the buffer ends inside a row or after the last one.
+    pub fn write_costs(&self, first_row: usize, costs: &mut [f64]) -> Result<()> {
+        let width = self.0.size.width as usize;
+        let rows_left = (self.0.size.cells() as usize / width).saturating_sub(first_row);
+        let fitting = (costs.len() / width).min(rows_left) * width;
+        if costs.len() != fitting {
+            return Err(Error::WrongLength { expected: fitting as u64, found: costs.len() as u64 });
+        }
+        on_tree!(self.0.tree()?, tree => tree.write_rows(first_row, costs));
+        Ok(())
+    }
+
+    /// Brings the field up to date with an edited grid. It then equals a fresh one with the same
+    /// sources and options. The work follows the cells that the edits affect, and is never much
+    /// more than that of a fresh field.
+    ///
+    /// It fails if a source or an avoided cell lies outside `grid`, or if memory runs out. A field
+    /// whose update has stopped half-way reaches no cell, and its other methods fail with
+    /// [`Error::UnfinishedUpdate`], until an update succeeds.
+    pub fn update(&mut self, grid: &Grid) -> Result<()> {
+        self.update_with(grid, |_, _| ControlFlow::Continue(()))
+    }
+
+    /// Like [`update`](Self::update), with a callback as in [`Query::progress`](crate::Query::progress).
+    pub fn update_with(
+        &mut self,
+        grid: &Grid,
+        progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let watch = &mut watching(progress);
+        with_pooled_searcher(|searcher| {
+            self.0.update(&grid.map, &mut searcher.workers(1)[0], watch)
+        })
+    }
+
+    /// Works out the routes now, if that is still to do, with a callback as in
+    /// [`Query::progress`](crate::Query::progress). Cancelling leaves the field as it was.
+    pub fn read_routes(&self, progress: impl FnMut(u64, u64) -> ControlFlow<()>) -> Result<()> {
+        self.0.tree_with_routes(&mut watching(progress)).map(drop)
+    }
+}
+
+impl fmt::Debug for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ends =
+            if self.0.question.direction == Direction::Forward { "sources" } else { "goals" };
+        f.debug_struct("Field")
+            .field("size", &self.0.size)
+            .field(ends, &self.0.question.sources.len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,122 @@
+//! The eight ways out of a cell, and sets of them as the bits of a byte.
+//!
+//! ```text
+//!   7 0 4
+//!   3 · 1     Corner 4 + n lies between side n and the next side clockwise.
+//!   6 2 5
+//! ```
+
+use crate::tiling::places;
+use crate::{Pos, Side, Size, Wrap};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Heading {
+    North,
+    East,
+    South,
+    West,
+    NorthEast,
+    SouthEast,
+    SouthWest,
+    NorthWest,
+}
+
+use Heading::{East, North, NorthEast, NorthWest, South, SouthEast, SouthWest, West};
+
+impl Heading {
+    pub(crate) const ALL: [Self; 8] =
+        [North, East, South, West, NorthEast, SouthEast, SouthWest, NorthWest];
+    pub(crate) const SIDES: [Self; 4] = [North, East, South, West];
+    pub(crate) const CORNERS: [Self; 4] = [NorthEast, SouthEast, SouthWest, NorthWest];
+
+    /// The heading whose offset has the signs of these numbers.
+    #[inline]
+    pub(crate) fn towards(dx: i64, dy: i64) -> Option<Self> {
+        const BY_SIGNS: [[Option<Heading>; 3]; 3] = [
+            [Some(NorthWest), Some(North), Some(NorthEast)],
+            [Some(West), None, Some(East)],
+            [Some(SouthWest), Some(South), Some(SouthEast)],
+        ];
+        BY_SIGNS[(dy.signum() + 1) as usize][(dx.signum() + 1) as usize]
+    }
+
+    pub(crate) const fn of_side(side: Side) -> Self {
+        Self::SIDES[side as usize]
+    }
+
+    /// The members of a set, in order.
+    #[inline(always)]
+    pub(crate) fn in_set(set: u8) -> impl Iterator<Item = Self> {
+        places(set.into()).map(|index| Self::ALL[index % 8])
+    }
+
+    #[inline(always)]
+    pub(crate) const fn index(self) -> usize {
+        self as usize
+    }
+
+    /// Its bit in a set. For a side that is `Side::bit`.
+    #[inline(always)]
+    pub(crate) const fn bit(self) -> u8 {
+        1 << self as u8
+    }
+
+    #[inline(always)]
+    pub(crate) const fn offset(self) -> (i32, i32) {
+        const OFFSETS: [(i32, i32); 8] =
+            [(0, -1), (1, 0), (0, 1), (-1, 0), (1, -1), (1, 1), (-1, 1), (-1, -1)];
+        OFFSETS[self.index()]
+    }
+
+    #[inline(always)]
+    pub(crate) const fn opposite(self) -> Self {
+        Self::ALL[self.index() ^ 2]
+    }
+
+    #[inline(always)]
+    pub(crate) const fn is_diagonal(self) -> bool {
+        self.index() >= 4
+    }
+
+    /// The two sides between which a corner lies, clockwise.
+    #[inline(always)]
+    pub(crate) const fn flanks(self) -> [Self; 2] {
+        [Self::SIDES[self.index() % 4], Self::SIDES[(self.index() + 1) % 4]]
+    }
+
+    /// The position this many steps on, which may lie outside the grid.
+    #[inline(always)]
+    pub(crate) const fn moved(self, pos: Pos, steps: u32) -> Pos {
+        let (dx, dy) = self.offset();
+        let (dx, dy) = (dx * steps as i32, dy * steps as i32);
+        Pos::new(pos.x.wrapping_add_signed(dx), pos.y.wrapping_add_signed(dy), pos.floor)
+    }
+
+    /// The cell next to `pos`, unless that lies beyond an edge that does not wrap.
+    #[inline(always)]
+    pub(crate) fn neighbour(self, pos: Pos, size: Size, wrap: Wrap) -> Option<Pos> {
+        let along = |at: u32, count: u32, joined: bool| match at {
+            _ if at < count => Some(at),
+            _ => joined.then_some(if at == count { 0 } else { count - 1 }),
+        };
+        let Pos { x, y, floor } = self.moved(pos, 1);
+        let x = along(x, size.width, wrap.joins_x())?;
+        Some(Pos::new(x, along(y, size.height, wrap.joins_y())?, floor))
+    }
+}
+
+/// Whether a search follows moves or traces them back.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Direction {
+    Forward,
+    Backward,
+}
+
+impl Direction {
+    pub(crate) const BOTH: [Self; 2] = [Self::Forward, Self::Backward];
+
+    #[inline(always)]
+    pub(crate) fn reversed(self) -> Self {
+        if self == Self::Forward { Self::Backward } else { Self::Forward }
+    }
+}

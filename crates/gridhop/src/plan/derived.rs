@@ -1,0 +1,172 @@
+//! What a grid derives from its map for the engines, each part when it is first needed.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+
+use super::payoff::Prepared;
+use crate::engines::areas::Areas;
+use crate::engines::flood::{Flood, Pocket};
+use crate::engines::jump_points::{PrivateBlocks, SharedBlocks};
+use crate::map::{Map, Observer};
+use crate::progress::Watch;
+use crate::steps::{Change, CheapCells, View};
+use crate::{Error, Pos, Result};
+
+/// Areas are derived once failed searches have covered this share of the map, and not before.
+const SHARE_WORTH_AREAS: u64 = 8;
+
+/// What all the searches of one call share.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    /// For a path of which only the cost is wanted, it may lack its pads.
+    pub(crate) view: View<'a>,
+    pub(crate) derived: &'a Derived,
+    pub(crate) private_blocks: &'a PrivateBlocks,
+    /// An index that is fresh.
+    pub(crate) index: Option<&'a Prepared>,
+    pub(crate) insists_on_index: bool,
+    /// No cost has been asked of the grid before, and perhaps none will be again.
+    pub(crate) is_first_question: bool,
+}
+
+impl<'a> Context<'a> {
+    /// With no index.
+    #[inline]
+    pub(crate) fn plain(
+        view: View<'a>,
+        derived: &'a Derived,
+        private_blocks: &'a PrivateBlocks,
+    ) -> Self {
+        Self {
+            view,
+            derived,
+            private_blocks,
+            index: None,
+            insists_on_index: false,
+            is_first_question: false,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Derived {
+    pub(super) blocks: SharedBlocks,
+    pub(super) cheap: CheapCells,
+    pub(super) dead_ends: DeadEnds,
+    pub(crate) index: Option<Arc<Prepared>>,
+    was_asked: AtomicBool,
+}
+
+/// A copy of a grid shares the index, and derives the rest for itself.
+impl Clone for Derived {
+    fn clone(&self) -> Self {
+        Self { index: self.index.clone(), ..Self::default() }
+    }
+}
+
+impl Derived {
+    /// Notes that a cost is asked for, and says whether that is the first time.
+    #[inline]
+    pub(crate) fn note_question(&self) -> bool {
+        let is_first = !self.was_asked.load(Relaxed);
+        if is_first {
+            self.was_asked.store(true, Relaxed);
+        }
+        is_first
+    }
+
+    pub(crate) fn memory(&self) -> usize {
+        let DeadEnds { areas, pockets, .. } = &self.dead_ends;
+        let pockets =
+            pockets.get().into_iter().flat_map(|all| all.iter().filter_map(OnceLock::get));
+        self.blocks.memory()
+            + areas.get().map_or(0, Areas::memory)
+            + pockets.map(Pocket::memory).sum::<usize>()
+            + self.index.as_deref().map_or(0, |prepared| prepared.index.memory())
+    }
+}
+
+impl Observer for Derived {
+    #[inline]
+    fn changed(&mut self, map: &Map, change: &Change, opens: bool) {
+        if opens {
+            self.dead_ends = DeadEnds::default();
+        }
+        let view = View::bare(map);
+        match change {
+            &Change::Cell(pos) => {
+                self.blocks.forget(&view, [pos]);
+                self.cheap.follow(map, pos);
+            }
+            Change::Portal(portal) => self.blocks.forget(&view, portal.positions(map.size)),
+        }
+    }
+
+    fn changed_throughout(&mut self) {
+        *self = self.clone();
+    }
+}
+
+/// What is known of cells that do not reach each other. It stays true while ways only close.
+#[derive(Default)]
+pub(super) struct DeadEnds {
+    areas: OnceLock<Areas>,
+    /// The first few that floods have found.
+    pockets: OnceLock<Box<[OnceLock<Pocket>; 8]>>,
+    cells_searched_in_vain: AtomicU64,
+}
+
+impl DeadEnds {
+    /// Whether it is known that none of these ground cells reaches any of those.
+    #[inline]
+    pub(super) fn keep_apart(
+        &self,
+        view: &View<'_>,
+        these: impl Iterator<Item = Pos> + Clone,
+        those: impl Iterator<Item = Pos> + Clone,
+    ) -> Result<bool> {
+        let encloses = |pocket: &Pocket| {
+            let is_inside = |pos| pocket.has(view.tiling(), pos);
+            those.clone().all(is_inside) && !these.clone().any(is_inside)
+        };
+        if self.pockets.get().is_some_and(|all| all.iter().filter_map(OnceLock::get).any(encloses))
+        {
+            return Ok(true);
+        }
+        self.areas.get().map_or(Ok(false), |areas| areas.keep_apart(view.size(), these, those))
+    }
+
+    /// Keeps what a flood over the whole map has covered, if there is room.
+    pub(super) fn remember(&self, flood: &Flood) {
+        let free = self.pockets.get_or_init(Box::default).iter().find(|slot| slot.get().is_none());
+        if let Some(slot) = free
+            && let Ok(pocket) = flood.pocket()
+        {
+            slot.get_or_init(|| pocket);
+        }
+    }
+
+    pub(super) fn count_failed_search(&self, cells: u64) {
+        self.cells_searched_in_vain.fetch_add(cells, Relaxed);
+    }
+
+    #[inline]
+    pub(super) fn find_areas_if_due(&self, view: &View<'_>, watch: Watch<'_>) -> Result<()> {
+        let (wasted, enough) =
+            (&self.cells_searched_in_vain, view.size().cells() / SHARE_WORTH_AREAS);
+        // Of several threads, only the one that takes the count does the work.
+        if wasted.load(Relaxed) > enough
+            && self.areas.get().is_none()
+            && wasted.swap(0, Relaxed) > enough
+        {
+            let watch = &mut |_, _| watch(0, view.size().cells());
+            match Areas::of(&view.unrestricted().with_pads(watch)?, watch) {
+                Ok(areas) => drop(self.areas.get_or_init(|| areas)),
+                // Without areas, searches are only slower.
+                Err(Error::OutOfMemory) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,218 @@
+//! Carries out the plan for a field: growing its tree, reading its routes, and updating it.
+
+use std::sync::Arc;
+
+use fearless_simd::Level;
+
+use super::choice;
+use super::drive::Driver;
+use super::growth::{Growth, exact_scale, has_overflowed};
+use super::workspace::Workspace;
+use crate::answer::{Engine, Engines};
+use crate::engines::best_first::{BestFirst, Setting};
+use crate::engines::tree::{AnyTree, PathTree, Repair, RouteReading, bands, on_tree};
+use crate::heading::Direction;
+use crate::map::Map;
+use crate::number::{Grain, Label, Scale};
+use crate::parallel::has_room_for_threads;
+use crate::progress::{Meter, SLICE, Status, Watch};
+use crate::steps::{Change, Pricing, Restrictions, Stamp, View};
+use crate::{Error, Pos, Result, Size, Source};
+
+/// All that is needed to ask for a field again.
+#[derive(Debug, Clone)]
+pub(crate) struct FieldQuestion {
+    /// The sources or goals, in the order of the cells. Some may be on walls.
+    pub(crate) sources: Vec<Source>,
+    pub(crate) direction: Direction,
+    pub(crate) limit: f64,
+    pub(crate) avoid: Vec<Pos>,
+    pub(crate) restrictions: Restrictions,
+}
+
+#[derive(Clone)]
+pub(crate) struct FieldState {
+    pub(crate) question: FieldQuestion,
+    pub(crate) size: Size,
+    /// The tree, and the state of the map that it answers for. An unfinished update leaves none.
+    answer: Option<(AnyTree, Stamp)>,
+    /// If the tree's routes may not have been read yet, the map and the threads for that.
+    unread: Option<(Arc<Map>, usize)>,
+}
+
+impl FieldState {
+    pub(crate) fn new(
+        map: &Map,
+        question: FieldQuestion,
+        threads: usize,
+        workspace: &mut Workspace,
+        watch: Watch<'_>,
+    ) -> Result<Self> {
+        let mut field = Self { question, size: map.size, answer: None, unread: None };
+        field.compute(map, threads, workspace, watch)?;
+        Ok(field)
+    }
+
+    #[inline]
+    pub(crate) fn tree(&self) -> Result<&AnyTree> {
+        self.answer.as_ref().map(|(tree, _)| tree).ok_or(Error::UnfinishedUpdate)
+    }
+
+    /// The tree, once its routes are read.
+    #[inline]
+    pub(crate) fn tree_with_routes(&self, watch: Watch<'_>) -> Result<&AnyTree> {
+        let tree = self.tree()?;
+        if let Some((map, threads)) = &self.unread
+            && on_tree!(tree, tree => tree.routes.get().is_none())
+        {
+            let mut driver = Driver { watch, cells: self.size.cells(), slice: SLICE };
+            driver.report(0)?;
+            self.read_routes(tree, map, *threads, Level::new(), &mut driver)?;
+        }
+        Ok(tree)
+    }
+
+    /// Repairs the field where the map knows its edits since, and otherwise computes it afresh.
+    pub(crate) fn update(
+        &mut self,
+        map: &Map,
+        workspace: &mut Workspace,
+        watch: Watch<'_>,
+    ) -> Result<()> {
+        let stamp = self.answer.as_ref().map(|&(_, stamp)| stamp);
+        if stamp == Some(map.journal.stamp()) {
+            return Ok(());
+        }
+        if map.size != self.size {
+            let FieldQuestion { sources, avoid, restrictions, .. } = &mut self.question;
+            sources.iter().try_for_each(|source| map.size.check(source.pos).map(drop))?;
+            *restrictions =
+                Restrictions::new(map.size, avoid, sources, restrictions.without().into())?;
+        }
+        let view = View::without_pads(map, &self.question.restrictions).with_pads(watch)?;
+        let changes = stamp.and_then(|stamp| view.changes_since(stamp));
+        let plan =
+            choice::for_field(&view, self.question.limit, 1, changes.is_some(), workspace.overrule);
+        workspace.stats.record_plan(plan);
+        if let Some(changes) = changes.filter(|_| plan.has(Engine::Repair)) {
+            self.tree_with_routes(watch)?;
+            // Half a repair is no field at all, so nothing of it may outlast a failure.
+            if let Some((mut tree, _)) = self.answer.take() {
+                let mut driver = Driver { watch, cells: map.size.cells(), slice: workspace.slice };
+                let (question, tools) = (&self.question, (plan, &mut *workspace, &mut driver));
+                if on_tree!(&mut tree, tree => repair(tree, &view, question, changes, tools))? {
+                    (self.answer, self.unread) = (Some((tree, view.stamp())), None);
+                    return Ok(());
+                }
+            }
+        }
+        self.compute(map, 1, workspace, watch)
+    }
+
+    fn compute(
+        &mut self,
+        map: &Map,
+        threads: usize,
+        workspace: &mut Workspace,
+        watch: Watch<'_>,
+    ) -> Result<()> {
+        (self.answer, self.unread, self.size) = (None, None, map.size);
+        let FieldQuestion { ref sources, direction, limit, ref restrictions, .. } = self.question;
+        let view = &View::without_pads(map, restrictions).with_pads(watch)?;
+        let plan = choice::for_field(view, limit, threads, false, workspace.overrule);
+        workspace.stats.record_plan(plan);
+        let threads =
+            if plan.has(Engine::Bands) { threads.min(bands::most_threads(view)) } else { 1 };
+        let in_bands = if threads > 1 && has_room_for_threads() {
+            self.grow_in_bands(view, threads, workspace, watch)?
+        } else {
+            None
+        };
+        let mut driver = Driver { watch, cells: map.size.cells(), slice: workspace.slice };
+        let tree = match in_bands {
+            Some(tree) => tree,
+            None => Growth::begin(view, sources, (direction, limit), plan, workspace)?.finish(
+                view,
+                sources,
+                &mut workspace.stats,
+                &mut driver,
+            )?,
+        };
+        // Many large fields are wanted for their costs alone, so their routes wait to be asked for.
+        if on_tree!(&tree, tree => tree.labels.area()) >= (map.size.cells() / 4).max(1 << 12) {
+            self.unread = Some((Arc::new(map.snapshot()?), threads));
+        } else {
+            self.read_routes(&tree, map, threads, workspace.level, &mut driver)?;
+        }
+        self.answer = Some((tree, view.stamp()));
+        Ok(())
+    }
+
+    fn grow_in_bands(
+        &self,
+        view: &View<'_>,
+        threads: usize,
+        Workspace { stats, level, .. }: &mut Workspace,
+        watch: Watch<'_>,
+    ) -> Result<Option<AnyTree>> {
+        let FieldQuestion { ref sources, direction, limit, .. } = self.question;
+        let setting = |scale| (Pricing { direction, scale, level: *level }, limit);
+        if let Some(scale) = exact_scale(view, sources, Grain::WHOLE) {
+            match bands::labels(view, setting(scale), sources, threads, stats, watch)? {
+                Some(labels) if has_overflowed(view, &labels, scale) => {}
+                labels => {
+                    return Ok(labels.map(|labels| AnyTree::Whole(PathTree::new(labels, scale))));
+                }
+            }
+        }
+        let labels = bands::labels(view, setting(Scale::REAL), sources, threads, stats, watch)?;
+        Ok(labels.map(|labels| AnyTree::Real(PathTree::new(labels, Scale::REAL))))
+    }
+
+    /// `map` is the one that the tree answers for.
+    fn read_routes(
+        &self,
+        tree: &AnyTree,
+        map: &Map,
+        threads: usize,
+        level: Level,
+        driver: &mut Driver<'_>,
+    ) -> Result<()> {
+        let FieldQuestion { ref sources, direction, ref restrictions, .. } = self.question;
+        let view = &View::without_pads(map, restrictions).with_pads(driver.watch)?;
+        on_tree!(tree, tree => {
+            let pricing = Pricing { direction, scale: tree.scale, level };
+            let mut reading = RouteReading::whole(view, &tree.labels, pricing, threads)?;
+            driver.finish(&mut Meter::default(), |meter| reading.advance(view, &tree.labels, sources, meter))?;
+            tree.routes.get_or_init(|| reading.into_routes());
+        });
+        Ok(())
+    }
+}
+
+/// Returns whether that worked. If not, the tree is of no more use.
+fn repair<'a, L: Label>(
+    tree: &mut PathTree<L>,
+    view: &View<'_>,
+    &FieldQuestion { ref sources, direction, limit, .. }: &FieldQuestion,
+    changes: impl Iterator<Item = &'a Change>,
+    (plan, workspace, driver): (Engines, &mut Workspace, &mut Driver<'_>),
+) -> Result<bool> {
+    let scale = tree.scale;
+    let still_fits =
+        scale == Scale::REAL || exact_scale(view, sources, scale.grain()) == Some(scale);
+    let Some(routes) = tree.routes.take().filter(|_| still_fits) else { return Ok(false) };
+    let (mut search, mut meter) = (BestFirst::default(), Meter::default());
+    let pricing = Pricing { direction, scale, level: workspace.level };
+    search.carry_on(Setting { pricing, limit, bound: None, uses_tiles: plan.has(Engine::Tiles) });
+    std::mem::swap(search.labels_mut(), &mut tree.labels);
+    let mut routes = Repair::begin(view, changes, routes, &mut search)?;
+    if let Some(repair) = &mut routes {
+        let status =
+            driver.finish(&mut meter, |meter| repair.advance(view, sources, &mut search, meter))?;
+        routes.take_if(|_| status != Status::Done);
+    }
+    workspace.stats.record(Engine::Repair, meter.work());
+    std::mem::swap(search.labels_mut(), &mut tree.labels);
+    Ok(routes.and_then(Repair::into_routes).is_some_and(|routes| tree.routes.set(routes).is_ok()))
+}

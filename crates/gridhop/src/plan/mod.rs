@@ -1,0 +1,31 @@
+//! Chooses engines, runs them, and falls back.
+//!
+//! `choice` is the one place that says which engines a question gets. The rest carries that out:
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `route`, `path`, `closest` | one path: its search; its outcome; where it ends if no goal is reached |
+//! | `growth`, `field`, `many` | trees; fields and their updates; batches and matrices |
+//! | `drive` | advancing a search in slices, with a flood from the goals beside it |
+//! | `payoff`, `calibration`, `index` | whether an index is worth asking and building |
+//! | `derived`, `workspace` | what a grid keeps for the engines; what a thread does |
+
+mod calibration;
+mod choice;
+mod closest;
+mod derived;
+mod drive;
+pub(crate) mod field;
+mod growth;
+pub(crate) mod index;
+pub(crate) mod many;
+pub(crate) mod path;
+mod payoff;
+mod route;
+mod workspace;
+
+#[cfg(any(test, feature = "overrule"))]
+pub(crate) use self::choice::Overrule;
+pub(crate) use self::derived::{Context, Derived};
+pub(crate) use self::payoff::Demand;
+pub(crate) use self::workspace::Workspace;

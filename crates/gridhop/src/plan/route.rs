@@ -1,0 +1,283 @@
+//! Carries out the plan for a path: each engine in turn, until one answers.
+
+use fearless_simd::Level;
+
+use super::choice::{self, NEARBY_BUDGET, Overrule};
+use super::derived::Context;
+use super::drive::{Driver, Ending, SealCheck};
+use super::workspace::Workspace;
+use crate::answer::{Engine, Engines};
+use crate::engines::best_first::{BestFirst, Setting};
+use crate::engines::jump_points::{JumpPointSearch, Planes};
+use crate::engines::trace::Trace;
+use crate::engines::wavefront::{self, Wavefront, small, word};
+use crate::engines::{Detail, Labels, PathQuestion, walk};
+use crate::heading::Direction;
+use crate::number::{Grain, Label, Scale};
+use crate::progress::{Meter, Status, Watch};
+use crate::simd::vectorized;
+use crate::steps::{Bound, Pricing};
+use crate::tiling::TILE;
+use crate::{Path, Pos, Result, Stats, WALL};
+
+/// What came of one engine's try.
+enum Attempt {
+    /// The cheapest route, or that there is none. It may be over the limit.
+    Answered(Option<Path>),
+    GaveUp,
+    /// Whole labels could not hold the answer.
+    Overflowed,
+}
+
+/// The cheapest route, unless that is over the limit.
+#[inline]
+pub(super) fn within_limit(
+    context: &Context<'_>,
+    question: &PathQuestion<'_>,
+    workspace: &mut Workspace,
+    watch: Watch<'_>,
+) -> Result<Option<Path>> {
+    // The slack keeps a route whose reported cost is the limit, however an engine rounds.
+    let limit = question.limit + question.limit.abs().min(1e300) * 1e-9;
+    let path = cheapest(context, &PathQuestion { limit, ..*question }, workspace, watch)?;
+    Ok(path.filter(|path| path.cost <= question.limit))
+}
+
+#[inline]
+fn cheapest(
+    context: &Context<'_>,
+    question: &PathQuestion<'_>,
+    workspace: &mut Workspace,
+    watch: Watch<'_>,
+) -> Result<Option<Path>> {
+    let plan = choice::for_path(context, question, workspace.overrule);
+    workspace.stats.record_plan(plan);
+    let mut driver = Driver { watch, cells: question.view.size().cells(), slice: workspace.slice };
+    for engine in plan.iter().take_while(|&engine| engine < Engine::Walk) {
+        if let Attempt::Answered(path) =
+            without_pads(engine, context, question, workspace, &mut driver)?
+        {
+            return Ok(path);
+        }
+    }
+    search(plan, context, question, workspace, driver)
+}
+
+/// Tries an engine that has no use for the map's table of pads, or gets that for itself.
+#[inline]
+fn without_pads(
+    engine: Engine,
+    context: &Context<'_>,
+    question: &PathQuestion<'_>,
+    workspace: &mut Workspace,
+    driver: &mut Driver<'_>,
+) -> Result<Attempt> {
+    let (level, mut meter) = (workspace.level, Meter::default());
+    let (status, cost) = match (engine, context.index, wavefront::costs_of(&question.view)) {
+        (Engine::Index, Some(prepared), _) => {
+            let question =
+                &PathQuestion { view: question.view.with_pads(driver.watch)?, ..*question };
+            let memory = workspace.index.get_or_insert_default();
+            let Some(path) = prepared.index.path(question, memory, driver.watch)? else {
+                return Ok(Attempt::GaveUp);
+            };
+            workspace.stats.record(engine, path.as_ref().map_or(0, |path| path.cells.len() as u64));
+            return Ok(Attempt::Answered(path));
+        }
+        (Engine::WordWavefront, _, Some(costs)) => {
+            meter.count(question.view.size().cells());
+            (Status::Done, word::cost(question, costs))
+        }
+        (Engine::SmallWavefront, _, Some(costs)) => {
+            vectorized!(level, simd => small::cost(simd, question, costs, &mut meter))
+        }
+        _ => {
+            let waves: &mut Wavefront = workspace.wavefront.get_or_insert_default();
+            let question =
+                &PathQuestion { view: waves.begin(question.view, driver.watch)?, ..*question };
+            (
+                driver.finish(&mut meter, |meter| waves.advance(question, level, meter))?,
+                waves.cost(),
+            )
+        }
+    };
+    workspace.stats.record(engine, meter.work());
+    Ok(if status == Status::Done {
+        Attempt::Answered(cost.map(Path::cost_only))
+    } else {
+        Attempt::GaveUp
+    })
+}
+
+/// What the searches of one question share.
+struct Searches<'a> {
+    context: &'a Context<'a>,
+    question: &'a PathQuestion<'a>,
+    driver: Driver<'a>,
+    seal_check: SealCheck<'a>,
+    stats: &'a mut Stats,
+    level: Level,
+    overrule: Overrule,
+}
+
+fn search(
+    plan: Engines,
+    context: &Context<'_>,
+    question: &PathQuestion<'_>,
+    workspace: &mut Workspace,
+    Driver { watch, cells, slice }: Driver<'_>,
+) -> Result<Option<Path>> {
+    let Workspace { whole, real, jump_points, flood, stats, level, overrule, .. } = workspace;
+    let watch = &mut |done, _| watch(done, cells);
+    let question = &PathQuestion { view: question.view.with_pads(watch)?, ..*question };
+    let seal_check = SealCheck::new(plan.has(Engine::Flood).then_some(flood), *level);
+    let (driver, level, overrule) = (Driver { watch, cells, slice }, *level, *overrule);
+    let mut searches = Searches { context, question, driver, seal_check, stats, level, overrule };
+    let mut rough_bound = None;
+    for engine in plan.iter().skip_while(|&engine| engine < Engine::Walk) {
+        let attempt = match engine {
+            Engine::Walk => searches.walk(rough_bound.insert(searches.rough_bound())),
+            Engine::JumpPoints => searches.jump_points(jump_points.get_or_insert_default())?,
+            Engine::Nearby => {
+                let bound = rough_bound.take().unwrap_or_else(|| searches.rough_bound());
+                searches.best_first(engine, bound, (whole, real))?
+            }
+            _ => {
+                let bound = searches.close_bound()?;
+                searches.best_first(engine, bound, (whole, real))?
+            }
+        };
+        if let Attempt::Answered(path) = attempt {
+            if searches.seal_check.meter.work() > 0 {
+                searches.stats.record(Engine::Flood, searches.seal_check.meter.work());
+            }
+            return Ok(path);
+        }
+    }
+    unreachable!("every plan has the cell engine, which does not give up")
+}
+
+impl Searches<'_> {
+    fn rough_bound(&self) -> Bound {
+        let rings = choice::steps_apart(self.question) / TILE + 1;
+        Bound::rough(&self.question.view, self.question.goals, rings)
+    }
+
+    fn close_bound(&mut self) -> Result<Bound> {
+        let view = &self.question.view;
+        let cheap = self.context.derived.cheap.get(view, self.driver.watch)?;
+        Ok(Bound::close(view, self.question.goals, cheap))
+    }
+
+    fn walk(&mut self, bound: &Bound) -> Attempt {
+        let PathQuestion { view, starts, goals, .. } = self.question;
+        let Some(path) = walk::path(view, bound, starts[0], goals[0]) else {
+            return Attempt::GaveUp;
+        };
+        self.stats.record(Engine::Walk, path.cells.len() as u64);
+        Attempt::Answered(Some(path))
+    }
+
+    fn jump_points(&mut self, search: &mut JumpPointSearch) -> Result<Attempt> {
+        let Self { context, question, level, .. } = *self;
+        let Some(metric) = choice::jump_point_metric(question) else { return Ok(Attempt::GaveUp) };
+        let planes = Planes::of(
+            &question.view,
+            metric.plain,
+            &context.derived.blocks,
+            context.private_blocks,
+        )?;
+        if choice::is_too_cluttered(&planes, question, self.overrule)? {
+            return Ok(Attempt::GaveUp);
+        }
+        search.begin(question, metric, self.close_bound()?)?;
+        let (engine, mut meter) = (Engine::JumpPoints, Meter::default());
+        let advance = |meter: &mut Meter| search.advance(planes, level, meter);
+        let ending =
+            self.seal_check.finish(question, engine, &mut self.driver, &mut meter, advance)?;
+        self.stats.record(engine, meter.work());
+        Ok(match ending {
+            Ending::Done => search.answer(question)?.map_or(Attempt::GaveUp, Attempt::Answered),
+            Ending::GaveUp => Attempt::GaveUp,
+            Ending::Sealed => self.sealed(),
+        })
+    }
+
+    fn sealed(&self) -> Attempt {
+        if let Some(flood) = self.seal_check.flood().filter(|_| !self.question.view.is_restricted())
+        {
+            self.context.derived.dead_ends.remember(flood);
+        }
+        Attempt::Answered(None)
+    }
+
+    /// Tries whole labels where they suit, and falls back on what always works.
+    #[allow(clippy::type_complexity, reason = "these are two fields of a workspace")]
+    fn best_first(
+        &mut self,
+        engine: Engine,
+        mut bound: Bound,
+        (whole, real): (&mut Option<Box<BestFirst<u32>>>, &mut Option<Box<BestFirst<f64>>>),
+    ) -> Result<Attempt> {
+        let PathQuestion { view, starts, .. } = self.question;
+        if starts.iter().all(|start| bound.at(start.pos) == WALL) {
+            return Ok(Attempt::Answered(None));
+        }
+        if let Some(scale) = view.label_scale(starts, Grain::WHOLE, bound.rate) {
+            let search = whole.get_or_insert_default();
+            match self.best_first_in(engine, search, scale, bound)? {
+                Attempt::Overflowed => bound = self.close_bound()?,
+                attempt => return Ok(attempt),
+            }
+        }
+        self.best_first_in(engine, real.get_or_insert_default(), Scale::REAL, bound)
+    }
+
+    fn best_first_in<L: Label>(
+        &mut self,
+        engine: Engine,
+        search: &mut BestFirst<L>,
+        scale: Scale,
+        bound: Bound,
+    ) -> Result<Attempt> {
+        let (question @ PathQuestion { view, starts, goals, limit, .. }, mut meter) =
+            (self.question, Meter::default());
+        let pricing = Pricing { direction: Direction::Forward, scale, level: self.level };
+        let uses_tiles = engine != Engine::Cells;
+        search.begin(view, Setting { pricing, limit: *limit, bound: Some(bound), uses_tiles })?;
+        search.add_goals(goals)?;
+        let mut advance = |meter: &mut Meter| search.advance(view, starts, meter);
+        let ending = if engine == Engine::Nearby {
+            let is_done = advance(meter.allow(NEARBY_BUDGET))? == Status::Done;
+            if is_done { Ending::Done } else { Ending::GaveUp }
+        } else {
+            self.seal_check.finish(question, engine, &mut self.driver, &mut meter, advance)?
+        };
+        search.record(engine, self.stats);
+        let (goal, labels) = (search.best_goal(), search.labels_mut());
+        Ok(match (ending, goal) {
+            (Ending::GaveUp, _) => Attempt::GaveUp,
+            (Ending::Sealed, _) => self.sealed(),
+            (Ending::Done, None) if labels.near_overflow(labels.slots()) => Attempt::Overflowed,
+            (Ending::Done, None) => Attempt::Answered(None),
+            (Ending::Done, Some(goal)) => {
+                Attempt::Answered(Some(path_to(goal, question, (labels, scale), &mut self.driver)?))
+            }
+        })
+    }
+}
+
+/// The path to a cell that a search from the question's starts has reached.
+pub(super) fn path_to<L: Label>(
+    end: Pos,
+    question: &PathQuestion<'_>,
+    (labels, scale): (&mut Labels<L>, Scale),
+    driver: &mut Driver<'_>,
+) -> Result<Path> {
+    if question.detail == Detail::Cost && scale.is_exact() {
+        return Ok(Path::cost_only(labels.get(end).to_cost(scale)));
+    }
+    let mut trace = Trace::from(end, labels, scale);
+    driver.finish(&mut Meter::default(), |meter| trace.advance(question, labels, meter))?;
+    Ok(trace.into_path())
+}

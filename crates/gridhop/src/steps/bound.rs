@@ -1,0 +1,198 @@
+//! A lower bound on the cost from any cell to the nearest goal, which holds with portals too.
+//!
+//! It is the cost on open ground whose cells all cost one low rate: straight to a goal, or by way of
+//! *shortcuts*, which are portals and boxes round [cheap cells](CheapGround). Past a fixed number
+//! of pads it only allows for the best that any jump could do, so its cost does not grow with them.
+
+use super::cheap::CheapGround;
+use super::open_ground::{Extent, OpenGround};
+use super::view::View;
+use crate::heading::Direction;
+use crate::number::Number;
+use crate::tiling::{TILE, places};
+use crate::{Pos, WALL};
+
+const MOST_GOALS: usize = 16;
+const MOST_PADS: usize = 128;
+/// How many rings of tiles round a goal a long search looks through for its nearest pad.
+const RINGS: u32 = 6;
+
+/// A place on a floor from which a goal costs at least `extra`.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Target {
+    pub(crate) extent: Extent,
+    floor: u32,
+    pub(crate) extra: f64,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Bound {
+    pub(crate) ground: OpenGround,
+    /// What it takes ground to cost.
+    pub(crate) rate: f64,
+    /// The goals, and then the shortcuts that are worth a detour.
+    pub(crate) targets: Vec<Target>,
+    /// What a route costs at least that does not pass a target.
+    cap: f64,
+    /// What a route costs at least after any jump.
+    pub(crate) after_jump: f64,
+}
+
+impl Bound {
+    /// A bound that is quick to make. Of the pads it knows only how near one comes to a goal, and
+    /// it looks no further than this many rings of tiles.
+    pub(crate) fn rough(view: &View<'_>, goals: &[Pos], rings: u32) -> Self {
+        let mut bound = Self::of_goals(view, goals, view.costs().least);
+        if let Some((cheapest_jump, _)) = view.jump_costs() {
+            if goals.len() <= MOST_GOALS {
+                let costs = goals.iter().map(|&goal| bound.least_from_any_pad(view, goal, rings));
+                bound.after_jump = costs.fold(f64::INFINITY, f64::least);
+            }
+            bound.cap = bound.cap.least(cheapest_jump + bound.after_jump);
+        }
+        bound
+    }
+
+    /// The best bound that is worth making for a long search.
+    pub(crate) fn close(view: &View<'_>, goals: &[Pos], cheap: Option<&CheapGround>) -> Self {
+        if view.pad_count() > MOST_PADS {
+            return Self::rough(view, goals, RINGS);
+        }
+        let rate = cheap.map_or(view.costs().least, |cheap| cheap.rate);
+        let mut bound = Self::of_goals(view, goals, rate);
+        if view.pad_count() > 0 || cheap.is_some() {
+            bound.add_shortcuts(view, cheap.map_or(&[], |cheap| &cheap.boxes));
+        }
+        bound
+    }
+
+    /// Whether it is nothing but the distance to one cell.
+    pub(crate) fn is_direct(&self) -> bool {
+        matches!(self.targets[..], [only] if only.extent.low == only.extent.high)
+            && self.cap == f64::INFINITY
+    }
+
+    /// The bound at a cell, in time that grows with the number of targets.
+    #[inline]
+    pub(crate) fn at(&self, pos: Pos) -> f64 {
+        self.over(pos.floor, &self.ground.cell(pos))
+    }
+
+    /// The least bound over a part of a floor.
+    #[inline(always)]
+    fn over(&self, floor: u32, extent: &Extent) -> f64 {
+        let costs = self.targets.iter().map(|target| self.through(target, floor, extent));
+        costs.fold(self.cap, f64::least)
+    }
+
+    /// For a tile: the target that gives the least bound, and the least through all the others.
+    /// Where no target is on its floor, the second is the bound.
+    pub(crate) fn split_at_tile(&self, origin: Pos) -> (Option<usize>, f64) {
+        if let [only] = self.targets[..] {
+            return ((only.floor == origin.floor).then_some(0), self.cap);
+        }
+        let (here, mut nearest) = (self.ground.tile(origin), None);
+        let (mut least, mut others) = (f64::INFINITY, self.cap);
+        for (index, target) in self.targets.iter().enumerate() {
+            let cost = self.through(target, origin.floor, &here);
+            if cost < least {
+                (nearest, others, least) = (Some(index), others.least(least), cost);
+            } else {
+                others = others.least(cost);
+            }
+        }
+        (nearest, others)
+    }
+
+    #[inline(always)]
+    pub(crate) fn through(&self, target: &Target, floor: u32, from: &Extent) -> f64 {
+        let cost = self.ground.distance(from, &target.extent) * self.rate + target.extra;
+        if target.floor == floor { cost } else { f64::INFINITY }
+    }
+
+    fn of_goals(view: &View<'_>, goals: &[Pos], rate: f64) -> Self {
+        let ground = OpenGround::of(view);
+        let (mut targets, mut cap) = (Vec::<Target>::new(), f64::INFINITY);
+        for &goal in goals {
+            let (extent, floor) = (ground.cell(goal), goal.floor);
+            // Many goals merge into one rectangle a floor.
+            let shared = targets.iter().position(|t| goals.len() > MOST_GOALS && t.floor == floor);
+            match shared {
+                Some(place) => targets[place].extent = targets[place].extent.union(extent),
+                None if targets.len() == MOST_GOALS => cap = 0.0,
+                None => targets.push(Target { extent, floor, extra: 0.0 }),
+            }
+        }
+        Self { ground, rate, targets, cap, after_jump: 0.0 }
+    }
+
+    /// A lower bound on the cost from any pad to one goal.
+    fn least_from_any_pad(&self, view: &View<'_>, goal: Pos, rings: u32) -> f64 {
+        let (tiling, wrap) = (view.tiling(), view.wrap());
+        let (column, row, end) = (goal.x / TILE, goal.y / TILE, self.ground.cell(goal));
+        let mut least = f64::from(rings * TILE) * self.rate;
+        for ring in 0..=rings {
+            // Every cell of this ring is at least this far away.
+            let nearest = f64::from(ring.saturating_sub(1) * TILE) * self.rate;
+            let (columns, rows) = (column + ring + 1, row + ring + 1);
+            let wraps = wrap.joins_x() && (ring > column || columns >= tiling.across)
+                || wrap.joins_y() && (ring > row || rows >= tiling.down);
+            if wraps || nearest >= least {
+                return least.least(nearest);
+            }
+            for y in row.saturating_sub(ring)..rows.min(tiling.down) {
+                for x in column.saturating_sub(ring)..columns.min(tiling.across) {
+                    let origin = Pos::new(x * TILE, y * TILE, goal.floor);
+                    let on_ring = x.abs_diff(column).max(y.abs_diff(row)) == ring;
+                    for place in places(if on_ring { view.pads_in(tiling.id(origin)) } else { 0 }) {
+                        let pad = self.ground.cell(origin.at_place(place));
+                        least = least.least(self.ground.distance(&pad, &end) * self.rate);
+                    }
+                }
+            }
+        }
+        least
+    }
+
+    /// Searches the shortcuts backward from the goals, as if all ground between them were open.
+    fn add_shortcuts(&mut self, view: &View<'_>, boxes: &[(Extent, u32)]) {
+        // Each end is a target, with the number of its shortcut and that shortcut's cost.
+        let (mut entrances, mut exits) = (Vec::new(), Vec::new());
+        let end = |(extent, floor): (Extent, u32)| Target { extent, floor, extra: 0.0 };
+        for (number, portal) in view.portals().enumerate() {
+            for (ends, direction) in [&mut entrances, &mut exits].into_iter().zip(Direction::BOTH) {
+                let pads = view.ground_among(portal.entrances(direction));
+                ends.extend(
+                    pads.map(|pos| (end((self.ground.cell(pos), pos.floor)), number, portal.cost)),
+                );
+            }
+        }
+        for (number, &cheap) in boxes.iter().enumerate() {
+            let cheap = (end(cheap), usize::MAX - number, 0.0);
+            entrances.push(cheap);
+            exits.push(cheap);
+        }
+        for (exit, ..) in &mut exits {
+            exit.extra = self.over(exit.floor, &exit.extent);
+        }
+        self.after_jump = exits.iter().map(|(exit, ..)| exit.extra).fold(f64::INFINITY, f64::least);
+        while let Some((extra, taken)) = (exits.iter())
+            .map(|&(exit, number, cost)| (cost + exit.extra, number))
+            .reduce(|best, other| if other.0 < best.0 { other } else { best })
+        {
+            exits.retain(|&(_, number, _)| number != taken);
+            for &(entrance, ..) in entrances.iter().filter(|&&(_, number, _)| number == taken) {
+                // A box is nearer than its best cell is to the cells on its other sides.
+                let is_box = entrance.extent.low != entrance.extent.high;
+                if extra < self.over(entrance.floor, &entrance.extent) || is_box && extra < WALL {
+                    let target = Target { extra, ..entrance };
+                    for (exit, ..) in &mut exits {
+                        exit.extra =
+                            exit.extra.least(self.through(&target, exit.floor, &exit.extent));
+                    }
+                    self.targets.push(target);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! The rules of stepping, for all cells of a tile at once.
+
+use fearless_simd::Level;
+use fearless_simd::prelude::*;
+
+use super::view::View;
+use super::window::{Copies, Eight, Window};
+use crate::heading::{Direction, Heading};
+use crate::number::{Label, Row, Scale};
+use crate::simd::vectorized;
+use crate::tiling::{FIRST_COLUMN, FIRST_ROW, TILE};
+use crate::{Corners, Moves, Pos, Step};
+
+/// How a search wants the costs of steps.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Pricing {
+    pub(crate) direction: Direction,
+    pub(crate) scale: Scale,
+    /// The instruction set for kernels.
+    pub(crate) level: Level,
+}
+
+/// What each step out of each ground cell of a tile costs. A step that does not exist costs `NEVER`,
+/// and so does one over a [wrapping edge](View::wrapping_edge).
+#[repr(C, align(32))]
+pub(crate) struct Weights<L> {
+    /// By heading, row and column of the cell that a search leaves.
+    pub(crate) of: [[[L; 8]; 8]; 8],
+    copies: Copies<L>,
+}
+
+/// Which of a step's two cells it pays for, seen from the search.
+const PAYS_FAR: u8 = 0;
+const PAYS_NEAR: u8 = 1;
+const PAYS_BOTH: u8 = 2;
+
+impl<L: Label> Weights<L> {
+    pub(crate) fn new() -> Self {
+        Self { of: [[[L::NEVER; 8]; 8]; 8], copies: Copies::new() }
+    }
+
+    /// Takes the weights of the tile with this top left cell.
+    #[inline]
+    pub(crate) fn load(&mut self, view: &View<'_>, pricing: &Pricing, origin: Pos) {
+        let (Pricing { direction, scale, level }, rules) = (*pricing, &view.map.rules);
+        let parts = scale.grain().parts().unwrap_or(1.0);
+        let window = view.window(origin, parts, &mut self.copies);
+        let per_part = if matches!(window, Window::Codes(..)) { 1.0 } else { parts.recip() };
+        let factors = [false, true]
+            .map(|diagonal| L::from_cost(view.step_factor(diagonal) * per_part, scale));
+        let weights = &mut self.of;
+        let corners = match rules.moves {
+            Moves::Four => None,
+            Moves::Eight => Some(rules.corners),
+            _ => Some(Corners::Always),
+        };
+        match (rules.step, direction) {
+            (Step::Mean, _) => {
+                vectorized!(level, s => weigh::<_, L, PAYS_BOTH>(s, weights, window, factors, corners));
+            }
+            (_, Direction::Forward) => {
+                vectorized!(level, s => weigh::<_, L, PAYS_FAR>(s, weights, window, factors, corners));
+            }
+            (_, Direction::Backward) => {
+                vectorized!(level, s => weigh::<_, L, PAYS_NEAR>(s, weights, window, factors, corners));
+            }
+        }
+        if rules.moves.is_hex() {
+            self.keep_hexagon_steps(rules.moves);
+        }
+        if !view.map.barriers.is_empty()
+            && let Some(barred) = view.barred_steps(origin, direction)
+        {
+            vectorized!(level, simd => self.strike(simd, &barred));
+        }
+    }
+
+    /// For each of the view's headings, the cells that have a step in it.
+    pub(crate) fn exits(&self, view: &View<'_>, level: Level) -> [u64; 8] {
+        let mut exits = [0; 8];
+        vectorized!(level, simd => for (cells, rows) in exits.iter_mut().zip(&self.of).take(view.headings().len()) {
+            for (y, row) in rows.iter().enumerate() {
+                *cells |= Row::<L, _>::load_array(simd, *row).simd_lt(L::NEVER).to_bitmask() << (8 * y);
+            }
+        });
+        exits
+    }
+
+    /// Whether any cell has a diagonal step. In a maze none may have, and sweeps are then quicker.
+    #[inline]
+    pub(crate) fn have_diagonals(&self) -> bool {
+        let has_step =
+            |row: &[L; 8]| row.iter().fold(false, |any, &weight| any | (weight < L::NEVER));
+        Heading::CORNERS.iter().any(|heading| self.of[heading.index()].iter().any(has_step))
+    }
+
+    fn keep_hexagon_steps(&mut self, moves: Moves) {
+        // A tile begins at even x and y, and only their parity counts.
+        let corners = [0, 1].map(|y| [0, 1].map(|x| moves.hexagon_corners(x, y)));
+        for heading in Heading::CORNERS {
+            for (y, row) in self.of[heading.index()].iter_mut().enumerate() {
+                for (x, weight) in row.iter_mut().enumerate() {
+                    let touch = corners[y % 2][x % 2] & heading.bit() != 0;
+                    *weight = if touch { *weight } else { L::NEVER };
+                }
+            }
+        }
+    }
+
+    /// Takes away, for each heading, the steps from some cells.
+    #[inline(always)]
+    fn strike<S: Simd>(&mut self, simd: S, barred: &[u64; 8]) {
+        let never = Row::<L, S>::splat(simd, L::NEVER);
+        for (rows, cells) in self.of.iter_mut().zip(barred).filter(|(_, cells)| **cells != 0) {
+            for (row, cells) in rows.iter_mut().zip(cells.to_le_bytes()) {
+                let struck = <Row<L, S> as SimdBase<S>>::Mask::from_bitmask(simd, cells.into());
+                struck.select(never, Row::<L, S>::load_array(simd, *row)).store_array(row);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn weigh<S: Simd, L: Label, const PAYS: u8>(
+    simd: S,
+    weights: &mut [[[L; 8]; 8]; 8],
+    window: Window<'_, L>,
+    factors: [L; 2],
+    corners: Option<Corners>,
+) {
+    let [straight, diagonal] =
+        [Row::<L, S>::splat(simd, factors[0]), Row::<L, S>::splat(simd, factors[1])];
+    let (mut above, mut level) = (window.row(simd, 0), window.row(simd, 1));
+    for y in 0..8 {
+        let below = window.row(simd, y + 2);
+        let sides = [above[1], level[2], below[1], level[0]];
+        for (heading, far) in Heading::SIDES.into_iter().zip(sides) {
+            price::<S, _, PAYS>(level[1], far, straight)
+                .store_array(&mut weights[heading.index()][y]);
+        }
+        if let Some(corners) = corners {
+            let beyond = [above[2], below[2], below[0], above[0]];
+            for (heading, far) in Heading::CORNERS.into_iter().zip(beyond) {
+                let weight = price::<S, _, PAYS>(level[1], far, diagonal);
+                let [one, other] = heading.flanks();
+                let (one, other) = (sides[one.index()].wall, sides[other.index()].wall);
+                let weight = match corners {
+                    // No search leaves a wall, but `have_diagonals` would count its steps.
+                    Corners::Never => weight.max(one.max(other)).max(level[1].wall),
+                    Corners::One => weight.max(one.min(other)),
+                    Corners::Always => weight,
+                };
+                weight.store_array(&mut weights[heading.index()][y]);
+            }
+        }
+        (above, level) = (level, below);
+    }
+}
+
+#[inline(always)]
+fn price<S: Simd, V: SimdBase<S>, const PAYS: u8>(near: Eight<V>, far: Eight<V>, factor: V) -> V {
+    let cost = match PAYS {
+        PAYS_FAR => far.cost,
+        PAYS_NEAR => near.cost,
+        _ => near.cost + far.cost,
+    };
+    (cost * factor).max(far.wall)
+}
+
+impl View<'_> {
+    /// The cells of a tile that lie on an edge that wraps. Their steps must be taken by cell.
+    #[inline(always)]
+    pub(crate) fn wrapping_edge(&self, origin: Pos) -> u64 {
+        let edges = |joined: bool, first: u32, count: u32, line: u64, stride: u32| {
+            if !joined {
+                return 0;
+            }
+            let last = count - 1 - first;
+            (if first == 0 { line } else { 0 })
+                | (if last < TILE { line << (last * stride) } else { 0 })
+        };
+        let (size, wrap) = (self.size(), self.wrap());
+        edges(wrap.joins_x(), origin.x, size.width, FIRST_COLUMN, 1)
+            | edges(wrap.joins_y(), origin.y, size.height, FIRST_ROW, TILE)
+    }
+}

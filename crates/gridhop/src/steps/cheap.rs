@@ -1,0 +1,109 @@
+//! The few cells, if there are such, that cost less than all the rest.
+//!
+//! One stretch of road would lower a bound everywhere if that took all ground to be as cheap. So
+//! the bound prices ground at what the rest costs, and takes travel round those cells to be free.
+
+use std::sync::{Mutex, OnceLock};
+
+use super::open_ground::{Extent, OpenGround};
+use super::view::View;
+use crate::map::Map;
+use crate::map::cells::Storage;
+use crate::progress::{SLICE, Ticker, Watch};
+use crate::{Pos, Result};
+
+const MOST_CELLS: u64 = 256;
+const MOST_BOXES: usize = 24;
+
+#[derive(Debug)]
+pub(crate) struct CheapGround {
+    /// The least cost of all other cells.
+    pub(super) rate: f64,
+    /// Boxes, each with its floor, that hold both ends of every step that pays for a cheaper cell.
+    pub(super) boxes: Vec<(Extent, u32)>,
+}
+
+/// What a grid keeps about its cheap cells.
+#[derive(Debug, Default)]
+pub(crate) struct CheapCells {
+    ground: OnceLock<Option<CheapGround>>,
+    /// A rate and the sorted indices of the cells under it. These outlast edits, as finding them
+    /// takes a pass over the map.
+    listed: Mutex<Option<(f64, Vec<u32>)>>,
+}
+
+impl CheapCells {
+    pub(crate) fn get(&self, view: &View<'_>, watch: Watch<'_>) -> Result<Option<&CheapGround>> {
+        if let Some(ground) = self.ground.get() {
+            return Ok(ground.as_ref());
+        }
+        let mut ground = None;
+        if let Some(rate) = rate_of_most(view.map) {
+            // A forked process may find the lock held for ever.
+            let (mut lock, mut unshared) = (self.listed.try_lock(), None);
+            let listed = lock.as_deref_mut().unwrap_or(&mut unshared);
+            if listed.as_ref().is_none_or(|(listed, _)| *listed != rate) {
+                *listed = Some((rate, cells_under(view.map, rate, watch)?));
+            }
+            let boxes = listed.as_ref().and_then(|(_, cells)| boxes_round(view, cells));
+            ground = boxes.map(|boxes| CheapGround { rate, boxes });
+        }
+        Ok(self.ground.get_or_init(|| ground).as_ref())
+    }
+
+    /// Follows an edit of a cell.
+    pub(crate) fn follow(&mut self, map: &Map, pos: Pos) {
+        self.ground.take();
+        let Ok(listed) = self.listed.get_mut() else { return };
+        let Some((rate, cells)) = listed else { return };
+        let index = map.size.index_of(pos);
+        match (cells.binary_search(&(index as u32)), map.cells.get(index) < *rate) {
+            (Ok(place), false) => drop(cells.remove(place)),
+            (Err(_), true) if cells.len() as u64 == MOST_CELLS => *listed = None,
+            (Err(place), true) => cells.insert(place, index as u32),
+            _ => {}
+        }
+    }
+}
+
+/// The greatest cost that few cells are under, if any are.
+fn rate_of_most(map: &Map) -> Option<f64> {
+    let Storage::Coded { palette, .. } = &map.cells.storage else { return None };
+    let (few, mut cheaper) = (MOST_CELLS.min(map.size.cells() / 64), 0);
+    let mut entries = palette.entries().iter();
+    let first_of_many = entries.find(|entry| {
+        cheaper += u64::from(entry.cells);
+        cheaper > few
+    })?;
+    (first_of_many.cost > map.cells.range.least).then_some(first_of_many.cost)
+}
+
+fn cells_under(map: &Map, rate: f64, watch: Watch<'_>) -> Result<Vec<u32>> {
+    const RUN: usize = SLICE as usize / 64;
+    let (mut cells, mut ticker) = (Vec::new(), Ticker::new(watch));
+    let Storage::Coded { codes, palette } = &map.cells.storage else { return Ok(cells) };
+    let cheap = palette.entries().iter().take_while(|entry| entry.cost < rate);
+    let cheap: Vec<u8> = cheap.map(|entry| entry.code).collect();
+    for (number, run) in codes.chunks(RUN).enumerate() {
+        ticker.tick(run.len() * cheap.len() / 16)?;
+        if cheap.iter().any(|code| run.contains(code)) {
+            let under = |&place: &usize| palette.costs()[usize::from(run[place])] < rate;
+            cells.extend((0..run.len()).filter(under).map(|place| (number * RUN + place) as u32));
+        }
+    }
+    Ok(cells)
+}
+
+/// Cells that lie side by side share a box. There are none if that still leaves too many.
+fn boxes_round(view: &View<'_>, cells: &[u32]) -> Option<Vec<(Extent, u32)>> {
+    let (ground, mut boxes) = (OpenGround::of(view), Vec::<(Extent, u32)>::new());
+    for pos in view.size().positions(cells) {
+        let own = view.around(pos).map(|pos| ground.cell(pos)).reduce(Extent::union)?;
+        let wastes_nothing = |other: &Extent| own.union(*other).area() <= own.area() + other.area();
+        match boxes.iter_mut().find(|(other, floor)| *floor == pos.floor && wastes_nothing(other)) {
+            Some((other, _)) => *other = other.union(own),
+            None => boxes.push((own, pos.floor)),
+        }
+    }
+    (boxes.len() <= MOST_BOXES).then_some(boxes)
+}

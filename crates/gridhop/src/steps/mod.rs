@@ -1,0 +1,50 @@
+//! The seam: for one question, which steps and jumps there are and what they cost.
+//!
+//! Engines see a map only through a [`View`], which keeps the map to itself. So each rule of
+//! movement is written here and nowhere else: once by cell, and once for many cells at a time.
+//! `tests` holds the forms together.
+//!
+//! | Module | Gives |
+//! |---|---|
+//! | `by_cell` | the steps at one cell |
+//! | `straight` | the steps along a row or a column |
+//! | `jumps` | the portals at one cell, and where they lead |
+//! | `by_tile`, with `window` and `barred` | the steps at all cells of a tile, as vectors |
+//! | `plain` | bit planes of the ground on which every step is alike, and of where that ends |
+//! | `small_costs` | bit planes of small whole costs |
+//! | `open_ground`, `cheap`, `bound` | distances with nothing in the way, and lower bounds |
+//! | `scales` | the whole numbers in which all those costs are exact |
+//! | `needs` | what an engine must understand to serve the question |
+//!
+//! A new rule goes into `by_cell` and `by_tile`, and gets a need. Until a specialised engine lists
+//! that need, the general engines serve the questions that have it.
+
+mod barred;
+mod bound;
+mod by_cell;
+mod by_tile;
+mod cheap;
+mod jumps;
+mod needs;
+mod open_ground;
+mod plain;
+mod scales;
+mod small_costs;
+mod straight;
+#[cfg(test)]
+mod tests;
+mod view;
+mod window;
+
+pub(crate) use self::bound::Bound;
+pub(crate) use self::by_cell::Stride;
+pub(crate) use self::by_tile::{Pricing, Weights};
+pub(crate) use self::cheap::CheapCells;
+pub(crate) use self::jumps::{Landing, PadFinder, PadList};
+pub(crate) use self::needs::Needs;
+pub(crate) use self::open_ground::OpenGround;
+pub(crate) use self::plain::{PlainGround, PlainSquare};
+pub(crate) use self::small_costs::SmallCosts;
+pub(crate) use self::straight::Straights;
+pub(crate) use self::view::{Restrictions, View};
+pub(crate) use crate::map::journal::{Change, Stamp};

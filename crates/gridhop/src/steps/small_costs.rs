@@ -1,0 +1,113 @@
+//! Small whole costs as bit planes, for engines that count time in ticks.
+//!
+//! These say which cells are ground and what entering each costs. That is all there is to a step
+//! only for a question without diagonals, barriers, wrapping or mean costs.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
+
+use super::view::View;
+use crate::Pos;
+use crate::map::cells::Storage;
+use crate::map::palette::WALL_CODE;
+use crate::number::Grain;
+use crate::tiling::TILE;
+
+#[derive(Clone, Copy)]
+pub(crate) struct SmallCosts<'a> {
+    view: &'a View<'a>,
+    /// Each is its own cost.
+    codes: &'a [u8],
+}
+
+impl<'a> View<'a> {
+    /// There are such if every cell costs a whole number from 1 to `most`, and every jump is whole.
+    #[inline]
+    pub(crate) fn small_costs(&'a self, most: u8) -> Option<SmallCosts<'a>> {
+        let (Storage::Coded { codes, .. }, costs) = (&self.map.cells.storage, self.costs()) else {
+            return None;
+        };
+        let are_small = costs.own_codes == WALL_CODE
+            && costs.least >= 1.0
+            && costs.most <= f64::from(most)
+            && self.grain() == Grain::WHOLE;
+        are_small.then_some(SmallCosts { view: self, codes })
+    }
+}
+
+impl SmallCosts<'_> {
+    /// The cost of a cell, unless it is a wall.
+    #[inline(always)]
+    pub(crate) fn at(self, pos: Pos) -> Option<u8> {
+        let cost = self.codes[self.view.size().index_of(pos)];
+        (cost != WALL_CODE && !self.view.is_avoided(pos)).then_some(cost)
+    }
+
+    /// Of the 64 cells of a row from `first` on, which are ground, and in plane `k` which of those
+    /// cost `k + 2`. The column of `first` is a multiple of 8.
+    #[inline(always)]
+    pub(crate) fn row<S: Simd, const DEAR: usize>(self, simd: S, first: Pos) -> (u64, [u64; DEAR]) {
+        let size = self.view.size();
+        let cells = load_64(simd, &self.codes[size.index_of(first)..]);
+        let mut ground = !cells.simd_eq(WALL_CODE).to_bitmask() & first_bits(size.width - first.x);
+        if self.view.avoided.is_some() {
+            ground &= !self.avoided_in_row(first);
+        }
+        let mut dear = [0; DEAR];
+        for (k, dear) in dear.iter_mut().enumerate() {
+            *dear = cells.simd_eq(k as u8 + 2).to_bitmask();
+        }
+        (ground, dear)
+    }
+
+    #[inline(never)]
+    fn avoided_in_row(self, first: Pos) -> u64 {
+        let columns = (first.x..self.view.size().width.min(first.x + 64)).step_by(TILE as usize);
+        columns.fold(0, |row, x| {
+            let tile = self.view.avoided_in(self.view.tiling().id(Pos { x, ..first }));
+            row | (tile >> (first.y % TILE * TILE) & 0xFF) << (x - first.x)
+        })
+    }
+
+    /// The ground among the even and among the odd columns of a row. The map is one floor of at
+    /// most 128 columns, and no cell is avoided.
+    #[inline(always)]
+    pub(crate) fn split_row<S: Simd>(self, simd: S, y: usize) -> [u64; 2] {
+        let width = self.view.size().width;
+        let row = &self.codes[y * width as usize..];
+        let (even, odd): (u8x64<S>, _) =
+            load_64(simd, row).deinterleave(load_64(simd, &row[row.len().min(64)..]));
+        [
+            !even.simd_eq(WALL_CODE).to_bitmask() & first_bits(width.div_ceil(2)),
+            !odd.simd_eq(WALL_CODE).to_bitmask() & first_bits(width / 2),
+        ]
+    }
+
+    /// In plane `k`, the cells that cost `k + 1`, by index. The map has at most 64 cells, and no
+    /// cell is avoided.
+    #[inline(always)]
+    pub(crate) fn whole_map<const COSTS: usize>(self) -> [u64; COSTS] {
+        let mut planes = [0; COSTS];
+        for (index, &cost) in self.codes.iter().enumerate() {
+            planes[usize::from(cost - 1) % COSTS] |= u64::from(cost != WALL_CODE) << index;
+        }
+        planes
+    }
+}
+
+/// A word with the lowest bits set, at most all.
+#[inline(always)]
+pub(super) fn first_bits(count: u32) -> u64 {
+    !u64::MAX.unbounded_shl(count)
+}
+
+/// The first 64 codes, with walls in place of any that are missing.
+#[inline(always)]
+pub(super) fn load_64<S: Simd>(simd: S, codes: &[u8]) -> u8x64<S> {
+    if let Some(whole) = codes.first_chunk() {
+        return u8x64::load_array_ref(simd, whole);
+    }
+    let mut padded = [WALL_CODE; 64];
+    padded[..codes.len()].copy_from_slice(codes);
+    u8x64::load_array(simd, padded)
+}

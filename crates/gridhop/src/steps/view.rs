@@ -1,0 +1,185 @@
+//! A map as one question sees it.
+
+use crate::heading::Heading;
+use crate::map::Map;
+use crate::map::cells::CostRange;
+use crate::map::journal::{Change, Stamp};
+use crate::map::portals::TilePads;
+use crate::progress::Watch;
+use crate::sparse::SparseMap;
+use crate::tiling::Tiling;
+use crate::{Moves, Pos, Result, Size, Source, WALL, Wrap};
+
+/// What one question takes away from a map.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Restrictions {
+    /// The cells of each tile that count as walls.
+    pub(super) avoided: SparseMap<u64>,
+    /// The names of portals that are off, sorted.
+    pub(super) without: Vec<String>,
+}
+
+impl Restrictions {
+    /// Avoids the cells of `avoid` that are not among the sorted sources `spared`.
+    #[inline]
+    pub(crate) fn new(
+        size: Size,
+        avoid: &[Pos],
+        spared: &[Source],
+        mut without: Vec<String>,
+    ) -> Result<Self> {
+        let mut avoided = SparseMap::default();
+        for &pos in avoid {
+            if Source::cost_at(spared, size.check(pos)?).is_none() {
+                *avoided.get_or_insert(Tiling::of(size).id(pos), || 0)? |= pos.bit();
+            }
+        }
+        without.sort_unstable();
+        Ok(Self { avoided, without })
+    }
+
+    pub(crate) fn without(&self) -> &[String] {
+        &self.without
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    pub(super) map: &'a Map,
+    /// There are some only if they take something away.
+    pub(super) restrictions: Option<&'a Restrictions>,
+    pub(super) avoided: Option<&'a SparseMap<u64>>,
+    pub(super) pads: Option<&'a SparseMap<TilePads>>,
+}
+
+impl<'a> View<'a> {
+    /// The map with nothing taken away.
+    pub(crate) fn whole(map: &'a Map, watch: Watch<'_>) -> Result<Self> {
+        Self::bare(map).with_pads(watch)
+    }
+
+    /// The same without its pads.
+    #[inline]
+    pub(crate) fn bare(map: &'a Map) -> Self {
+        Self { map, restrictions: None, avoided: None, pads: None }
+    }
+
+    /// A view that cannot find portals by cell until [`with_pads`](Self::with_pads). A map's table
+    /// of pads can take longer to derive than a small map takes to search.
+    #[inline]
+    pub(crate) fn without_pads(map: &'a Map, restrictions: &'a Restrictions) -> Self {
+        let avoided = Some(&restrictions.avoided).filter(|cells| !cells.is_empty());
+        let takes_away = avoided.is_some() || !restrictions.without.is_empty();
+        Self { map, restrictions: takes_away.then_some(restrictions), avoided, pads: None }
+    }
+
+    #[inline]
+    pub(crate) fn with_pads(self, watch: Watch<'_>) -> Result<Self> {
+        let Map { portals, size, .. } = self.map;
+        let pads = (portals.pad_count() > 0).then(|| portals.pads(*size, watch)).transpose()?;
+        Ok(Self { pads, ..self })
+    }
+
+    /// The same map with nothing taken away.
+    pub(crate) fn unrestricted(self) -> Self {
+        Self { restrictions: None, avoided: None, ..self }
+    }
+
+    /// Whether anything is taken away.
+    #[inline]
+    pub(crate) fn is_restricted(&self) -> bool {
+        self.restrictions.is_some()
+    }
+
+    #[inline(always)]
+    pub(crate) fn size(&self) -> Size {
+        self.map.size
+    }
+
+    #[inline(always)]
+    pub(crate) fn tiling(&self) -> Tiling {
+        self.map.tiling
+    }
+
+    /// Which edges join.
+    #[inline(always)]
+    pub(crate) fn wrap(&self) -> Wrap {
+        self.map.rules.wrap
+    }
+
+    /// What is true of the costs of all ground.
+    #[inline(always)]
+    pub(crate) fn costs(&self) -> &'a CostRange {
+        &self.map.cells.range
+    }
+
+    #[inline(always)]
+    pub(crate) fn cost(&self, pos: Pos) -> f64 {
+        if self.is_avoided(pos) { WALL } else { self.map.cells.get(self.size().index_of(pos)) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_ground(&self, pos: Pos) -> bool {
+        self.cost(pos) < WALL
+    }
+
+    /// The cost of the cell with this index, in a view that avoids nothing.
+    #[inline(always)]
+    pub(crate) fn cost_of_index(&self, index: u32) -> f64 {
+        debug_assert!(self.avoided.is_none());
+        self.map.cells.get(index as usize)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_avoided(&self, pos: Pos) -> bool {
+        self.avoided.is_some() && self.avoided_in(self.tiling().id(pos)) & pos.bit() != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn avoided_in(&self, tile: u32) -> u64 {
+        self.avoided.and_then(|cells| cells.get(tile)).copied().unwrap_or(0)
+    }
+
+    /// The top left cell of each tile in which this question sees other ground than the map has.
+    pub(crate) fn altered_tiles(&self) -> impl Iterator<Item = Pos> + use<'a> {
+        let tiling = self.tiling();
+        self.avoided.into_iter().flat_map(SparseMap::iter).map(move |(id, _)| tiling.origin(id))
+    }
+
+    /// The cell next to `pos`, whether or not a step leads there.
+    #[inline(always)]
+    pub(crate) fn neighbour(&self, pos: Pos, heading: Heading) -> Option<Pos> {
+        heading.neighbour(pos, self.size(), self.wrap())
+    }
+
+    /// Whether a step can change both the column and the row.
+    #[inline(always)]
+    pub(crate) fn has_diagonals(&self) -> bool {
+        self.map.rules.moves != Moves::Four
+    }
+
+    /// The headings in which any step can lead.
+    #[inline(always)]
+    pub(crate) fn headings(&self) -> &'static [Heading] {
+        &Heading::ALL[..if self.has_diagonals() { 8 } else { 4 }]
+    }
+
+    /// A cell and its neighbours: the ends of every step that an edit of that cell can affect.
+    pub(crate) fn around(&self, pos: Pos) -> impl Iterator<Item = Pos> + use<'a> {
+        let view = *self;
+        self.headings().iter().filter_map(move |&heading| view.neighbour(pos, heading)).chain([pos])
+    }
+
+    /// Names the state of the map.
+    pub(crate) fn stamp(&self) -> Stamp {
+        self.map.journal.stamp()
+    }
+
+    /// The changes since a state, or `None` if that is too old or another map's.
+    pub(crate) fn changes_since(
+        &self,
+        stamp: Stamp,
+    ) -> Option<impl Iterator<Item = &'a Change> + use<'a>> {
+        self.map.journal.since(stamp)
+    }
+}

@@ -1,0 +1,187 @@
+//! The costs of a tile and of the cells round it, ready to be loaded as vectors.
+
+use fearless_simd::prelude::*;
+
+use super::view::View;
+use crate::map::cells::Storage;
+use crate::map::palette::WALL_CODE;
+use crate::number::{Label, Row};
+use crate::simd::prefetch;
+use crate::tiling::{FIRST_COLUMN, FIRST_ROW, LAST_COLUMN, LAST_ROW, TILE, places};
+use crate::{Pos, WALL};
+
+/// The side of a tile with a border of one cell.
+const SIDE: usize = TILE as usize + 2;
+
+/// A window's rows, and how far apart they are. Beyond the map's edges it has walls.
+#[derive(Clone, Copy)]
+pub(super) enum Window<'a, L> {
+    /// Each code is its own cost.
+    Codes(&'a [u8], usize),
+    /// Each is a cost times the `parts` that the window was asked for.
+    Costs(&'a [L], usize),
+}
+
+/// Room for a window that the map does not hold as it is.
+pub(super) struct Copies<L> {
+    codes: [[u8; SIDE]; SIDE],
+    costs: [[L; SIDE]; SIDE],
+}
+
+impl<L: Label> Copies<L> {
+    pub(super) fn new() -> Self {
+        Self { codes: [[WALL_CODE; SIDE]; SIDE], costs: [[L::NEVER; SIDE]; SIDE] }
+    }
+}
+
+/// Eight cells in a row: their costs, and `NEVER` for each wall or else 0.
+#[derive(Clone, Copy)]
+pub(super) struct Eight<V> {
+    pub(super) cost: V,
+    pub(super) wall: V,
+}
+
+impl<L: Label> Window<'_, L> {
+    /// A row's eight cells, between the same moved one to the left and one to the right.
+    #[inline(always)]
+    pub(super) fn row<S: Simd>(self, simd: S, y: usize) -> [Eight<Row<L, S>>; 3] {
+        let splat = |value| Row::<L, S>::splat(simd, value);
+        let (zero, never) = (splat(L::ZERO), splat(L::NEVER));
+        let mut row = [Eight { cost: zero, wall: zero }; 3];
+        match self {
+            Self::Codes(codes, stride) => {
+                let codes = &codes[y * stride..][..SIDE];
+                for (x, cells) in row.iter_mut().enumerate() {
+                    let codes = *codes[x..].first_chunk().expect("a window is wide enough");
+                    let cost = L::row_of_bytes(simd, codes);
+                    let wall = cost.simd_eq(splat(WALL_CODE.into())).select(never, zero);
+                    *cells = Eight { cost, wall };
+                }
+            }
+            Self::Costs(costs, stride) => {
+                let costs = &costs[y * stride..][..SIDE];
+                for (x, cells) in row.iter_mut().enumerate() {
+                    let cost = Row::<L, S>::from_slice(simd, &costs[x..x + 8]);
+                    let (cost, wall) = L::split_walls(simd, cost);
+                    *cells = Eight { cost, wall };
+                }
+            }
+        }
+        row
+    }
+}
+
+impl<'a> View<'a> {
+    /// The window of the tile with this top left cell.
+    #[inline(always)]
+    pub(super) fn window<'w, L: Label>(
+        &self,
+        origin: Pos,
+        parts: f64,
+        copies: &'w mut Copies<L>,
+    ) -> Window<'w, L>
+    where
+        'a: 'w,
+    {
+        let (size, stride) = (self.size(), self.size().width as usize);
+        let in_place = origin.x > 0
+            && origin.y > 0
+            && origin.x + TILE < size.width
+            && origin.y + TILE < size.height
+            && (self.avoided.is_none() || self.avoided_near(origin).next().is_none());
+        let first = size.index_of(origin).wrapping_sub(stride + 1);
+        match &self.map.cells.storage {
+            Storage::Coded { codes, palette } => {
+                let (codes, stride) = if in_place {
+                    (&codes[first..], stride)
+                } else {
+                    self.copy_window(origin, codes, WALL_CODE, &mut copies.codes);
+                    (copies.codes.as_flattened(), SIDE)
+                };
+                let own = self.costs().own_codes;
+                if own == WALL_CODE || all_below(codes, stride, own) {
+                    return Window::Codes(codes, stride);
+                }
+                decode(codes, stride, (palette.costs(), parts), &mut copies.costs);
+            }
+            Storage::Wide(costs) => match L::stored(costs) {
+                Some(costs) if in_place => return Window::Costs(&costs[first..], stride),
+                Some(costs) => self.copy_window(origin, costs, L::capped(WALL), &mut copies.costs),
+                None => unreachable!("whole labels are for coded cells"),
+            },
+        }
+        Window::Costs(copies.costs.as_flattened(), SIDE)
+    }
+
+    #[inline(never)]
+    fn copy_window<T: Copy>(&self, origin: Pos, cells: &[T], wall: T, out: &mut [[T; SIDE]; SIDE]) {
+        let size = self.size();
+        *out = [[wall; SIDE]; SIDE];
+        let within = |at: u32, first: u32| (at + 1 - first) as usize;
+        let (left, end) = (origin.x.saturating_sub(1), (origin.x + TILE + 1).min(size.width));
+        for y in origin.y.saturating_sub(1)..(origin.y + TILE + 1).min(size.height) {
+            let row = &mut out[within(y, origin.y)][within(left, origin.x)..within(end, origin.x)];
+            row.copy_from_slice(&cells[size.index_of(Pos { x: left, y, ..origin })..][..row.len()]);
+        }
+        if self.avoided.is_some() {
+            for pos in self.avoided_near(origin) {
+                out[within(pos.y, origin.y)][within(pos.x, origin.x)] = wall;
+            }
+        }
+    }
+
+    /// The avoided cells in a window.
+    fn avoided_near(&self, origin: Pos) -> impl Iterator<Item = Pos> {
+        const COLUMNS: [u64; 3] = [LAST_COLUMN, u64::MAX, FIRST_COLUMN];
+        const ROWS: [u64; 3] = [LAST_ROW, u64::MAX, FIRST_ROW];
+        let tiles = (0..9).map(move |n| (n as usize, origin.tile_nearby(n)));
+        tiles.filter(|&(_, tile)| self.size().contains(tile)).flat_map(|(n, tile)| {
+            let cells = self.avoided_in(self.tiling().id(tile)) & COLUMNS[n % 3] & ROWS[n / 3];
+            places(cells).map(move |place| tile.at_place(place))
+        })
+    }
+
+    /// Starts fetching the costs that the weights of a tile depend on.
+    #[inline(always)]
+    pub(crate) fn prefetch_tile(&self, origin: Pos) {
+        #[inline(always)]
+        fn rows<T>(cells: &[T], first: usize, stride: usize) {
+            let Some(cells) = cells.get(first..first + (SIDE - 1) * stride + SIDE) else { return };
+            for row in cells.chunks(stride.max(SIDE)) {
+                prefetch(&row[0]);
+                if size_of::<T>() > 1 {
+                    row.get(SIDE - 1).into_iter().for_each(prefetch);
+                }
+            }
+        }
+        let stride = self.size().width as usize;
+        let first = self.size().index_of(origin).saturating_sub(stride + 1);
+        match &self.map.cells.storage {
+            Storage::Coded { codes, .. } => rows(codes, first, stride),
+            Storage::Wide(costs) => rows(costs, first, stride),
+        }
+    }
+}
+
+/// Whether each code of a window is a wall's or is below `end`.
+#[inline(never)]
+fn all_below(codes: &[u8], stride: usize, end: u8) -> bool {
+    // Adding 1 turns the wall into 0.
+    let highest =
+        |row: &[u8]| row[..SIDE].iter().fold(0, |most, code| code.wrapping_add(1).max(most));
+    (0..SIDE).all(|y| highest(&codes[y * stride..]) <= end)
+}
+
+#[inline(never)]
+fn decode<L: Label>(
+    codes: &[u8],
+    stride: usize,
+    (costs, parts): (&[f64; 256], f64),
+    out: &mut [[L; SIDE]; SIDE],
+) {
+    for (y, row) in out.iter_mut().enumerate() {
+        for (cost, &code) in row.iter_mut().zip(&codes[y * stride..][..SIDE]) {
+            *cost = L::capped(costs[usize::from(code)] * parts);
+        }
+    }
+}
