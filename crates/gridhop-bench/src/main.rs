@@ -11,7 +11,7 @@ use gridhop_bench::{Settings, chart, workloads};
 
 /// Times gridhop beside its peers, checks every cost, and prints the ratios as Markdown.
 ///
-/// A wrong cost fails the run. A missed target does not: it is marked in the table.
+/// A wrong cost fails the run. A figure beyond its bound does not: the table marks it.
 #[derive(Parser)]
 struct Args {
     /// The workloads to run [default: all]

@@ -31,21 +31,23 @@ use crate::{Error, Grid, Path, Pos, Result, Size, WALL};
 /// # Ok::<(), gridhop::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Field(pub(crate) FieldState);
+pub struct Field {
+    pub(crate) state: FieldState,
+}
 
 #[allow(clippy::missing_errors_doc, reason = "said once, below")]
 /// Every method that takes a position fails if that is outside the grid.
 impl Field {
     /// The size of the grid.
     pub fn size(&self) -> Size {
-        self.0.size
+        self.state.size
     }
 
     /// The cost of a cell, which is infinity where there is no route.
     #[inline]
     pub fn cost(&self, pos: impl Into<Pos>) -> Result<f64> {
-        let pos = self.0.size.check(pos)?;
-        Ok(on_tree!(self.0.tree()?, tree => tree.cost(pos)))
+        let pos = self.state.size.check(pos)?;
+        Ok(on_tree!(self.state.tree()?, tree => tree.cost(pos)))
     }
 
     /// The cell one step or jump nearer to the source or goal, unless this is one or has no route.
@@ -53,9 +55,10 @@ impl Field {
     /// In a field to goals, that is where to move next. In a field from sources, it is where the
     /// route came from.
     pub fn next(&self, pos: impl Into<Pos>) -> Result<Option<Pos>> {
-        let (pos, tree) = (self.size().check(pos)?, self.0.tree_with_routes(&mut |_, _| Ok(()))?);
+        let (pos, tree) =
+            (self.size().check(pos)?, self.state.tree_with_routes(&mut |_, _| Ok(()))?);
         Ok(
-            on_tree!(tree, tree => tree.next_move(pos, &self.0.question.sources).map(|next| next.to)),
+            on_tree!(tree, tree => tree.next_move(pos, &self.state.question.sources).map(|next| next.to)),
         )
     }
 
@@ -70,14 +73,15 @@ impl Field {
 
     /// A cell's whole route, in the order of walking: from its source, or to its goal.
     pub fn path(&self, pos: impl Into<Pos>) -> Result<Option<Path>> {
-        let (pos, tree) = (self.size().check(pos)?, self.0.tree_with_routes(&mut |_, _| Ok(()))?);
-        let FieldQuestion { sources, direction, .. } = &self.0.question;
+        let (pos, tree) =
+            (self.size().check(pos)?, self.state.tree_with_routes(&mut |_, _| Ok(()))?);
+        let FieldQuestion { sources, direction, .. } = &self.state.question;
         on_tree!(tree, tree => tree.path(pos, sources, *direction))
     }
 
     /// Every cell that has a route, with its cost, in the order of the grid's cells.
     pub fn reached(&self) -> impl Iterator<Item = (Pos, f64)> {
-        let cells: Box<dyn Iterator<Item = _> + Send> = match self.0.tree() {
+        let cells: Box<dyn Iterator<Item = _> + Send> = match self.state.tree() {
             Ok(tree) => on_tree!(tree, tree => Box::new(tree.reached())),
             Err(_) => Box::new(std::iter::empty()),
         };
@@ -86,7 +90,7 @@ impl Field {
 
     /// The costs of all cells, with infinity where there is no route.
     pub fn costs(&self) -> Result<Vec<f64>> {
-        let mut costs = try_filled(0.0, self.0.size.cells() as usize)?;
+        let mut costs = try_filled(0.0, self.state.size.cells() as usize)?;
         self.write_costs(0, &mut costs)?;
         Ok(costs)
     }
@@ -96,13 +100,13 @@ impl Field {
     ///
     /// It fails if the buffer ends inside a row or after the last one.
     pub fn write_costs(&self, first_row: usize, costs: &mut [f64]) -> Result<()> {
-        let width = self.0.size.width as usize;
-        let rows_left = (self.0.size.cells() as usize / width).saturating_sub(first_row);
+        let width = self.state.size.width as usize;
+        let rows_left = (self.state.size.cells() as usize / width).saturating_sub(first_row);
         let fitting = (costs.len() / width).min(rows_left) * width;
         if costs.len() != fitting {
             return Err(Error::WrongLength { expected: fitting as u64, found: costs.len() as u64 });
         }
-        on_tree!(self.0.tree()?, tree => tree.write_rows(first_row, costs));
+        on_tree!(self.state.tree()?, tree => tree.write_rows(first_row, costs));
         Ok(())
     }
 
@@ -125,24 +129,24 @@ impl Field {
     ) -> Result<()> {
         let watch = &mut watching(progress);
         with_pooled_searcher(|searcher| {
-            self.0.update(&grid.map, &mut searcher.workers(1)[0], watch)
+            self.state.update(&grid.map, &mut searcher.workers(1)[0], watch)
         })
     }
 
     /// Works out the routes now, if that is still to do, with a callback as in
     /// [`Query::progress`](crate::Query::progress). Cancelling leaves the field as it was.
     pub fn read_routes(&self, progress: impl FnMut(u64, u64) -> ControlFlow<()>) -> Result<()> {
-        self.0.tree_with_routes(&mut watching(progress)).map(drop)
+        self.state.tree_with_routes(&mut watching(progress)).map(drop)
     }
 }
 
 impl fmt::Debug for Field {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ends =
-            if self.0.question.direction == Direction::Forward { "sources" } else { "goals" };
+            if self.state.question.direction == Direction::Forward { "sources" } else { "goals" };
         f.debug_struct("Field")
-            .field("size", &self.0.size)
-            .field(ends, &self.0.question.sources.len())
+            .field("size", &self.state.size)
+            .field(ends, &self.state.question.sources.len())
             .finish_non_exhaustive()
     }
 }

@@ -39,8 +39,8 @@ impl Route<'_> {
     pub(crate) fn write_map(&self, out: &mut impl Write, screen: Screen) -> io::Result<()> {
         let path = self.outcome.path();
         let ends = self.starts.iter().chain(self.goals);
-        let missed = ends.filter(|_| !matches!(self.outcome, Outcome::Found(_)));
-        let focus = path.into_iter().flat_map(Path::cells).chain(missed);
+        let unjoined = ends.filter(|_| !matches!(self.outcome, Outcome::Found(_)));
+        let focus = path.into_iter().flat_map(Path::cells).chain(unjoined);
         let view = View::new(self.grid, screen, 1, focus.copied());
         let marks = self.marks(&view);
         view.write(out, |spot| {

@@ -75,7 +75,7 @@ impl<L: Label> BestFirst<L> {
 
     /// Begins a search from the labels as they are.
     pub(crate) fn carry_on(&mut self, Setting { pricing, limit, bound, uses_tiles }: Setting) {
-        self.tiles.aim(bound.as_ref().filter(|_| uses_tiles), pricing.scale);
+        self.tiles.set_bound(bound.as_ref().filter(|_| uses_tiles), pricing.scale);
         let frontier = &mut self.frontier;
         frontier.queue.clear();
         (frontier.is_unordered, frontier.queues_tiles) = (bound.is_none(), uses_tiles);

@@ -34,17 +34,17 @@ pub(crate) struct Flood {
     starts: SparseMap<u64>,
     /// The slots of the groups that it has passed through.
     groups: SparseMap<()>,
-    /// Tiles by their distance from `aim`.
+    /// Tiles by their distance from `start`.
     queue: BinaryHeap<Reverse<(u32, u32)>>,
-    aim: Pos,
+    start: Pos,
     has_met_start: bool,
     weights: Weights<f64>,
 }
 
 impl Default for Flood {
     fn default() -> Self {
-        let (tiles, starts, groups, queue, aim) = Default::default();
-        Self { tiles, starts, groups, queue, aim, has_met_start: false, weights: Weights::new() }
+        let (tiles, starts, groups, queue, start) = Default::default();
+        Self { tiles, starts, groups, queue, start, has_met_start: false, weights: Weights::new() }
     }
 }
 
@@ -69,7 +69,7 @@ impl Flood {
         self.starts.clear();
         self.groups.clear();
         self.queue.clear();
-        (self.aim, self.has_met_start) = (starts[0].pos, false);
+        (self.start, self.has_met_start) = (starts[0].pos, false);
         for Source { pos, .. } in starts {
             *self.starts.get_or_insert(view.tiling().id(*pos), || 0)? |= pos.bit();
         }
@@ -87,7 +87,8 @@ impl Flood {
         let tile = self.tiles.get_or_insert(id, FloodedTile::default)?;
         let new = cells & !tile.reached;
         if new != 0 && tile.pending == 0 {
-            let distance = origin.x.abs_diff(self.aim.x) / 2 + origin.y.abs_diff(self.aim.y) / 2;
+            let distance =
+                origin.x.abs_diff(self.start.x) / 2 + origin.y.abs_diff(self.start.y) / 2;
             self.queue.try_reserve(1)?;
             self.queue.push(Reverse((distance, id)));
         }

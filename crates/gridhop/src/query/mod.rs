@@ -233,7 +233,8 @@ impl Query<'_> {
         let question = FieldQuestion { sources, direction, limit, avoid, restrictions };
         let threads = thread_count(self.threads);
         self.run(1, |workers, watch| {
-            FieldState::new(map, question, threads, &mut workers[0], watch).map(Field)
+            FieldState::new(map, question, threads, &mut workers[0], watch)
+                .map(|state| Field { state })
         })
     }
 

@@ -126,7 +126,7 @@ fn paths_fields_and_updates_stay_within_a_constant_of_plain_cells() {
         for (pos, cost) in [(beside_start, WALL), (beside_start, 1.0), (random.pos(&grid), WALL)] {
             grid.set_cost(pos, cost).unwrap();
             let update = |it: &mut Searcher| {
-                field.0.update(&grid.map, &mut it.workers(1)[0], &mut |_, _| Ok(()))
+                field.state.update(&grid.map, &mut it.workers(1)[0], &mut |_, _| Ok(()))
             };
             planned.answer(update).unwrap();
             // An update has to undo the earlier field as well as make the later one.

@@ -50,7 +50,7 @@ impl<L: Label> TileEngine<L> {
         Self { weights: Weights::new(), turned: Turned::new(), ahead: None }
     }
 
-    pub(super) fn aim(&mut self, bound: Option<&Bound>, scale: Scale) {
+    pub(super) fn set_bound(&mut self, bound: Option<&Bound>, scale: Scale) {
         self.ahead = bound.map(|bound| Ahead::new(bound, scale));
     }
 
