@@ -83,8 +83,9 @@ pub(crate) fn is_invisible(c: char) -> bool {
 }
 
 /// Whether a character shows nothing: a space of any width, or none.
+#[inline]
 pub(crate) fn is_blank(c: char) -> bool {
-    c.is_whitespace() || is_invisible(c)
+    !c.is_ascii_graphic() && (c.is_whitespace() || is_invisible(c))
 }
 
 /// The ASCII character for a full-width one, or for a typeset minus sign.

@@ -90,6 +90,7 @@ impl<'a> Raster<'a> {
 
 /// A number as GIS programs write it: with a decimal comma in some countries, and with the words
 /// of old C libraries for what is not finite.
+#[inline]
 pub(super) fn number(word: &str) -> Option<f64> {
     word.parse().ok().or_else(|| {
         let word = Some(word).filter(|word| word.len() < 400)?.replacen(',', ".", 1);
