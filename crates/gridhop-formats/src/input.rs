@@ -38,12 +38,15 @@ impl<'a> Input<'a> {
         Ok(Self { path: Some(path.to_owned()), ..input })
     }
 
-    /// Opens a file that another file names. A pipe or a device could block for ever, so is refused.
+    /// Opens a file that another file names. What could block for ever is refused: a pipe, a device,
+    /// or one of the kernel's files, which claim to be empty.
     pub(crate) fn open_referenced(path: &Path, progress: Progress<'a>) -> Result<Self> {
-        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-            return Err(Error::input("this is not an ordinary file").in_file(path));
-        }
-        Self::open(path, progress)
+        let fault = match path.metadata() {
+            Ok(metadata) if !metadata.is_file() => "this is not an ordinary file",
+            Ok(metadata) if metadata.len() == 0 => "the file is empty",
+            _ => return Self::open(path, progress),
+        };
+        Err(Error::input(fault).in_file(path))
     }
 
     pub(crate) fn from_reader(reader: impl Read, progress: Progress<'a>) -> Result<Self> {
@@ -102,6 +105,12 @@ impl<'a> Input<'a> {
             None => error,
         })
     }
+}
+
+/// The path of a name in a file that lies in `folder`. Files from Windows have backslashes.
+pub(crate) fn locate(folder: &Path, name: &str) -> PathBuf {
+    let path = folder.join(name);
+    if name.contains('\\') && !path.exists() { folder.join(name.replace('\\', "/")) } else { path }
 }
 
 /// The name with more added to its end.

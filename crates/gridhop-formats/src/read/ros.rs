@@ -8,7 +8,7 @@ use saphyr_parser::{Event, Parser};
 use super::beside::Beside;
 use crate::error::{bad_input, quoted};
 use crate::geo::Unit;
-use crate::input::Input;
+use crate::input::{Input, locate};
 use crate::value::Value;
 use crate::{Format, Loader, Map, Meaning, Result};
 
@@ -73,7 +73,7 @@ pub(super) fn read(mut input: Input, flags: &Loader) -> Result<Map> {
         let found = choices.iter().position(|choice| choice.eq_ignore_ascii_case(&words.concat()));
         found.ok_or_else(|| wrong(key, &choices.join(" or ")))
     };
-    let path = input.folder().join(entry("image")?.0.concat());
+    let path = locate(input.folder(), &entry("image")?.0.concat());
     let (side, origin) = (numbers("resolution", 1)?[0], numbers("origin", 3)?);
     let free_below = numbers("free_thresh", 1)?[0].min(numbers("occupied_thresh", 1)?[0].next_up());
     let is_negated = choice("negate", &["0", "1", "false", "true"])? % 2 == 1;

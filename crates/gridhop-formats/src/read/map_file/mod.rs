@@ -6,7 +6,7 @@ mod node;
 use gridhop::{Grid, Portal, Size};
 
 use super::text;
-use crate::input::{Input, is_same_file};
+use crate::input::{Input, is_same_file, locate};
 use crate::legend::check_cost;
 use crate::memory::try_push;
 use crate::progress::Progress;
@@ -142,11 +142,7 @@ fn options(root: Node) -> Result<Loader> {
 
 /// Opens the file that a value names.
 fn open<'a>(node: Node, referrer: &Input<'a>) -> Result<Input<'a>> {
-    let (name, folder) = (node.string()?, referrer.folder());
-    let mut path = folder.join(name);
-    if !path.exists() && name.contains('\\') {
-        path = folder.join(name.replace('\\', "/"));
-    }
+    let path = locate(referrer.folder(), node.string()?);
     Input::open_referenced(&path, referrer.progress).map_err(|error| {
         let referrer = referrer.path.as_ref().map(|path| path.display().to_string());
         let referrer = referrer.as_deref().unwrap_or("the map file");

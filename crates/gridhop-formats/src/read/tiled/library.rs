@@ -9,7 +9,7 @@ use super::tileset::{Tileset, Tilesets};
 use super::traits::Vocabulary;
 use super::tree::{Budget, Node};
 use crate::error::bad_input;
-use crate::input::Input;
+use crate::input::{Input, locate};
 use crate::{Error, ErrorKind, Result};
 
 /// The most bytes in all the tilesets and templates of one map.
@@ -79,10 +79,6 @@ impl<'a> Library<'a> {
 
     fn parse(&mut self, path: &Path, kind: &str) -> Result<Node> {
         let mut input = Input::open_referenced(path, self.budget.progress)?;
-        // Files of the kernel's that never end claim to be empty.
-        if input.len == 0 {
-            return Err(bad_input!("the file is empty"));
-        }
         self.bytes = self.bytes.saturating_add(input.len);
         if self.bytes > MAX_BYTES {
             return Err(bad_input!(
@@ -104,9 +100,4 @@ fn named(error: Error, kind: &str, path: &Path) -> Error {
         ),
         _ => error,
     }
-}
-
-/// Maps saved by hand on Windows have backslashes.
-fn locate(folder: &Path, source: &str) -> PathBuf {
-    folder.join(source.replace('\\', "/"))
 }
