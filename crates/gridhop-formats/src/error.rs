@@ -186,6 +186,18 @@ pub(crate) fn quoted(text: &str) -> String {
     }
 }
 
+/// The first items of a list as they stand in a message, and how many more there are.
+pub(crate) fn some_of(
+    items: impl IntoIterator<Item: Display, IntoIter: ExactSizeIterator>,
+    most: usize,
+    separator: &str,
+) -> String {
+    let mut items = items.into_iter();
+    let mut shown: Vec<_> = items.by_ref().take(most).map(|item| item.to_string()).collect();
+    shown.extend((items.len() > 0).then(|| format!("and {} more", items.len())));
+    if shown.is_empty() { "none".into() } else { shown.join(separator) }
+}
+
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.worded(Term::to_string))

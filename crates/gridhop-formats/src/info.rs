@@ -3,10 +3,11 @@
 use std::fmt::{self, Display};
 use std::io::{self, Write};
 
-use gridhop::{Moves, Portal, PortalKind, Pos};
+use gridhop::{Moves, Portal, PortalKind, Pos, Rules};
 use serde_json::{Value, json};
 
-use crate::error::quoted;
+use crate::cells::ValueCount;
+use crate::error::{quoted, some_of};
 use crate::value::Number;
 use crate::{Map, Meaning, Result, Term};
 
@@ -117,20 +118,14 @@ fn kind(portal: &Portal) -> &'static str {
 fn describe(portal: &Portal) -> String {
     let name = portal.name().map(|name| quoted(name) + ": ").unwrap_or_default();
     let what = match (portal.kind(), portal.cells()) {
-        (PortalKind::Group, cells) => format!("group of {}: {}", cells.len(), some_of(cells, 4)),
+        (PortalKind::Group, cells) => {
+            format!("group of {}: {}", cells.len(), some_of(cells, 4, " "))
+        }
         (PortalKind::Link, [from, to]) => format!("link from {from} to {to}"),
         (_, [from, to]) => format!("{} link from {from} to {to}", kind(portal)),
         _ => String::new(),
     };
     format!("{name}{what}; cost {}", Number(portal.cost()))
-}
-
-fn some_of(items: &[impl Display], most: usize) -> String {
-    let mut shown: Vec<String> = items.iter().take(most).map(ToString::to_string).collect();
-    if items.len() > most {
-        shown.push(format!("and {} more", items.len() - most));
-    }
-    if shown.is_empty() { "none".into() } else { shown.join(" ") }
 }
 
 /// A heading, with its lines beside it.
@@ -160,30 +155,21 @@ impl Display for Info<'_> {
         }
         let floors =
             if size.floors > 1 { format!(", {} floors", size.floors) } else { String::new() };
-        section(
-            f,
-            "size",
-            [format!("{size} ({} wide, {} high{floors})", size.width, size.height)],
-        )?;
-        let diagonals = match rules.moves {
-            Moves::Eight => format!(", diagonal {}, corners {}", rules.diagonal, rules.corners),
+        let sides = format!("{} wide, {} high{floors}", size.width, size.height);
+        section(f, "size", [format!("{size} ({sides})")])?;
+        let Rules { moves, diagonal, corners, step, wrap, .. } = rules;
+        let diagonals = match moves {
+            Moves::Eight => format!(", diagonal {diagonal}, corners {corners}"),
             _ => String::new(),
         };
-        section(
-            f,
-            "rules",
-            [format!("moves {}{diagonals}, step {}, wrap {}", rules.moves, rules.step, rules.wrap)],
-        )?;
+        section(f, "rules", [format!("moves {moves}{diagonals}, step {step}, wrap {wrap}")])?;
         section(f, "values", value_lines(map))?;
-        section(f, "starts", [some_of(&map.starts, 8)])?;
-        section(f, "goals", [some_of(&map.goals, 8)])?;
+        section(f, "starts", [some_of(&map.starts, 8, " ")])?;
+        section(f, "goals", [some_of(&map.goals, 8, " ")])?;
         section(f, "portals", map.grid.portals().map(|(_, portal)| describe(&portal)))?;
         section(f, "closed sides", [map.grid.closed_sides().count().to_string()])?;
-        section(
-            f,
-            "areas",
-            [format!("{}, with cells: {}", areas.len(), some_of(areas, AREAS_LISTED))],
-        )?;
+        let largest = some_of(areas, AREAS_LISTED, " ");
+        section(f, "areas", [format!("{}, with cells: {largest}", areas.len())])?;
         section(f, "notes", notes.iter().cloned())
     }
 }
@@ -197,14 +183,8 @@ fn value_lines(map: &Map) -> Vec<String> {
         let low = own[0].value.split("..").next().unwrap_or("");
         let high = own[own.len() - 1].value.rsplit("..").next().unwrap_or("");
         let count = own.iter().map(|row| row.count).sum();
-        rows.insert(
-            0,
-            crate::cells::ValueCount {
-                value: format!("{low}..{high}"),
-                meaning: Meaning::Value,
-                count,
-            },
-        );
+        let value = format!("{low}..{high}");
+        rows.insert(0, ValueCount { value, meaning: Meaning::Value, count });
     }
     let label =
         |value: &str| if value.trim().is_empty() { quoted(value) } else { value.to_owned() };

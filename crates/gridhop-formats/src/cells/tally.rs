@@ -1,6 +1,7 @@
 //! Counts each value of a file, and remembers its meaning so that the legend is asked once.
 
 use crate::Meaning;
+use crate::error::some_of;
 use crate::value::Value;
 
 /// Past this many different values, they are counted by range.
@@ -135,9 +136,7 @@ impl Tally {
         let mut own: Vec<_> =
             numbers().filter(|row| row.entry.is_none() && !row.apart).map(|row| row.low).collect();
         own.sort_by(|&a, &b| order(a, b));
-        let shown: Vec<_> = own.iter().take(MAX_LISTED).map(ToString::to_string).collect();
-        let more = if own.len() > MAX_LISTED { " and more" } else { "" };
-        (!own.is_empty()).then(|| shown.join(", ") + more)
+        (!own.is_empty()).then(|| some_of(own, MAX_LISTED, ", "))
     }
 
     pub(super) fn finish(mut self) -> Vec<ValueCount> {

@@ -1,10 +1,10 @@
 //! What GDAL keeps in files beside a raster: `.aux.xml`, world files and `.prj`.
 
-use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use quick_xml::events::Event;
 
+use super::malformed_xml;
 use super::raster::number;
 use crate::error::{bad_input, quoted};
 use crate::format::extension;
@@ -65,11 +65,9 @@ impl Beside {
 
     /// Reads a `.aux.xml` file, or the metadata that GDAL puts in a TIFF.
     pub(super) fn read_xml(&mut self, xml: &str) -> Result<()> {
-        let malformed =
-            |error: &dyn Display| bad_input!("the XML is damaged: {:.200}", error.to_string());
         let (mut reader, mut band) = (quick_xml::Reader::from_str(xml), 0);
         loop {
-            let element = match reader.read_event().map_err(|it| malformed(&it))? {
+            let element = match reader.read_event().map_err(malformed_xml)? {
                 Event::Start(element) => element,
                 Event::Eof => return Ok(()),
                 _ => continue,
@@ -81,8 +79,8 @@ impl Beside {
             if ["pamdataset", "pamrasterband", "gdalmetadata", "metadata"].contains(&&tag[..]) {
                 continue;
             }
-            let text = reader.read_text(element.name()).map_err(|it| malformed(&it))?.into_inner();
-            let text = quick_xml::escape::unescape(text.trim()).map_err(|it| malformed(&it))?;
+            let text = reader.read_text(element.name()).map_err(malformed_xml)?.into_inner();
+            let text = quick_xml::escape::unescape(text.trim()).map_err(malformed_xml)?;
             let key = if tag == "item" { attribute("role").or(attribute("name")) } else { None };
             let is_list = attribute("key").is_some_and(|key| key == "nodata_values");
             match (&key.unwrap_or(tag)[..], whole("sample").unwrap_or(band)) {

@@ -24,6 +24,7 @@ mod tiled;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::fmt::Display;
 
 use crate::error::bad_input;
 use crate::input::Input;
@@ -73,6 +74,10 @@ fn most_common(widths: impl Iterator<Item = usize>) -> usize {
         counts.entry(width).or_insert((0_usize, Reverse(row))).0 += 1;
     }
     counts.into_iter().max_by_key(|&(_, rank)| rank).map_or(0, |(width, _)| width)
+}
+
+fn malformed_xml(error: impl Display) -> Error {
+    bad_input!("the XML is damaged or cut short: {:.200}", error.to_string())
 }
 
 fn uneven_row(found: usize, usual: usize) -> Error {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use gridhop::{Grid, Portal, PortalKind, Pos, WALL};
+use gridhop::{Grid, Portal, PortalKind, Pos, Rules, WALL};
 use toml_writer::{ToTomlValue, TomlStringBuilder};
 
 use super::{atomic, npy, write_joined, writer_for};
@@ -67,10 +67,8 @@ impl Map {
         let beside = |ending| {
             let path = file.with_extension(ending);
             let name = path.file_name().and_then(|name| name.to_str()).map(string);
-            Ok::<_, Error>((
-                name.ok_or_else(|| Error::input("the name is not Unicode").in_file(file))?,
-                path,
-            ))
+            let name = name.ok_or_else(|| Error::input("the name is not Unicode").in_file(file))?;
+            Ok::<_, Error>((name, path))
         };
         let costs = match Alphabet::of(&self.grid, progress) {
             Some(alphabet) => Costs::Drawn(alphabet),
@@ -100,13 +98,9 @@ impl Map {
         costs: &Costs,
         masks: Option<&Beside>,
     ) -> io::Result<()> {
-        let rules = self.grid.rules();
-        writeln!(out, "version = 1\nmoves = \"{}\"\ndiagonal = {:?}", rules.moves, rules.diagonal)?;
-        writeln!(
-            out,
-            "step = \"{}\"\ncorners = \"{}\"\nwrap = \"{}\"",
-            rules.step, rules.corners, rules.wrap
-        )?;
+        let Rules { moves, diagonal, step, corners, wrap, .. } = self.grid.rules();
+        writeln!(out, "version = 1\nmoves = \"{moves}\"\ndiagonal = {diagonal:?}")?;
+        writeln!(out, "step = \"{step}\"\ncorners = \"{corners}\"\nwrap = \"{wrap}\"")?;
         for (key, cells) in [("from", &self.starts), ("to", &self.goals)] {
             if !cells.is_empty() {
                 write_cells(out, key, cells)?;

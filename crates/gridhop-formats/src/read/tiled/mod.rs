@@ -21,7 +21,7 @@ use std::collections::BTreeSet;
 
 use gridhop::Moves;
 
-use crate::error::{bad_input, quoted};
+use crate::error::{bad_input, quoted, some_of};
 use crate::input::Input;
 use crate::progress::Progress;
 use crate::wording::phrase;
@@ -82,7 +82,7 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
             painted.map_err(|error| in_layer(error, layer.node))?;
         }
     }
-    let layer_names = layer_names(&layers);
+    let layer_names = some_of(layers.iter().map(|layer| quoted(layer.node.name())), 40, ", ");
     let meanings = library.vocabulary.review(&layer_names)?;
 
     let mut map = painter.canvas.finish(layout.moves(), input.progress)?;
@@ -156,14 +156,6 @@ impl Extent {
         starting_at(self.first_tile.map(|first| first.min(0)))
             .or_else(|_: crate::Error| starting_at(self.first_tile))
     }
-}
-
-fn layer_names(layers: &[Layer<'_>]) -> String {
-    let mut names: Vec<_> = layers.iter().take(40).map(|layer| quoted(layer.node.name())).collect();
-    if layers.len() > names.len() {
-        names.push(format!("and {} more", layers.len() - names.len()));
-    }
-    if names.is_empty() { "none".into() } else { names.join(", ") }
 }
 
 fn note_reading(map: &mut Map, meanings: Vec<String>, layout: &Layout, window: Window) {

@@ -1,14 +1,13 @@
 //! Tiled's XML syntax.
 
-use std::fmt::Display;
-
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::tree::{Budget, Node};
+use crate::Result;
 use crate::error::{bad_input, quoted};
 use crate::memory::try_push;
-use crate::{Error, Result};
+use crate::read::malformed_xml;
 
 pub(super) fn parse(text: &str, budget: &mut Budget) -> Result<Node> {
     let mut reader = Reader::from_str(text);
@@ -20,7 +19,7 @@ pub(super) fn parse(text: &str, budget: &mut Budget) -> Result<Node> {
 fn read_root(reader: &mut Reader<&[u8]>, budget: &mut Budget) -> Result<Node> {
     let mut open: Vec<Node> = Vec::new();
     loop {
-        let event = reader.read_event().map_err(malformed)?;
+        let event = reader.read_event().map_err(malformed_xml)?;
         match (event, open.last_mut()) {
             (Event::Start(start), Some(parent))
                 if start.name().as_ref() == "tile" && matches!(&*parent.tag, "data" | "chunk") =>
@@ -28,7 +27,7 @@ fn read_root(reader: &mut Reader<&[u8]>, budget: &mut Budget) -> Result<Node> {
                 let gid = element(&start, &mut Budget::new(budget.progress))?.whole("gid")?;
                 budget.progress.tick(16)?;
                 try_push(&mut parent.gids, gid.unwrap_or(0))?;
-                reader.read_to_end(start.name()).map_err(malformed)?;
+                reader.read_to_end(start.name()).map_err(malformed_xml)?;
             }
             (Event::Start(start), _) => {
                 budget.add_element(open.len())?;
@@ -48,7 +47,7 @@ fn read_root(reader: &mut Reader<&[u8]>, budget: &mut Budget) -> Result<Node> {
             (Event::CData(text), Some(node)) => append(node, &text.into_inner())?,
             (Event::GeneralRef(reference), Some(node)) => {
                 let escaped = format!("&{};", reference.into_inner());
-                let text = quick_xml::escape::unescape(&escaped).map_err(malformed)?;
+                let text = quick_xml::escape::unescape(&escaped).map_err(malformed_xml)?;
                 append(node, &text)?;
             }
             (Event::DocType(text), _) if text.contains("<!ENTITY") => {
@@ -63,17 +62,13 @@ fn read_root(reader: &mut Reader<&[u8]>, budget: &mut Budget) -> Result<Node> {
     }
 }
 
-fn malformed(error: impl Display) -> Error {
-    bad_input!("the XML is damaged or cut short: {:.200}", error.to_string())
-}
-
 fn element(start: &BytesStart<'_>, budget: &mut Budget) -> Result<Node> {
     let mut node = Node { tag: start.name().as_ref().into(), ..Node::default() };
     for attribute in start.attributes() {
         budget.add_attribute()?;
-        let attribute = attribute.map_err(malformed)?;
+        let attribute = attribute.map_err(malformed_xml)?;
         let value = attribute.normalized_value(XmlVersion::Implicit1_0);
-        let value = value.map_err(malformed)?;
+        let value = value.map_err(malformed_xml)?;
         node.attributes.push((attribute.key.as_ref().into(), value.into()));
     }
     Ok(node)
