@@ -107,6 +107,8 @@ fn a_source_must_exist_and_lead_somewhere() {
     assert_fails(chain("b.toml", "./a.toml"), &["refers to itself"]);
     assert_fails(chain("c.toml", "c.toml"), &["line 2", "refers to itself"]);
     assert_fails(chain("d.toml", "."), &["not an ordinary file"]);
+    fs::write(folder.path().join("empty.txt"), "").unwrap();
+    assert_fails(chain("e.toml", "empty.txt"), &["empty.txt: the file is empty"]);
     let deep = (1..20).map(|n| chain(&format!("{n}.toml"), &format!("{}.toml", n - 1)));
     assert_fails(deep.collect::<Vec<_>>().pop().unwrap(), &["16 deep"]);
 }

@@ -158,6 +158,17 @@ fn a_ros_map_is_placed_and_read_by_its_thresholds() {
 }
 
 #[test]
+fn a_ros_map_from_windows_finds_its_image() {
+    let folder = tempfile::tempdir().unwrap();
+    let (images, file) = (folder.path().join("images"), folder.path().join("room.yaml"));
+    std::fs::create_dir(&images).unwrap();
+    std::fs::write(images.join("room.pgm"), "P2 2 1 255 254 0").unwrap();
+    let rest = "resolution: 1\norigin: [0, 0, 0]\noccupied_thresh: 0.65\nfree_thresh: 0.2";
+    std::fs::write(&file, format!("image: images\\room.pgm\n{rest}")).unwrap();
+    assert_eq!(drawn(&Loader::new().load(file).unwrap()), ".#");
+}
+
+#[test]
 fn a_known_format_that_is_not_read_is_named() {
     assert_refused(b"GIF89a\x03\0\x01\0", "a GIF image");
     assert_refused(b"BM\x46\0\0\0\0\0\0\0", "a BMP image");
