@@ -46,7 +46,7 @@ pub(super) fn read(mut input: Input, flags: &Loader) -> Result<Map> {
     if input.len > MAX_BYTES {
         return Err(bad_input!("the YAML file of a ROS map has at most {} MiB", MAX_BYTES >> 20));
     }
-    let entries = entries(&input.text()?)?;
+    let entries = entries(&input.text()?.lines().map(with_plain_spaces).collect::<String>())?;
     let entry = |key: &str| {
         let mend =
             "a ROS map has image, resolution, origin, negate, occupied_thresh and free_thresh";
@@ -103,6 +103,16 @@ pub(super) fn read(mut input: Input, flags: &Loader) -> Result<Map> {
         map.grid.rules().moves
     ));
     Ok(map)
+}
+
+/// Pasting leaves no-break and wide spaces, which YAML takes for letters. The image's name may
+/// really have them.
+fn with_plain_spaces(line: &str) -> String {
+    let plain = |text: &str| text.replace(|c: char| !c.is_ascii() && c.is_whitespace(), " ");
+    match line.split_once("image:") {
+        Some((before, name)) => format!("{}image: {}\n", plain(before), name.trim()),
+        None => plain(line) + "\n",
+    }
 }
 
 /// For each key at the top, the words under it and its line.

@@ -169,6 +169,19 @@ fn a_ros_map_from_windows_finds_its_image() {
 }
 
 #[test]
+fn a_pasted_ros_map_may_have_spaces_of_any_width() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a\u{3000}room.pgm"), "P2 2 1 255 254 0").unwrap();
+    let yaml = " image: a\u{3000}room.pgm \n resolution: 1\n origin: [0, 0, 0]\n \
+        occupied_thresh: 0.65 \n free_thresh: 0.2";
+    for space in [" ", "\u{a0}", "\u{3000}"] {
+        let file = folder.path().join("room.yaml");
+        std::fs::write(&file, yaml.replace(' ', space)).unwrap();
+        assert_eq!(drawn(&Loader::new().load(file).unwrap()), ".#");
+    }
+}
+
+#[test]
 fn a_known_format_that_is_not_read_is_named() {
     assert_refused(b"GIF89a\x03\0\x01\0", "a GIF image");
     assert_refused(b"BM\x46\0\0\0\0\0\0\0", "a BMP image");
