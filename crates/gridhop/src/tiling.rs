@@ -11,6 +11,7 @@ pub(crate) const FIRST_ROW: u64 = 0xFF;
 pub(crate) const LAST_ROW: u64 = FIRST_ROW << 56;
 pub(crate) const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
 pub(crate) const LAST_COLUMN: u64 = FIRST_COLUMN << 7;
+pub(crate) const RIM: u64 = FIRST_ROW | LAST_ROW | FIRST_COLUMN | LAST_COLUMN;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Tiling {

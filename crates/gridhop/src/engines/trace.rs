@@ -37,6 +37,8 @@ pub(crate) struct Trace<L> {
     pos: Pos,
     label: L,
     heading: Heading,
+    /// The heading that undoes the last move, as a set. It is empty unless that led downhill.
+    came_by: u8,
     /// For how many steps the route has kept that heading, if it is to a side.
     straight_for: u32,
     /// Free moves join cells of one label, among which going downhill would loop or stall. Such a
@@ -56,6 +58,7 @@ impl<L: Label> Trace<L> {
             pos: end,
             label,
             heading,
+            came_by: 0,
             straight_for: 0,
             plateau,
             next_on_plateau: 0,
@@ -108,20 +111,28 @@ impl<L: Label> Trace<L> {
     /// Keeping the heading where it can, the route runs in straight stretches.
     #[inline(always)]
     fn step_downhill(&mut self, view: &View<'_>, labels: &Labels<L>) -> Result<bool> {
-        let downhill = |step: Stride| {
-            let earlier = labels.get(step.to);
-            let through = earlier + L::from_cost(step.cost, self.scale);
-            (earlier < self.label && through <= self.label).then_some((step, earlier))
-        };
-        let straight_on = view.step(self.pos, self.heading, Direction::Backward).and_then(downhill);
-        let any = || view.steps(self.pos, Direction::Backward).find_map(downhill);
-        let Some((step, earlier)) = straight_on.or_else(any) else { return Ok(false) };
-        let keeps_on = step.heading == self.heading && !step.heading.is_diagonal();
-        self.straight_for = if keeps_on { self.straight_for + 1 } else { 0 };
-        (self.pos, self.label, self.heading) = (step.to, earlier, step.heading);
-        self.path.cost += step.cost;
-        self.path.push(step.to, None)?;
-        Ok(true)
+        let exits = view.exits(self.pos, Direction::Backward);
+        // The way back to where the route has been leads uphill.
+        let mut untried = exits & !self.came_by;
+        while untried != 0 {
+            let is_straight_on = untried & self.heading.bit() != 0;
+            let first = Heading::ALL[untried.trailing_zeros() as usize % 8];
+            let heading = if is_straight_on { self.heading } else { first };
+            untried &= !heading.bit();
+            let Stride { to, cost, .. } = view.take_exit(self.pos, heading, Direction::Backward);
+            let earlier = labels.get(to);
+            if earlier < self.label && earlier + L::from_cost(cost, self.scale) <= self.label {
+                let keeps_on = is_straight_on && !heading.is_diagonal();
+                self.straight_for = if keeps_on { self.straight_for + 1 } else { 0 };
+                (self.pos, self.label, self.heading) = (to, earlier, heading);
+                self.came_by = heading.opposite().bit();
+                self.path.cost += cost;
+                self.path.push(to, None)?;
+                return Ok(true);
+            }
+        }
+        self.came_by = 0;
+        Ok(false)
     }
 
     /// Does what `step_downhill` would for a stretch straight on, while labels are over `floor`.
@@ -137,6 +148,8 @@ impl<L: Label> Trace<L> {
         'tiles: while taken < steps {
             let at = labels.find(heading.moved(from, taken as u32 + 1));
             let tile = labels.tile(at.slot);
+            // Tiles are made in the order of the search, so a long route often leads to these next.
+            labels.tile(at.slot.saturating_sub(4)).prefetch();
             for (place, &cost) in labels.layout.line(at.place, heading).zip(&costs[taken..steps]) {
                 let earlier = tile.at(place);
                 if label <= floor || earlier >= label || earlier + L::from_cost(cost, scale) > label
@@ -163,27 +176,33 @@ impl<L: Label> Trace<L> {
     ) -> Result<()> {
         let leads_to = self.next_on_plateau as u32;
         self.next_on_plateau += 1;
-        let mut consider = |labels: &mut Labels<L>, from: Pos, cost: f64, by: Move| {
-            let at = labels.find(from);
-            let earlier = labels.at(at);
-            if earlier + L::from_cost(cost, self.scale) <= self.label
-                && (earlier < self.label || labels.mark_traced(at))
-            {
-                return try_push(&mut self.plateau, Found { pos: from, leads_to, by });
-            }
-            Ok(())
-        };
-        for step in view.steps(pos, Direction::Backward) {
-            consider(labels, step.to, step.cost, Move::Step(step.heading))?;
+        for heading in Heading::in_set(view.exits(pos, Direction::Backward)) {
+            let Stride { to, cost, .. } = view.take_exit(pos, heading, Direction::Backward);
+            self.list_if_tight(labels, Found { pos: to, leads_to, by: Move::Step(heading) }, cost)?;
+        }
+        if !view.is_pad(pos) {
+            return Ok(());
         }
         for (portal, landing) in view.jumps(pos, Direction::Backward) {
             let from = match landing {
                 Landing::At(from) => Some(from),
                 Landing::Group => labels.hubs.get(portal.id.slot).map(|hub| hub.entry),
             };
-            if let Some(from) = from {
-                consider(labels, from, portal.cost, Move::Jump(portal.id.slot))?;
+            if let Some(pos) = from {
+                let found = Found { pos, leads_to, by: Move::Jump(portal.id.slot) };
+                self.list_if_tight(labels, found, portal.cost)?;
             }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn list_if_tight(&mut self, labels: &mut Labels<L>, found: Found, cost: f64) -> Result<()> {
+        let at = labels.find(found.pos);
+        let earlier = labels.at(at);
+        let is_tight = earlier + L::from_cost(cost, self.scale) <= self.label;
+        if is_tight && (earlier < self.label || labels.mark_traced(at)) {
+            try_push(&mut self.plateau, found)?;
         }
         Ok(())
     }

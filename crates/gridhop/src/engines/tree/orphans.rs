@@ -17,9 +17,10 @@ use crate::heading::{Direction, Heading};
 use crate::memory::try_push;
 use crate::number::Label;
 use crate::portal::StoredPortal;
+use crate::simd::prefetch_all;
 use crate::sparse::SparseMap;
 use crate::steps::{Landing, Pricing, View};
-use crate::tiling::places;
+use crate::tiling::{RIM, places};
 use crate::{Pos, Result, Size};
 
 /// No depth yet, or no portal.
@@ -314,7 +315,8 @@ impl<L: Label> Adoption<'_, L> {
         let Some(orphan) = self.orphans.get_mut(at).filter(|orphan| depth <= orphan.depth) else {
             return Ok(());
         };
-        if depth < orphan.depth {
+        let is_new = depth < orphan.depth;
+        if is_new {
             *orphan = Orphan { label: orphan.label, depth, is_queued: true, ..Orphan::ABSENT };
             self.queue.push(depth, Queued::Cell(pos))?;
         }
@@ -322,6 +324,10 @@ impl<L: Label> Adoption<'_, L> {
         if let Some(portal) = portal {
             orphan.portal = orphan.portal.min(portal.id.slot);
             self.orphans.portals.get_or_insert(portal.id.slot, || portal.clone())?;
+        }
+        if is_new && RIM >> at.place & 1 == 1 {
+            // The search may just have entered this tile, and would wait for each of its rows.
+            self.orphans.tiles.get(at.slot).into_iter().for_each(prefetch_all);
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use crate::number::Label;
 use crate::parallel::for_each;
 use crate::progress::{Meter, SLICE, Status};
 use crate::steps::{Pricing, View, Weights};
-use crate::tiling::{FIRST_COLUMN, FIRST_ROW, LAST_COLUMN, LAST_ROW, places};
+use crate::tiling::{RIM, places};
 use crate::{Pos, Result, Source, Wrap};
 
 /// The tiles that a thread takes at a time.
@@ -175,8 +175,7 @@ impl<L: Label> RouteReading<L> {
             let is_whole = self.closed_groups.is_none();
             // There, too, an orphan among orphans has nothing to take yet.
             let is_full = is_whole && orphans == u64::MAX && !labels.layout.is_thin;
-            let rim = FIRST_ROW | LAST_ROW | FIRST_COLUMN | LAST_COLUMN;
-            adoption.pull(slot, if is_full { rim } else { orphans }, !is_whole)?;
+            adoption.pull(slot, if is_full { RIM } else { orphans }, !is_whole)?;
             places(former_orphans).try_for_each(|place| adoption.push_steps(pos(place), 0))?;
             places(pads).try_for_each(|place| adoption.push_jumps(pos(place)))?;
         }
