@@ -29,7 +29,22 @@ macro_rules! vectorized {
     };
 }
 
-pub(crate) use vectorized;
+/// The same with a copy for AVX-512, for kernels on rows of a tile: eight floats fill one of its vectors.
+macro_rules! vectorized_wide {
+    ($level:expr, $simd:ident => $kernel:expr) => {
+        match $level {
+            #[cfg(target_arch = "x86_64")]
+            fearless_simd::Level::Avx512($simd) => fearless_simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $kernel,
+            ),
+            level => $crate::simd::vectorized!(level, $simd => $kernel),
+        }
+    };
+}
+
+pub(crate) use {vectorized, vectorized_wide};
 
 /// Keeps the baseline's copy of a kernel out of the code that most processors run.
 #[cfg(target_arch = "x86_64")]

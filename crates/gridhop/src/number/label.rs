@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::ops::Add;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f64x8, u32x8};
+use fearless_simd::{f64x8, u32x8, u32x16};
 
 #[cfg(target_arch = "x86_64")]
 use super::x86;
@@ -52,6 +52,8 @@ pub(crate) trait Label: Number + SimdElement + Add<Output = Self> + Debug {
     /// Makes costs safe to multiply, and gives `NEVER` for each wall among them or else 0.
     fn split_walls<S: Simd>(simd: S, costs: Self::Row<S>) -> (Self::Row<S>, Self::Row<S>);
     fn row_of_bytes<S: Simd>(simd: S, bytes: [u8; 8]) -> Self::Row<S>;
+    /// Whether any two differ. Bits are compared, as one test of them all is quicker than eight.
+    fn differ<S: Simd>(these: &Lines<Self, S>, those: &Lines<Self, S>) -> bool;
     /// Turns rows into columns.
     fn transpose<S: Simd>(simd: S, lines: &Lines<Self, S>) -> Lines<Self, S>;
 }
@@ -117,6 +119,15 @@ impl Label for u32 {
     fn split_walls<S: Simd>(simd: S, costs: u32x8<S>) -> (u32x8<S>, u32x8<S>) {
         let walls = costs.simd_eq(Self::NEVER).select(costs, u32x8::splat(simd, 0));
         (costs - walls, walls)
+    }
+
+    #[inline(always)]
+    fn differ<S: Simd>(these: &[u32x8<S>; 8], those: &[u32x8<S>; 8]) -> bool {
+        let mut bits = these[0] ^ those[0];
+        for line in 1..8 {
+            bits |= these[line] ^ those[line];
+        }
+        !bits.simd_eq(0).all_true()
     }
 
     #[inline(always)]
@@ -188,6 +199,15 @@ impl Label for f64 {
     }
 
     #[inline(always)]
+    fn differ<S: Simd>(these: &[f64x8<S>; 8], those: &[f64x8<S>; 8]) -> bool {
+        let mut bits = u32x16::splat(these[0].simd, 0);
+        for line in 0..8 {
+            bits |= these[line].bitcast::<u32x16<S>>() ^ those[line].bitcast::<u32x16<S>>();
+        }
+        !bits.simd_eq(0).all_true()
+    }
+
+    #[inline(always)]
     fn row_of_bytes<S: Simd>(simd: S, bytes: [u8; 8]) -> f64x8<S> {
         let (whole, mut costs) = (u32::row_of_bytes(simd, bytes), [0.0; 8]);
         for lane in 0..8 {
@@ -200,7 +220,7 @@ impl Label for f64 {
     #[allow(clippy::used_underscore_binding, reason = "only x86-64 uses it")]
     fn transpose<S: Simd>(_simd: S, lines: &[f64x8<S>; 8]) -> [f64x8<S>; 8] {
         #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = _simd.level().as_avx2() {
+        if let (Some(avx2), None) = (_simd.level().as_avx2(), _simd.level().as_avx512()) {
             return x86::rewrap(_simd, &x86::transpose_f64(avx2, &x86::rewrap(avx2, lines)));
         }
         shuffle(&shuffle(&shuffle(lines)))

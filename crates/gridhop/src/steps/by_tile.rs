@@ -7,7 +7,7 @@ use super::view::View;
 use super::window::{Copies, Eight, Window};
 use crate::heading::{Direction, Heading};
 use crate::number::{Label, Row, Scale};
-use crate::simd::vectorized;
+use crate::simd::vectorized_wide;
 use crate::tiling::{FIRST_COLUMN, FIRST_ROW, TILE};
 use crate::{Corners, Moves, Pos, Step};
 
@@ -22,7 +22,7 @@ pub(crate) struct Pricing {
 
 /// What each step out of each ground cell of a tile costs. A step that does not exist costs `NEVER`,
 /// and so does one over a [wrapping edge](View::wrapping_edge).
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 pub(crate) struct Weights<L> {
     /// By heading, row and column of the cell that a search leaves.
     pub(crate) of: [[[L; 8]; 8]; 8],
@@ -56,13 +56,13 @@ impl<L: Label> Weights<L> {
         };
         match (rules.step, direction) {
             (Step::Mean, _) => {
-                vectorized!(level, s => weigh::<_, L, PAYS_BOTH>(s, weights, window, factors, corners));
+                vectorized_wide!(level, s => weigh::<_, L, PAYS_BOTH>(s, weights, window, factors, corners));
             }
             (_, Direction::Forward) => {
-                vectorized!(level, s => weigh::<_, L, PAYS_FAR>(s, weights, window, factors, corners));
+                vectorized_wide!(level, s => weigh::<_, L, PAYS_FAR>(s, weights, window, factors, corners));
             }
             (_, Direction::Backward) => {
-                vectorized!(level, s => weigh::<_, L, PAYS_NEAR>(s, weights, window, factors, corners));
+                vectorized_wide!(level, s => weigh::<_, L, PAYS_NEAR>(s, weights, window, factors, corners));
             }
         }
         if rules.moves.is_hex() {
@@ -71,14 +71,14 @@ impl<L: Label> Weights<L> {
         if !view.map.barriers.is_empty()
             && let Some(barred) = view.barred_steps(origin, direction)
         {
-            vectorized!(level, simd => self.strike(simd, &barred));
+            vectorized_wide!(level, simd => self.strike(simd, &barred));
         }
     }
 
     /// For each of the view's headings, the cells that have a step in it.
     pub(crate) fn exits(&self, view: &View<'_>, level: Level) -> [u64; 8] {
         let mut exits = [0; 8];
-        vectorized!(level, simd => for (cells, rows) in exits.iter_mut().zip(&self.of).take(view.headings().len()) {
+        vectorized_wide!(level, simd => for (cells, rows) in exits.iter_mut().zip(&self.of).take(view.headings().len()) {
             for (y, row) in rows.iter().enumerate() {
                 *cells |= Row::<L, _>::load_array(simd, *row).simd_lt(L::NEVER).to_bitmask() << (8 * y);
             }

@@ -1,12 +1,13 @@
 //! The best known cost of each cell, kept only for the tiles that a search has reached.
 
 use std::any::Any;
+use std::hint::select_unpredictable;
 
 use super::layout::Layout;
 use crate::heading::Heading;
 use crate::memory::{Spares, bytes_of, large_vec, try_push};
 use crate::number::Label;
-use crate::simd::{prefetch, prefetch_all};
+use crate::simd::prefetch_all;
 use crate::sparse::{Directory, SparseMap};
 use crate::{Error, Pos, Result, Size, WALL};
 
@@ -22,6 +23,9 @@ pub(crate) const MOST_SLOTS: u32 = 3 << 24;
 /// The slot of a tile in which nothing is reached, which stands in for all tiles not made yet.
 pub(crate) const BLANK: u32 = 0;
 
+/// For each of `Heading::SIDES`, the row or else the column by which it enters a tile.
+const ENTRANCES: [(usize, usize); 4] = [(7, 0), (0, 0), (0, 0), (0, 1)];
+
 /// Where a cell's label is: the slot of its tile, and its place there.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Address {
@@ -30,7 +34,7 @@ pub(crate) struct Address {
 }
 
 #[derive(Debug, Clone)]
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 pub(crate) struct Tile<L> {
     pub(crate) rows: [[L; 8]; 8],
     /// The first and the last column once more, where a vector can reach them. Until the tile's
@@ -86,23 +90,16 @@ impl<L: Label> Tile<L> {
 
     /// The labels along the side by which a straight heading enters the tile.
     #[inline(always)]
-    pub(crate) fn entrance(&mut self, heading: Heading) -> &mut [L; 8] {
-        match heading {
-            Heading::North => &mut self.rows[7],
-            Heading::East => &mut self.columns[0],
-            Heading::South => &mut self.rows[0],
-            _ => &mut self.columns[1],
-        }
+    pub(crate) fn entrance(&self, heading: Heading) -> &[L; 8] {
+        let (row, column) = ENTRANCES[heading.index() % 4];
+        select_unpredictable(heading.index() % 2 == 0, &self.rows[row % 8], &self.columns[column % 2])
     }
 
     #[inline(always)]
-    pub(crate) fn prefetch_entrance(&self, heading: Heading) {
-        prefetch(match heading {
-            Heading::North => &self.rows[7],
-            Heading::East => &self.columns[0],
-            Heading::South => &self.rows[0],
-            _ => &self.columns[1],
-        });
+    pub(crate) fn entrance_mut(&mut self, heading: Heading) -> &mut [L; 8] {
+        let (row, column) = ENTRANCES[heading.index() % 4];
+        let (row, column) = (&mut self.rows[row % 8], &mut self.columns[column % 2]);
+        select_unpredictable(heading.index() % 2 == 0, row, column)
     }
 
     /// The label of a pending cell, once `rows` has learnt what `columns` was offered.

@@ -19,16 +19,18 @@ mod ahead;
 mod parents;
 mod sweep;
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::prelude::*;
 
 use self::ahead::Ahead;
 pub(super) use self::parents::{Kinship, find_parents};
 use self::sweep::Turned;
-use super::frontier::{Address, Frontier, Layout, Node};
+use super::frontier::{Address, BLANK, Frontier, Layout, Node};
 use crate::Result;
 use crate::heading::Heading;
 use crate::number::{Label, Row, Scale};
-use crate::simd::{prefetch, vectorized};
+use crate::simd::{prefetch, vectorized_wide};
 use crate::steps::{Bound, View, Weights};
 use crate::tiling::{FIRST_COLUMN, TILE, bound_for, places};
 
@@ -85,10 +87,10 @@ impl<L: Label> TileEngine<L> {
         }
         let level = frontier.pricing.level;
         if view.has_diagonals() && self.weights.have_diagonals() {
-            vectorized!(level, simd => self.settle::<_, true>(simd, frontier, slot))?;
+            vectorized_wide!(level, simd => self.settle::<_, true>(simd, frontier, slot))?;
             self.cross_corners(frontier, slot)?;
         } else {
-            vectorized!(level, simd => self.settle::<_, false>(simd, frontier, slot))?;
+            vectorized_wide!(level, simd => self.settle::<_, false>(simd, frontier, slot))?;
         }
         for at in places(goals).map(|place| Address { slot, place }) {
             frontier.reach_goal(at, frontier.labels.at(at));
@@ -118,19 +120,23 @@ impl<L: Label> TileEngine<L> {
         let (origin, ids) = (tile.origin, neighbour_ids(tile.id, across));
         let (ceiling, never) =
             (Row::<L, S>::splat(simd, frontier.ceiling), Row::<L, S>::splat(simd, L::NEVER));
-        for (heading, offer) in Heading::SIDES.into_iter().zip(offers) {
-            let next = frontier.labels.slot(ids[heading.index()]);
-            let held =
-                Row::<L, S>::load_array(simd, *frontier.labels.tile_mut(next).entrance(heading));
-            let lower = offer.simd_lt(held.min(ceiling));
+        // All four sides are compared before any is acted on, which saves branches that cannot be predicted.
+        let (mut slots, mut lowered) = ([BLANK; 4], 0);
+        for side in 0..4 {
+            slots[side] = frontier.labels.slot(ids[side]);
+            let held = frontier.labels.tile(slots[side]).entrance(Heading::SIDES[side]);
+            let (held, offer) = (Row::<L, S>::load_array(simd, *held), offers[side]);
+            lowered |= u8::from(offer.simd_lt(held.min(ceiling)).any_true()) << side;
             if frontier.marks_dirty && (offer.simd_eq(held) & offer.simd_lt(ceiling)).any_true() {
-                frontier.labels.mark_dirty(next)?;
+                frontier.labels.mark_dirty(slots[side])?;
             }
-            if !lower.any_true() {
-                continue;
-            }
-            let next = frontier.slot_for(next, heading.moved(origin, TILE))?;
+        }
+        for side in places(lowered.into()).map(|side| side % 4) {
+            let (heading, offer) = (Heading::SIDES[side], offers[side]);
+            let next = frontier.slot_for(slots[side], heading.moved(origin, TILE))?;
             let tile = frontier.labels.tile_mut(next);
+            let held = Row::<L, S>::load_array(simd, *tile.entrance(heading));
+            let lower = offer.simd_lt(held.min(ceiling));
             let (key, ahead) = match (&self.ahead, &frontier.bound) {
                 (Some(ahead), Some(bound)) => {
                     let ahead = ahead.along(simd, bound, tile, heading);
@@ -139,11 +145,10 @@ impl<L: Label> TileEngine<L> {
                 _ => (lower.select(offer, never).reduce_min(), L::ZERO),
             };
             if key < frontier.ceiling {
-                lower.select(offer, held).store_array(tile.entrance(heading));
+                lower.select(offer, held).store_array(tile.entrance_mut(heading));
                 tile.pending |= along_entrance(lower.to_bitmask(), heading);
-                if key < tile.key {
-                    tile.entered_sideways = matches!(heading, Heading::East | Heading::West);
-                }
+                let is_sideways = side % 2 == 1;
+                tile.entered_sideways = select_unpredictable(key < tile.key, is_sideways, tile.entered_sideways);
                 frontier.wake_tile(next, key, ahead)?;
             }
         }
@@ -191,7 +196,7 @@ fn prefetch_next<L: Label>(frontier: &mut Frontier<L>, view: &View<'_>) {
     let ids = neighbour_ids(tile.id, labels.layout.tiling.across);
     for (heading, id) in Heading::SIDES.into_iter().zip(ids) {
         let next = labels.tile(labels.slot(id));
-        next.prefetch_entrance(heading);
+        prefetch(next.entrance(heading));
         prefetch(&next.key);
     }
 }
@@ -232,13 +237,9 @@ fn step_from_each<L: Label>(
 #[inline(always)]
 fn along_entrance(lanes: u64, heading: Heading) -> u64 {
     // Each byte gets a copy of the lanes and keeps its own, which the sum carries to its top bit.
-    let column = || (((lanes * FIRST_COLUMN) & 0x8040_2010_0804_0201) + 127 * FIRST_COLUMN) >> 7;
-    match heading {
-        Heading::North => lanes << 56,
-        Heading::South => lanes,
-        Heading::East => column() & FIRST_COLUMN,
-        _ => (column() & FIRST_COLUMN) << 7,
-    }
+    let column = (((lanes * FIRST_COLUMN) & 0x8040_2010_0804_0201) + 127 * FIRST_COLUMN) >> 7;
+    let first = select_unpredictable(heading.index() % 2 == 1, column & FIRST_COLUMN, lanes);
+    first << [56, 0, 0, 7][heading.index() % 4]
 }
 
 /// The tile beyond each of `Heading::SIDES`. Beyond an edge of the map, where nothing is offered,

@@ -8,7 +8,7 @@ use crate::heading::Heading::{
     East, North, NorthEast, NorthWest, South, SouthEast, SouthWest, West,
 };
 use crate::number::{Label, Row};
-use crate::simd::vectorized;
+use crate::simd::vectorized_wide;
 use crate::steps::{View, Weights};
 
 /// Which of the neighbours count from which a step gives a cell its label.
@@ -44,9 +44,9 @@ pub(crate) fn find_parents<L: Label>(
         }
     }
     if diagonals {
-        vectorized!(level, simd => compare::<_, L, true>(simd, &around, weights, kinship, parents))
+        vectorized_wide!(level, simd => compare::<_, L, true>(simd, &around, weights, kinship, parents))
     } else {
-        vectorized!(level, simd => compare::<_, L, false>(simd, &around, weights, kinship, parents))
+        vectorized_wide!(level, simd => compare::<_, L, false>(simd, &around, weights, kinship, parents))
     }
 }
 

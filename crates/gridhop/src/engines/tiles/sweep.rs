@@ -17,7 +17,7 @@ use crate::steps::Weights;
 type Onward<'a, L> = [&'a [[L; 8]; 8]; 3];
 
 /// The weights of the steps that leave their column, by heading, column and row.
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 pub(super) struct Turned<L>([[[L; 8]; 8]; 8]);
 
 impl<L: Label> Turned<L> {
@@ -115,11 +115,7 @@ fn sweep<S: Simd, L: Label, const DIAGONALS: bool>(
                 lines[6 - line].min(advance::<S, L, false>(simd, lines[7 - line], back, 7 - line));
         }
     }
-    let mut same = lines[0].simd_eq(before[0]);
-    for line in 1..8 {
-        same &= lines[line].simd_eq(before[line]);
-    }
-    !same.all_true()
+    L::differ(lines, &before)
 }
 
 /// The labels that one line offers the next.
