@@ -6,6 +6,7 @@
 use crate::heading::{Direction, Heading};
 use crate::memory::{bytes_of, try_collect, try_filled, try_push};
 use crate::progress::{Ticker, Watch};
+use crate::sparse::SparseMap;
 use crate::steps::{Needs, View};
 use crate::{Pos, Result, Size};
 
@@ -52,8 +53,8 @@ pub(crate) fn sizes(view: &View<'_>) -> Result<Vec<u64>> {
     Ok(sizes)
 }
 
-/// What leaves it true that every step along a row exists, and that two runs which touch do so at
-/// an end of one of them.
+/// What leaves it true, away from barriers, that every step along a row exists, and that two runs
+/// which touch do so at an end of one of them.
 const KEEPS_RUNS_WHOLE: Needs = Needs::of(&[
     Needs::VARIED_COSTS,
     Needs::MEAN_COSTS,
@@ -62,9 +63,45 @@ const KEEPS_RUNS_WHOLE: Needs = Needs::of(&[
     Needs::HEXAGONS,
     Needs::WRAPPING,
     Needs::FLOORS,
+    Needs::BARRIERS,
     Needs::PORTALS,
     Needs::JUMP_COSTS,
 ]);
+
+/// Tells the cells whose steps must be looked at one by one.
+struct Irregular<'a> {
+    view: &'a View<'a>,
+    is_everywhere: bool,
+    /// The tiles that have barriers, and those round them.
+    tiles: SparseMap<()>,
+}
+
+impl<'a> Irregular<'a> {
+    fn of(view: &'a View<'a>, ticker: &mut Ticker<'_>) -> Result<Self> {
+        let mut tiles = SparseMap::default();
+        for origin in view.tiles_with_barriers() {
+            ticker.tick(8)?;
+            for tile in (0..9).map(|n| origin.tile_nearby(n)).filter(|&it| view.size().contains(it))
+            {
+                tiles.get_or_insert(view.tiling().id(tile), || ())?;
+            }
+        }
+        Ok(Self { view, is_everywhere: !view.needs().are_met_by(KEEPS_RUNS_WHOLE), tiles })
+    }
+
+    #[inline]
+    fn is_nowhere(&self) -> bool {
+        !self.is_everywhere && self.tiles.is_empty()
+    }
+
+    #[inline]
+    fn has(&self, pos: Pos) -> bool {
+        let Self { view, tiles, .. } = self;
+        let wraps = || view.wrapping_edge(pos.tile_origin()) & pos.bit() != 0;
+        self.is_everywhere
+            || !tiles.is_empty() && (tiles.get(view.tiling().id(pos)).is_some() || wraps())
+    }
+}
 
 /// The stretches of ground in each row, as a union-find forest.
 struct Runs {
@@ -78,15 +115,19 @@ struct Runs {
 impl Runs {
     fn connected(view: &View<'_>, watch: Watch<'_>) -> Result<Self> {
         let (size, mut ticker) = (view.size(), Ticker::new(watch));
-        let are_whole = view.needs().are_met_by(KEEPS_RUNS_WHOLE);
-        let mut runs = Self::find(view, are_whole, &mut ticker)?;
+        let irregular = Irregular::of(view, &mut ticker)?;
+        let mut runs = Self::find(view, &irregular, &mut ticker)?;
         for run in 0..runs.spans.len() {
             let (first, last) = runs.spans[run];
-            let stride = if are_whole { (last - first).max(1) } else { 1 };
-            for index in (first..=last).step_by(stride as usize) {
+            let (start, length) = (size.pos(first as usize), last - first);
+            let stride = if irregular.is_nowhere() { length.max(1) } else { 1 };
+            for along in (0..=length).step_by(stride as usize) {
                 ticker.tick(8)?;
-                for step in view.steps(size.pos(index as usize), Direction::Forward) {
-                    runs.join(run, runs.at(size, step.to));
+                let pos = Heading::East.moved(start, along);
+                if along == 0 || along == length || irregular.has(pos) {
+                    for step in view.steps(pos, Direction::Forward) {
+                        runs.join(run, runs.at(size, step.to));
+                    }
                 }
             }
         }
@@ -101,10 +142,10 @@ impl Runs {
         Ok(runs)
     }
 
-    fn find(view: &View<'_>, are_whole: bool, ticker: &mut Ticker<'_>) -> Result<Self> {
+    fn find(view: &View<'_>, irregular: &Irregular<'_>, ticker: &mut Ticker<'_>) -> Result<Self> {
         let size = view.size();
         let joined_westward = |pos| {
-            are_whole
+            !irregular.has(pos)
                 || Direction::BOTH.iter().any(|&way| view.step(pos, Heading::West, way).is_some())
         };
         let (mut spans, mut rows) = (Vec::<(u32, u32)>::new(), Vec::new());

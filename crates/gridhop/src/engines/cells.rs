@@ -72,9 +72,12 @@ impl<L: Label> Frontier<L> {
             return None;
         }
         let straights = view.straights()?;
-        let mut onward =
-            Heading::in_set(exits).filter(|way| self.labels.get(way.moved(pos, 1)) >= label);
-        let heading = onward.next().filter(|heading| !heading.is_diagonal())?;
+        let is_onward = |&way: &Heading| {
+            view.neighbour(pos, way).is_some_and(|next| self.labels.get(next) >= label)
+        };
+        let mut onward = Heading::in_set(exits).filter(is_onward);
+        let keeps_within = |way: &Heading| view.size().contains(way.moved(pos, 1));
+        let heading = onward.next().filter(|way| !way.is_diagonal() && keeps_within(way))?;
         onward.next().is_none().then_some((straights, heading))
     }
 

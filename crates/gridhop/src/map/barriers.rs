@@ -24,6 +24,10 @@ impl Barriers {
         self.0.len()
     }
 
+    pub(crate) fn tile_ids(&self) -> impl Iterator<Item = u32> {
+        self.0.iter().map(|(tile, _)| tile)
+    }
+
     #[inline]
     pub(crate) fn flags(&self, tiling: Tiling, pos: Pos) -> u8 {
         let Some(planes) = self.0.get(tiling.id(pos)) else { return 0 };
@@ -38,7 +42,7 @@ impl Barriers {
 
     /// Every cell that has a flag, in the order of the cells.
     pub(crate) fn cells(&self, tiling: Tiling) -> impl Iterator<Item = Pos> {
-        let mut tiles: Vec<_> = self.0.iter().map(|(tile, _)| tile).collect();
+        let mut tiles: Vec<_> = self.tile_ids().collect();
         tiles.sort_unstable();
         row_by_row(tiles, move |tile| tile / tiling.across).flat_map(move |(tile, row)| {
             let flagged = self.planes_in(tile).iter().fold(0, |all, plane| all | plane);

@@ -1,5 +1,6 @@
 //! The costs of the cells: a byte each up to 255 different costs, and an `f64` each beyond.
 
+use super::commonest::Commonest;
 use super::palette::{Palette, WALL_CODE};
 use crate::memory::{bytes_of, large_vec};
 use crate::number::Grain;
@@ -51,12 +52,27 @@ pub(crate) enum Storage {
 pub(crate) struct Cells {
     pub(crate) storage: Storage,
     pub(crate) range: CostRange,
+    /// For wide cells, as of when they became so. Edits keep its counts true.
+    commonest: Option<Commonest>,
 }
 
 impl Cells {
     #[inline]
     pub(super) fn coded(codes: Vec<u8>, palette: Palette) -> Self {
-        Self { range: CostRange::of(&palette), storage: Storage::Coded { codes, palette } }
+        let range = CostRange::of(&palette);
+        Self { storage: Storage::Coded { codes, palette }, range, commonest: None }
+    }
+
+    pub(super) fn wide(costs: Vec<f64>, range: CostRange) -> Self {
+        Self { commonest: Commonest::among(&costs), storage: Storage::Wide(costs), range }
+    }
+
+    #[inline]
+    pub(crate) fn commonest(&self) -> Option<Commonest> {
+        match &self.storage {
+            Storage::Coded { palette, .. } => Commonest::in_palette(palette),
+            Storage::Wide(_) => self.commonest,
+        }
     }
 
     #[inline(always)]
@@ -71,7 +87,8 @@ impl Cells {
     pub(super) fn set(&mut self, index: usize, cost: f64) -> Result<()> {
         match &mut self.storage {
             Storage::Wide(costs) => {
-                costs[index] = cost;
+                let old = std::mem::replace(&mut costs[index], cost);
+                self.commonest.iter_mut().for_each(|commonest| commonest.replace(old, cost));
                 self.range.cover(cost);
             }
             Storage::Coded { codes, palette } => {
@@ -82,7 +99,8 @@ impl Cells {
                 let Some(code) = palette.add(cost, 1) else {
                     palette.add(old, 1);
                     let (costs, range) = widened(codes.len(), codes, palette)?;
-                    *self = Self { storage: Storage::Wide(costs), range };
+                    let commonest = Commonest::in_palette(palette);
+                    *self = Self { storage: Storage::Wide(costs), range, commonest };
                     return self.set(index, cost);
                 };
                 codes[index] = code;

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, f64x4};
 
-use super::cells::{Cells, CostRange, Storage, checked, widened};
+use super::cells::{Cells, CostRange, checked, widened};
 use super::histogram::{histogram, try_each_code};
 use super::palette::{Palette, WALL_CODE};
 use crate::memory::{large_vec, try_filled};
@@ -131,7 +131,7 @@ impl Intake {
                 palette.recount(&histogram(&codes));
                 Cells::coded(codes, palette)
             }
-            Self::Wide(costs, range) => Cells { storage: Storage::Wide(costs), range },
+            Self::Wide(costs, range) => Cells::wide(costs, range),
         }
     }
 }

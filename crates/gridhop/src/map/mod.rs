@@ -4,6 +4,7 @@
 
 pub(crate) mod barriers;
 pub(crate) mod cells;
+pub(crate) mod commonest;
 mod edits;
 mod histogram;
 mod intake;

@@ -42,6 +42,12 @@ impl Palette {
         &self.entries
     }
 
+    /// The code of a cost that some ground has.
+    #[inline]
+    pub(crate) fn code_of(&self, cost: f64) -> u8 {
+        self.entries[self.entries.partition_point(|entry| entry.cost < cost)].code
+    }
+
     /// Counts more cells of a cost, and gives their code unless none is left.
     #[inline]
     pub(super) fn add(&mut self, cost: f64, cells: u32) -> Option<u8> {

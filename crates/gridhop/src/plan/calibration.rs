@@ -1,10 +1,11 @@
-//! Learns how long searches take on one map, by counting the work of a few.
+//! Learns how long routes take on one map, by search and by its index, from the work of a few.
 
 use super::choice::favours_jump_points;
 use super::derived::{Context, Derived};
-use super::payoff::{Calibration, Sample, nanoseconds_for_cell};
+use super::payoff::{Calibration, Prepared, Sample, nanoseconds_for_cell};
 use super::route;
 use super::workspace::Workspace;
+use crate::answer::Engine;
 use crate::engines::jump_points::PrivateBlocks;
 use crate::engines::{Detail, PathQuestion};
 use crate::progress::Watch;
@@ -14,10 +15,17 @@ use crate::{Result, WALL};
 /// The cells at which it looks for ground.
 const TRIES: u64 = 1 << 14;
 
-/// The view must be whole.
+/// About how long a step takes to read back from a search's labels.
+const NANOSECONDS_FOR_STEP: u64 = 45;
+
+/// The same for a step along a route in an index that is yet to be built.
+const NANOSECONDS_FOR_UNKNOWN_STEP: u64 = 200;
+
+/// The view must be whole, and the index fresh.
 pub(super) fn calibrate(
     view: &View<'_>,
     derived: &Derived,
+    index: Option<&Prepared>,
     watch: Watch<'_>,
 ) -> Result<Calibration> {
     let by_jump_points = favours_jump_points(view);
@@ -29,17 +37,28 @@ pub(super) fn calibrate(
     });
     let ends: Vec<_> = scattered.filter(|&pos| view.is_ground(pos)).take(2 * wanted).collect();
     let private_blocks = &PrivateBlocks::default();
-    let context = &Context::plain(*view, derived, private_blocks);
+    let searching = Context::plain(*view, derived, private_blocks);
+    let reading = Context { index, insists_on_index: true, ..searching };
     let (mut workspace, mut samples) = (Workspace::default(), Vec::new());
     for &[from, to] in ends.as_chunks().0 {
         let (starts, goals) = (&[from.into()], &[to]);
         let question =
             PathQuestion { view: *view, starts, goals, limit: WALL, detail: Detail::Route };
-        workspace.stats.clear();
-        if let Some(path) = route::within_limit(context, &question, &mut workspace, watch)? {
-            let times =
-                workspace.stats.work().map(|(engine, cells)| cells * nanoseconds_for_cell(engine));
-            samples.push(Sample { from, to, cells: path.cells.len(), nanoseconds: times.sum() });
+        let mut time = |context| -> Result<_> {
+            workspace.stats.clear();
+            let path = route::within_limit(context, &question, &mut workspace, watch)?;
+            let steps = path.map(|path| path.cells.len() as u64);
+            let times = workspace.stats.work().map(|(engine, cells)| {
+                let is_traced = matches!(engine, Engine::Tiles | Engine::Cells);
+                let tracing = steps.filter(|_| is_traced).unwrap_or(0) * NANOSECONDS_FOR_STEP;
+                cells * nanoseconds_for_cell(engine, view) + tracing
+            });
+            Ok(steps.zip(Some(times.sum())))
+        };
+        if let Some((steps, search)) = time(&searching)? {
+            let walk = if index.is_some() { time(&reading)? } else { None };
+            let walk = walk.map_or(steps * NANOSECONDS_FOR_UNKNOWN_STEP, |(_, time)| time);
+            samples.push(Sample { from, to, search, walk });
         }
     }
     Ok(Calibration::of(view, by_jump_points, &samples))

@@ -124,7 +124,11 @@ pub(super) fn for_path(
     chooser.consider(Engine::Walk, || is_single() && is_near(), || true);
     let has_tiles = chooser.plan.has(Engine::Tiles);
     chooser.consider(Engine::Nearby, || has_tiles && is_single() && is_near(), || true);
-    let has_few_ends = || question.starts.len() <= 64 && question.goals.len() <= 16;
+    // Each start costs about as much as a few tiles, and each goal is tried by the fans that pass it.
+    let has_few_ends = || {
+        question.starts.len() as u64 <= (size.cells() / 1024).max(64)
+            && question.goals.len() <= 1024
+    };
     let fits = || has_few_ends() && jump_point_metric(question).is_some();
     chooser.consider(Engine::JumpPoints, fits, || jump_points_pay(view));
     chooser.consider(Engine::Flood, || true, || true);
@@ -151,7 +155,7 @@ fn fills_sectors(view: &View<'_>) -> bool {
 
 pub(super) fn jump_point_metric(question: &PathQuestion<'_>) -> Option<Metric> {
     let view = &question.view;
-    let plain = view.plain_ground().filter(|plain| view.has_mostly(plain.cost))?;
+    let plain = view.plain_ground()?;
     Planes::most_bytes(view.size()).and_then(|_| Metric::of(question, plain))
 }
 
@@ -160,7 +164,7 @@ fn jump_points_pay(view: &View<'_>) -> bool {
     let (cells, bytes) = (view.size().cells(), Planes::most_bytes(view.size()).unwrap_or(0) as u64);
     bytes <= (cells + cells / 2).max(72 << 10)
         && view.pad_count() as u64 <= cells / 256
-        && view.plain_ground().is_some_and(|plain| plain.others <= plain.cells / 16)
+        && view.plain_ground().is_some_and(|plain| plain.others <= plain.cells / 400)
 }
 
 /// Whether long paths on this map begin with jump point search, as far as its cells tell.

@@ -12,8 +12,9 @@ use crate::progress::Watch;
 use crate::steps::{Change, CheapCells, View};
 use crate::{Error, Pos, Result};
 
-/// Areas are derived once failed searches have covered this share of the map, and not before.
-const SHARE_WORTH_AREAS: u64 = 8;
+/// Areas are derived once failed searches have covered the map this often, and so have taken about
+/// as long as that can.
+const COVERINGS_WORTH_AREAS: u64 = 2;
 
 /// What all the searches of one call share.
 #[derive(Clone, Copy)]
@@ -153,7 +154,7 @@ impl DeadEnds {
     #[inline]
     pub(super) fn find_areas_if_due(&self, view: &View<'_>, watch: Watch<'_>) -> Result<()> {
         let (wasted, enough) =
-            (&self.cells_searched_in_vain, view.size().cells() / SHARE_WORTH_AREAS);
+            (&self.cells_searched_in_vain, view.size().cells() * COVERINGS_WORTH_AREAS);
         // Of several threads, only the one that takes the count does the work.
         if wasted.load(Relaxed) > enough
             && self.areas.get().is_none()

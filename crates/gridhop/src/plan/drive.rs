@@ -82,7 +82,7 @@ impl<'a> SealCheck<'a> {
         meter: &mut Meter,
         mut advance: impl FnMut(&mut Meter) -> Result<Status>,
     ) -> Result<Ending> {
-        let pace = nanoseconds_for_cell(engine);
+        let pace = nanoseconds_for_cell(engine, &question.view);
         loop {
             // Turns grow with the time spent, so that they soon cost nothing.
             let turn = (self.searched_for / 2).max(HEAD_START) / pace;
@@ -107,7 +107,7 @@ impl<'a> SealCheck<'a> {
         let is_suspect = starts[0].pos.floor == goals[0].floor
             && self.searched_for > TIME_FOR_SQUARE_STEP * steps * steps;
         let share = if is_suspect { SUSPECT_FLOOD_SHARE } else { FLOOD_SHARE };
-        let allowed = self.searched_for / share / nanoseconds_for_cell(Engine::Flood);
+        let allowed = self.searched_for / share / nanoseconds_for_cell(Engine::Flood, view);
         let to_begin = if self.has_begun { 0 } else { (starts.len() + goals.len()) as u64 };
         let (Some(flood), Some(turn)) =
             (&mut self.flood, allowed.checked_sub(self.meter.work() + to_begin))

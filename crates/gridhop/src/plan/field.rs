@@ -1,6 +1,6 @@
 //! Carries out the plan for a field: growing its tree, reading its routes, and updating it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use fearless_simd::Level;
 
@@ -18,6 +18,9 @@ use crate::parallel::has_room_for_threads;
 use crate::progress::{Meter, SLICE, Status, Watch};
 use crate::steps::{Change, Pricing, Restrictions, Stamp, View};
 use crate::{Error, Pos, Result, Size, Source};
+
+/// A field of fewer cells reads its routes at once.
+const LAZY_CELLS: u64 = 1 << 12;
 
 /// All that is needed to ask for a field again.
 #[derive(Debug, Clone)]
@@ -38,6 +41,29 @@ pub(crate) struct FieldState {
     answer: Option<(AnyTree, Stamp)>,
     /// If the tree's routes may not have been read yet, the map and the threads for that.
     unread: Option<(Arc<Map>, usize)>,
+    patience: Patience,
+}
+
+/// A repair needs the routes, and keeps them current. Where nobody else wants them, a large repair
+/// costs more than fresh costs alone, so after each ever more updates go without.
+#[derive(Clone, Default)]
+struct Patience {
+    routes_are_wanted: OnceLock<()>,
+    updates_to_skip: u8,
+    large_repairs: u8,
+}
+
+impl Patience {
+    fn allows_repair(&mut self) -> bool {
+        let left = self.updates_to_skip;
+        self.updates_to_skip = left.saturating_sub(1);
+        left == 0 || self.routes_are_wanted.get().is_some()
+    }
+
+    fn note_repair(&mut self, was_large: bool) {
+        self.large_repairs = if was_large { (self.large_repairs + 1).min(3) } else { 0 };
+        self.updates_to_skip = (1 << (2 * self.large_repairs)) - 1;
+    }
 }
 
 impl FieldState {
@@ -48,7 +74,13 @@ impl FieldState {
         workspace: &mut Workspace,
         watch: Watch<'_>,
     ) -> Result<Self> {
-        let mut field = Self { question, size: map.size, answer: None, unread: None };
+        let mut field = Self {
+            question,
+            size: map.size,
+            answer: None,
+            unread: None,
+            patience: Patience::default(),
+        };
         field.compute(map, threads, workspace, watch)?;
         Ok(field)
     }
@@ -61,6 +93,12 @@ impl FieldState {
     /// The tree, once its routes are read.
     #[inline]
     pub(crate) fn tree_with_routes(&self, watch: Watch<'_>) -> Result<&AnyTree> {
+        self.patience.routes_are_wanted.get_or_init(|| ());
+        self.read_unread(watch)
+    }
+
+    #[inline]
+    fn read_unread(&self, watch: Watch<'_>) -> Result<&AnyTree> {
         let tree = self.tree()?;
         if let Some((map, threads)) = &self.unread
             && on_tree!(tree, tree => tree.routes.get().is_none())
@@ -90,17 +128,22 @@ impl FieldState {
                 Restrictions::new(map.size, avoid, sources, restrictions.without().into())?;
         }
         let view = View::without_pads(map, &self.question.restrictions).with_pads(watch)?;
+        let stamp = stamp.filter(|_| self.patience.allows_repair());
         let changes = stamp.and_then(|stamp| view.changes_since(stamp));
         let plan =
             choice::for_field(&view, self.question.limit, 1, changes.is_some(), workspace.overrule);
         workspace.stats.record_plan(plan);
         if let Some(changes) = changes.filter(|_| plan.has(Engine::Repair)) {
-            self.tree_with_routes(watch)?;
+            self.read_unread(watch)?;
             // Half a repair is no field at all, so nothing of it may outlast a failure.
             if let Some((mut tree, _)) = self.answer.take() {
                 let mut driver = Driver { watch, cells: map.size.cells(), slice: workspace.slice };
                 let (question, tools) = (&self.question, (plan, &mut *workspace, &mut driver));
-                if on_tree!(&mut tree, tree => repair(tree, &view, question, changes, tools))? {
+                let work =
+                    on_tree!(&mut tree, tree => repair(tree, &view, question, changes, tools))?;
+                let large = on_tree!(&tree, tree => tree.labels.area() / 2).max(LAZY_CELLS);
+                self.patience.note_repair(work.is_none_or(|work| work > large));
+                if work.is_some() {
                     (self.answer, self.unread) = (Some((tree, view.stamp())), None);
                     return Ok(());
                 }
@@ -139,7 +182,7 @@ impl FieldState {
             )?,
         };
         // Many large fields are wanted for their costs alone, so their routes wait to be asked for.
-        if on_tree!(&tree, tree => tree.labels.area()) >= (map.size.cells() / 4).max(1 << 12) {
+        if on_tree!(&tree, tree => tree.labels.area()) >= (map.size.cells() / 4).max(LAZY_CELLS) {
             self.unread = Some((Arc::new(map.snapshot()?), threads));
         } else {
             self.read_routes(&tree, map, threads, workspace.level, &mut driver)?;
@@ -190,18 +233,18 @@ impl FieldState {
     }
 }
 
-/// Returns whether that worked. If not, the tree is of no more use.
+/// Gives its work, unless it gives up. In that case the tree is of no more use.
 fn repair<'a, L: Label>(
     tree: &mut PathTree<L>,
     view: &View<'_>,
     &FieldQuestion { ref sources, direction, limit, .. }: &FieldQuestion,
     changes: impl Iterator<Item = &'a Change>,
     (plan, workspace, driver): (Engines, &mut Workspace, &mut Driver<'_>),
-) -> Result<bool> {
+) -> Result<Option<u64>> {
     let scale = tree.scale;
     let still_fits =
         scale == Scale::REAL || exact_scale(view, sources, scale.grain()) == Some(scale);
-    let Some(routes) = tree.routes.take().filter(|_| still_fits) else { return Ok(false) };
+    let Some(routes) = tree.routes.take().filter(|_| still_fits) else { return Ok(None) };
     let (mut search, mut meter) = (BestFirst::default(), Meter::default());
     let pricing = Pricing { direction, scale, level: workspace.level };
     search.carry_on(Setting { pricing, limit, bound: None, uses_tiles: plan.has(Engine::Tiles) });
@@ -214,5 +257,8 @@ fn repair<'a, L: Label>(
     }
     workspace.stats.record(Engine::Repair, meter.work());
     std::mem::swap(search.labels_mut(), &mut tree.labels);
-    Ok(routes.and_then(Repair::into_routes).is_some_and(|routes| tree.routes.set(routes).is_ok()))
+    Ok(routes.and_then(Repair::into_routes).map(|routes| {
+        tree.routes = routes.into();
+        meter.work()
+    }))
 }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::calibration::calibrate;
 use super::choice::favours_jump_points;
 use super::derived::Derived;
-use super::payoff::{self, Demand, Prepared};
+use super::payoff::{self, Calibration, Demand, Prepared};
 use crate::checks::parsed;
 use crate::engines::index::{self, Budget, BuildThreads, Index, Survey};
 use crate::progress::{Ticker, Watch};
@@ -62,10 +62,13 @@ pub(crate) fn prepare(
     } else {
         (Index::build(view, budget, &mut threads)?, None)
     };
-    let calibration =
-        calibration.map_or_else(|| calibrate(view, derived, &mut |_, _| threads.report()), Ok)?;
+    let mut prepared = Prepared { index, calibration: calibration.unwrap_or(Calibration::SLOW) };
+    if calibration.is_none() {
+        let watch = &mut |_, _| threads.report();
+        prepared.calibration = calibrate(view, derived, Some(&prepared), watch)?;
+    }
     threads.finish()?;
-    Ok(Prepared { index, calibration })
+    Ok(prepared)
 }
 
 /// The grid's index, if a question may use it.
@@ -99,7 +102,7 @@ pub(crate) fn for_demand(
         Some(Budget::ANY)
     } else {
         let survey = Survey::of(view, &mut Ticker::new(watch))?;
-        payoff::budget(view, survey, calibrate(view, derived, watch)?, demand)
+        payoff::budget(view, survey, calibrate(view, derived, None, watch)?, demand)
     };
     let Some(budget) = budget else { return Ok(None) };
     // This target has no clock.

@@ -66,7 +66,7 @@ pub(crate) fn outcome(
 #[inline]
 fn within_limit(
     context: &Context<'_>,
-    question @ PathQuestion { view, starts, goals, limit, detail }: &PathQuestion<'_>,
+    question @ PathQuestion { view, starts, goals, limit, .. }: &PathQuestion<'_>,
     workspace: &mut Workspace,
     watch: Watch<'_>,
 ) -> Result<Option<Path>> {
@@ -79,10 +79,6 @@ fn within_limit(
     let path = route::within_limit(context, question, workspace, watch)?;
     if path.is_none() && *limit == WALL && !view.is_restricted() {
         dead_ends.count_failed_search(workspace.stats.cells() - work_before);
-        // A cost is often all that is ever asked of a grid, so that waits for a next question.
-        if *detail == Detail::Route {
-            dead_ends.find_areas_if_due(view, watch)?;
-        }
     }
     Ok(path)
 }

@@ -37,10 +37,11 @@ impl Demand<'_> {
 }
 
 /// About how long an engine takes for each cell that it counts.
-pub(super) fn nanoseconds_for_cell(engine: Engine) -> u64 {
+pub(super) fn nanoseconds_for_cell(engine: Engine, view: &View<'_>) -> u64 {
     match engine {
+        Engine::Index | Engine::Cells => 40,
+        Engine::Tiles | Engine::Nearby if !view.has_diagonals() => 8,
         Engine::JumpPoints => 8,
-        Engine::Cells => 40,
         _ => 14,
     }
 }
@@ -52,12 +53,12 @@ pub(crate) struct Prepared {
     pub(super) calibration: Calibration,
 }
 
-/// A search that found a route.
+/// The times of one route: by search, and along it in an index.
 pub(super) struct Sample {
     pub(super) from: Pos,
     pub(super) to: Pos,
-    pub(super) cells: usize,
-    pub(super) nanoseconds: u64,
+    pub(super) search: u64,
+    pub(super) walk: u64,
 }
 
 /// How searches on one map compare with the shape of their times.
@@ -66,13 +67,13 @@ pub(super) struct Calibration {
     pub(super) by_jump_points: bool,
     /// A search takes this times its `shape`.
     pace: f64,
-    /// The cells of a route for each of the gap between its ends.
-    winding: f64,
+    /// A walk along a route in the index takes this times the gap between its ends.
+    walk: f64,
 }
 
 impl Calibration {
     /// What is assumed of a map that has not been looked at, so as not to rule an index out.
-    const SLOW: Self = Self { by_jump_points: false, pace: 1.0, winding: 1.0 };
+    pub(super) const SLOW: Self = Self { by_jump_points: false, pace: 1.0, walk: 200.0 };
 
     pub(super) fn of(view: &View<'_>, by_jump_points: bool, samples: &[Sample]) -> Self {
         let unit = Self { by_jump_points, ..Self::SLOW };
@@ -81,11 +82,11 @@ impl Calibration {
             let gap = |sample: &Sample| times.gap(sample.from, sample.to).min(times.horizon);
             1.0 + samples.iter().map(|sample| each(sample, gap(sample))).sum::<f64>()
         };
-        let pace = sum(&|sample, _| sample.nanoseconds as f64) / sum(&|_, gap| times.shape(gap));
+        let pace = sum(&|sample, _| sample.search as f64) / sum(&|_, gap| times.shape(gap));
         Self {
             by_jump_points,
             pace,
-            winding: sum(&|sample, _| sample.cells as f64) / sum(&|_, gap| gap),
+            walk: sum(&|sample, _| sample.walk as f64) / sum(&|_, gap| gap),
         }
     }
 }
@@ -165,8 +166,7 @@ impl<'a> Times<'a> {
 
     fn read_path(self, gap: f64, detail: Detail) -> f64 {
         let within_leaf = if gap < 20.0 { 12_000.0 } else { 0.0 };
-        let walk =
-            5000.0 + 200.0 * self.calibration.winding * gap.min(self.horizon) * self.bulk.max(0.7);
+        let walk = 2000.0 + self.calibration.walk * gap.min(self.horizon);
         self.read_cost() + within_leaf + if detail == Detail::Route { walk } else { 0.0 }
     }
 

@@ -78,11 +78,10 @@ fn without_pads(
             let question =
                 &PathQuestion { view: question.view.with_pads(driver.watch)?, ..*question };
             let memory = workspace.index.get_or_insert_default();
-            let Some(path) = prepared.index.path(question, memory, driver.watch)? else {
-                return Ok(Attempt::GaveUp);
-            };
-            workspace.stats.record(engine, path.as_ref().map_or(0, |path| path.cells.len() as u64));
-            return Ok(Attempt::Answered(path));
+            let answer = prepared.index.path(question, memory, driver.watch)?;
+            let cells = answer.iter().flatten().map(|path| path.cells.len() as u64).sum::<u64>();
+            workspace.stats.record(engine, cells + memory.take_work());
+            return Ok(answer.map_or(Attempt::GaveUp, Attempt::Answered));
         }
         (Engine::WordWavefront, _, Some(costs)) => {
             meter.count(question.view.size().cells());

@@ -30,6 +30,11 @@ impl Around {
 }
 
 impl View<'_> {
+    /// The top left cell of each tile that has a closed side or a trap.
+    pub(crate) fn tiles_with_barriers(&self) -> impl Iterator<Item = Pos> {
+        self.map.barriers.tile_ids().map(|id| self.tiling().origin(id))
+    }
+
     /// For each heading, the cells of a tile whose step is barred, unless no barrier is near.
     pub(super) fn barred_steps(&self, origin: Pos, direction: Direction) -> Option<[u64; 8]> {
         let (moves, mut around) = (self.map.rules.moves, Around([[0; 5]; 9]));

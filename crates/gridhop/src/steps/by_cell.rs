@@ -2,7 +2,7 @@
 
 use super::view::View;
 use crate::heading::{Direction, Heading};
-use crate::map::barriers::TRAPPED;
+use crate::map::barriers::{TRAPPED, TRAPS};
 use crate::map::cells::Storage;
 use crate::map::palette::WALL_CODE;
 use crate::{Corners, Moves, Pos, Size, Step, WALL};
@@ -98,12 +98,31 @@ impl<'a> View<'a> {
     /// The one of those [`steps`](Self::steps) that has this heading.
     #[inline(always)]
     pub(crate) fn step(&self, pos: Pos, heading: Heading, direction: Direction) -> Option<Stride> {
-        let exists = if heading.is_diagonal() || !self.map.barriers.is_empty() {
+        let exists = if heading.is_diagonal() {
             self.exits(pos, direction) & heading.bit() != 0
         } else {
-            self.is_ground(self.neighbour(pos, heading)?)
+            let far = self.neighbour(pos, heading)?;
+            self.is_ground(far) && !self.bars_straight_step((pos, far), heading, direction)
         };
         exists.then(|| self.take_exit(pos, heading, direction))
+    }
+
+    /// Whether a barrier stops the step between two cells that a search passes in order.
+    #[inline(always)]
+    pub(super) fn bars_straight_step(
+        &self,
+        (near, far): (Pos, Pos),
+        heading: Heading,
+        direction: Direction,
+    ) -> bool {
+        let (walker, side) = match direction {
+            _ if self.map.barriers.is_empty() => return false,
+            Direction::Forward => (near, heading),
+            Direction::Backward => (far, heading.opposite()),
+        };
+        let planes = self.map.barriers.planes_in(self.tiling().id(walker));
+        let closed = if self.map.rules.moves.is_hex() { 0 } else { planes[side.index() % 4] };
+        (closed | planes[TRAPS]) & walker.bit() != 0
     }
 
     /// The length of a diagonal step. Other steps have length 1, as do all between hexagons.

@@ -5,6 +5,7 @@
 
 use std::sync::{Mutex, OnceLock};
 
+use super::cheapest::{Cheapest, MOST_CELLS};
 use super::open_ground::{Extent, OpenGround};
 use super::view::View;
 use crate::map::Map;
@@ -12,7 +13,6 @@ use crate::map::cells::Storage;
 use crate::progress::{SLICE, Ticker, Watch};
 use crate::{Pos, Result};
 
-const MOST_CELLS: u64 = 256;
 const MOST_BOXES: usize = 24;
 
 #[derive(Debug)]
@@ -30,6 +30,8 @@ pub(crate) struct CheapCells {
     /// A rate and the sorted indices of the cells under it. These outlast edits, as finding them
     /// takes a pass over the map.
     listed: Mutex<Option<(f64, Vec<u32>)>>,
+    /// What stands in for that, and for the palette, on a map of over 255 costs.
+    cheapest: Mutex<Cheapest>,
 }
 
 impl CheapCells {
@@ -38,8 +40,14 @@ impl CheapCells {
             return Ok(ground.as_ref());
         }
         let mut ground = None;
-        if let Some(rate) = rate_of_most(view.map) {
-            // A forked process may find the lock held for ever.
+        // A forked process may find a lock held for ever.
+        if let Storage::Wide(costs) = &view.map.cells.storage {
+            let (mut lock, mut unshared) = (self.cheapest.try_lock(), Cheapest::default());
+            let cheapest = lock.as_deref_mut().unwrap_or(&mut unshared);
+            if let Some((rate, cells)) = cheapest.outliers(costs, view.costs().least, watch)? {
+                ground = boxes_round(view, &cells).map(|boxes| CheapGround { rate, boxes });
+            }
+        } else if let Some(rate) = rate_of_most(view.map) {
             let (mut lock, mut unshared) = (self.listed.try_lock(), None);
             let listed = lock.as_deref_mut().unwrap_or(&mut unshared);
             if listed.as_ref().is_none_or(|(listed, _)| *listed != rate) {
@@ -54,12 +62,15 @@ impl CheapCells {
     /// Follows an edit of a cell.
     pub(crate) fn follow(&mut self, map: &Map, pos: Pos) {
         self.ground.take();
+        let index = map.size.index_of(pos);
+        if let Ok(cheapest) = self.cheapest.get_mut() {
+            cheapest.follow(index as u32, map.cells.get(index));
+        }
         let Ok(listed) = self.listed.get_mut() else { return };
         let Some((rate, cells)) = listed else { return };
-        let index = map.size.index_of(pos);
         match (cells.binary_search(&(index as u32)), map.cells.get(index) < *rate) {
             (Ok(place), false) => drop(cells.remove(place)),
-            (Err(_), true) if cells.len() as u64 == MOST_CELLS => *listed = None,
+            (Err(_), true) if cells.len() == MOST_CELLS => *listed = None,
             (Err(place), true) => cells.insert(place, index as u32),
             _ => {}
         }
@@ -69,7 +80,7 @@ impl CheapCells {
 /// The greatest cost that few cells are under, if any are.
 fn rate_of_most(map: &Map) -> Option<f64> {
     let Storage::Coded { palette, .. } = &map.cells.storage else { return None };
-    let (few, mut cheaper) = (MOST_CELLS.min(map.size.cells() / 64), 0);
+    let (few, mut cheaper) = ((MOST_CELLS as u64).min(map.size.cells() / 64), 0);
     let mut entries = palette.entries().iter();
     let first_of_many = entries.find(|entry| {
         cheaper += u64::from(entry.cells);

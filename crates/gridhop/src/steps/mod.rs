@@ -24,6 +24,7 @@ mod bound;
 mod by_cell;
 mod by_tile;
 mod cheap;
+mod cheapest;
 mod jumps;
 mod needs;
 mod open_ground;

@@ -1,8 +1,8 @@
 //! Plain ground: cells of the map's commonest cost, with no barrier, that are not avoided.
 //!
 //! Under every rule, a step exists between two plain cells if the cells that flank it are plain
-//! too, and costs its length times that one cost. Such a step is *regular*. Unless corners may be cut, every other step, and
-//! every jump, begins and ends at a *stop* or on ground that is not plain:
+//! too, and costs its length times that one cost. Such a step is *regular*. Unless corners may be
+//! cut, every other step, and every jump, begins and ends at a *stop* or on ground that is not plain:
 //!
 //! ```text
 //!   . . . . . . .     .  plain      5  ground of another cost
@@ -15,15 +15,15 @@ use fearless_simd::prelude::*;
 
 use super::small_costs::{first_bits, load_64};
 use super::view::View;
-use crate::Pos;
 use crate::map::cells::Storage;
-use crate::map::palette::{Entry, WALL_CODE};
+use crate::map::commonest::Commonest;
+use crate::map::palette::WALL_CODE;
 use crate::tiling::TILE;
+use crate::{Pos, WALL};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct PlainGround {
     pub(crate) cost: f64,
-    code: u8,
     /// How many cells of the map have that cost.
     pub(crate) cells: u64,
     /// About how many have another, or a barrier.
@@ -39,22 +39,12 @@ pub(crate) struct PlainSquare {
 }
 
 impl View<'_> {
-    /// There is none on a map of walls alone, or of more than 255 costs.
+    /// There is none unless over half of the ground has one cost.
     #[inline]
     pub(crate) fn plain_ground(&self) -> Option<PlainGround> {
-        let Storage::Coded { palette, .. } = &self.map.cells.storage else { return None };
-        let commonest = palette.entries().iter().max_by_key(|entry| entry.cells)?;
-        let ground: u64 = palette.entries().iter().map(|entry| u64::from(entry.cells)).sum();
-        let (cells, barred) = (commonest.cells.into(), self.map.barriers.tiles() as u64);
-        let others = ground - cells + barred * u64::from(TILE);
-        Some(PlainGround { cost: commonest.cost, code: commonest.code, cells, others })
-    }
-
-    /// Whether over half of the ground has this cost.
-    pub(crate) fn has_mostly(&self, cost: f64) -> bool {
-        let Storage::Coded { palette, .. } = &self.map.cells.storage else { return false };
-        let sign = |entry: &Entry| if entry.cost == cost { 1 } else { -1 };
-        palette.entries().iter().map(|entry| sign(entry) * i64::from(entry.cells)).sum::<i64>() > 0
+        let Commonest { cost, cells, ground } = self.map.cells.commonest()?;
+        let others = ground - cells + self.map.barriers.tiles() as u64 * u64::from(TILE);
+        (2 * cells > ground).then_some(PlainGround { cost, cells, others })
     }
 
     /// The square whose top left cell within its rim is `origin`, on a square grid with no wrap.
@@ -66,14 +56,26 @@ impl View<'_> {
         origin: Pos,
     ) -> PlainSquare {
         let (size, mut usual, mut ground) = (self.size(), [0; 64], [0; 64]);
-        if let Storage::Coded { codes, .. } = &self.map.cells.storage {
-            let (left, skipped) = (origin.x.saturating_sub(1), u32::from(origin.x == 0));
-            let inside = first_bits(size.width - left);
-            for y in origin.y.saturating_sub(1)..(origin.y + 63).min(size.height) {
-                let cells = load_64(simd, &codes[size.index_of(Pos { x: left, y, ..origin })..]);
-                let row = (y + 1 - origin.y) as usize;
-                usual[row] = (cells.simd_eq(plain.code).to_bitmask() & inside) << skipped;
-                ground[row] = (!cells.simd_eq(WALL_CODE).to_bitmask() & inside) << skipped;
+        let (left, skipped) = (origin.x.saturating_sub(1), u32::from(origin.x == 0));
+        let rows = (origin.y.saturating_sub(1)..(origin.y + 63).min(size.height))
+            .map(|y| ((y + 1 - origin.y) as usize, size.index_of(Pos { x: left, y, ..origin })));
+        match &self.map.cells.storage {
+            Storage::Coded { codes, palette } => {
+                let (inside, code) = (first_bits(size.width - left), palette.code_of(plain.cost));
+                for (row, first) in rows {
+                    let cells = load_64(simd, &codes[first..]);
+                    usual[row] = (cells.simd_eq(code).to_bitmask() & inside) << skipped;
+                    ground[row] = (!cells.simd_eq(WALL_CODE).to_bitmask() & inside) << skipped;
+                }
+            }
+            Storage::Wide(costs) => {
+                for (row, first) in rows {
+                    let costs = &costs[first..][..(size.width - left).min(64 - skipped) as usize];
+                    for (bit, &cost) in (skipped..).zip(costs) {
+                        usual[row] |= u64::from(cost == plain.cost) << bit;
+                        ground[row] |= u64::from(cost < WALL) << bit;
+                    }
+                }
             }
         }
         let mut stops = [0; 64];

@@ -8,17 +8,20 @@ use crate::heading::{Direction, Heading};
 use crate::map::cells::Storage;
 use crate::{Pos, Step, WALL};
 
-/// What leaves a step along a row or a column to its two cells alone.
+/// What the steps along a row or a column are known under. A line ends at an edge, even one that wraps.
 const SUPPORTS: Needs = Needs::of(&[
     Needs::VARIED_COSTS,
     Needs::MEAN_COSTS,
     Needs::DIAGONALS,
     Needs::CUT_CORNERS,
     Needs::HEXAGONS,
+    Needs::WRAPPING,
     Needs::FLOORS,
+    Needs::BARRIERS,
     Needs::PORTALS,
     Needs::JUMP_COSTS,
     Needs::PORTALS_OFF,
+    Needs::AVOIDED_CELLS,
 ]);
 
 /// The straight lines of a view.
@@ -75,7 +78,7 @@ impl Straights<'_> {
         direction: Direction,
         costs: &mut [f64],
     ) -> usize {
-        match &self.view.map.cells.storage {
+        let steps = match &self.view.map.cells.storage {
             Storage::Coded { codes, palette } => {
                 let (codes, table) = (&codes[..], palette.costs());
                 self.walk_over::<WALLED>(
@@ -90,7 +93,17 @@ impl Straights<'_> {
                 let cells = &cells[..];
                 self.walk_over::<WALLED>(|index| cells[index], pos, heading, direction, costs)
             }
+        };
+        let view = self.view;
+        if view.avoided.is_none() && view.map.barriers.is_empty() {
+            return steps;
         }
+        let is_stopped = |&step: &usize| {
+            let (near, far) =
+                (heading.moved(pos, step as u32), heading.moved(pos, step as u32 + 1));
+            view.is_avoided(far) || view.bars_straight_step((near, far), heading, direction)
+        };
+        (0..steps).find(is_stopped).unwrap_or(steps)
     }
 
     #[inline(always)]
@@ -110,9 +123,12 @@ impl Straights<'_> {
             Heading::East => (size.width - 1 - pos.x, 1, (pos.y, size.height, row)),
             _ => (pos.x, usize::MAX, (pos.y, size.height, row)),
         };
+        let wrap = self.view.wrap();
+        let wraps_across = if heading.offset().0 == 0 { wrap.joins_x() } else { wrap.joins_y() };
+        let has_rim = !wraps_across;
         let is_walled = |index: usize| {
-            (across == 0 || cost_at(index - beside) == WALL)
-                && (across + 1 == width || cost_at(index + beside) == WALL)
+            (if across == 0 { has_rim } else { cost_at(index - beside) == WALL })
+                && if across + 1 == width { has_rim } else { cost_at(index + beside) == WALL }
         };
         // A step pays these shares of the cell that the search leaves and of the one that it enters.
         let (pays_near, pays_far) = match (self.view.map.rules.step, direction) {

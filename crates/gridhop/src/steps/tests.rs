@@ -161,13 +161,14 @@ fn a_straight_line_has_the_steps_of_its_cells_and_a_corridor_no_others() {
         let mut random = Random::new(seed);
         random.walls = random.pick(&[0.1, 0.5, 0.6]);
         let grid = random.grid();
-        let options = Options { avoid: Vec::new(), ..random.options(&grid) };
-        with_view(&grid, &options, |view| {
+        with_view(&grid, &random.options(&grid), |view| {
             let Some(straights) = view.straights() else { return };
             for pos in ground(view) {
                 let (heading, direction) =
                     (random.pick(&Heading::SIDES), random.pick(&Direction::BOTH));
-                let step = |pos| view.step(pos, heading, direction);
+                let step = |pos| {
+                    view.step(pos, heading, direction).filter(|it| it.to == heading.moved(pos, 1))
+                };
                 let steps = std::iter::successors(step(pos), |last| step(last.to));
                 let (by_cell, mut costs) =
                     (steps.take(5).map(|step| step.cost).collect::<Vec<_>>(), [0.0; 5]);
@@ -177,8 +178,8 @@ fn a_straight_line_has_the_steps_of_its_cells_and_a_corridor_no_others() {
                 assert_eq!((&costs[..count], count == 0), (&by_cell[..count], by_cell.is_empty()));
                 for passed in (1..count as u32).map(|steps| heading.moved(pos, steps)) {
                     assert_eq!(
-                        view.exits(passed, direction),
-                        heading.bit() | heading.opposite().bit()
+                        view.exits(passed, direction) & !heading.opposite().bit(),
+                        heading.bit()
                     );
                     assert!(!view.is_pad(passed));
                     in_corridors += 1;

@@ -3,8 +3,10 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
+use super::engines_used;
 use super::oracle::Oracle;
 use super::random::{Random, starting_cost, widest_start};
+use crate::answer::Engine;
 use crate::engines::index::{Budget, Tuning, Width};
 use crate::plan::index::prepare;
 use crate::steps::View;
@@ -62,7 +64,12 @@ fn check_pairs(random: &mut Random, grid: &Grid, oracle: &Oracle) {
     let query = || grid.query().max_cost(limit).threads(1);
     let matrix = by_index(query(), |query| query.matrix(&from, &to));
     let costs = by_index(query(), |query| query.batch_costs(&pairs));
-    let outcomes = by_index(query(), |query| query.batch(&pairs));
+    // A route over much free ground is handed to a search.
+    let outcomes = if grid.map.cells.range.least == 0.0 {
+        query().index(IndexUse::Always).batch(&pairs).unwrap()
+    } else {
+        by_index(query(), |query| query.batch(&pairs))
+    };
     for (at, want) in wanted.into_iter().enumerate() {
         let (want, path) = (if want <= limit { want } else { WALL }, outcomes[at].path());
         for got in [matrix.costs()[at], costs[at], path.map_or(WALL, |path| path.cost)] {
@@ -312,12 +319,38 @@ fn left_to_itself_a_question_uses_an_index_only_where_that_pays() {
     [(0, 0), (1, 0), (199, 199)].into_iter().for_each(|pos| grid.set_cost(pos, 1.0).unwrap());
     grid.build_index().unwrap();
     let asked =
-        |query, goal| traced(query, |query| query.path([(0, 0)], [goal])).1.contains("index:");
+        |query, goal| traced(query, |query| query.path([(0, 0)], [goal])).1.contains("index");
     assert!(asked(grid.query(), (199, 199)));
     assert!(!asked(grid.query(), (1, 0)));
     assert!(!asked(grid.query().index(IndexUse::Never), (199, 199)));
 
     let mut open = Grid::filled((200, 200), 1.0).unwrap();
     open.build_index().unwrap();
-    assert!(!traced(open.query(), |query| query.path([(0, 0)], [(199, 120)])).1.contains("index:"));
+    assert!(!traced(open.query(), |query| query.path([(0, 0)], [(199, 120)])).1.contains("index"));
+}
+
+#[test]
+fn a_long_route_goes_to_whichever_does_less_work() {
+    let engines_for = |size: (u32, u32), moves, cost: fn(u32) -> f64| {
+        let grid = Grid::new(size, (0..size.0 * size.1).map(cost)).unwrap();
+        let mut grid = grid.with_rules(Rules::new(moves)).unwrap();
+        grid.build_index().unwrap();
+        let ask = |query: Query<'_>| query.path([(0, 0)], [(size.0 - 1, size.1 - 1)]);
+        traced(grid.query(), ask).1
+    };
+    assert!(engines_for((5000, 4), Moves::Eight, |n| f64::from(1 + n * n % 7)).contains("index"));
+    assert!(!engines_for((200, 200), Moves::HexOddR, |_| 1.0).contains("index"));
+    assert!(
+        !engines_for((200, 200), Moves::Four, |n| f64::from(u8::from(n < 400))).contains("index")
+    );
+}
+
+#[test]
+fn a_route_over_wide_free_ground_is_handed_to_a_search() {
+    let (mut grid, mut searcher) = (Grid::filled((150, 150), 0.0).unwrap(), Searcher::new());
+    grid.build_index().unwrap();
+    let query = grid.query().index(IndexUse::Always).searcher(&mut searcher);
+    let path = query.path([(0, 0)], [(149, 149)]).unwrap().into_path().unwrap();
+    Oracle::new(&grid).check_walk(&path, 0.0);
+    assert_eq!(engines_used(&searcher), [Engine::Index, Engine::Tiles]);
 }

@@ -150,3 +150,32 @@ fn the_plan_has_jump_points_in_a_maze_but_not_among_scattered_obstacles() {
     assert!(used_jumps(&|x, y| y % 2 == 1 && x != y * 37 % 200));
     assert!(!used_jumps(&|x, y| x % 3 == 0 && y % 3 == 0));
 }
+
+#[test]
+fn a_portal_that_saves_less_than_rounding_is_taken() {
+    let mut grid = Grid::filled((600, 100), 1e13).unwrap();
+    grid.add_portal(Portal::link((100, 51), (150, 51)).with_cost(48e13 - 3.0)).unwrap();
+    assert_eq!(grid.path((0, 50), (500, 50)).unwrap().unwrap().cost(), 5e15 - 3.0);
+}
+
+#[test]
+fn the_nearest_of_many_goals_is_found_by_jump_points() {
+    let (mut searcher, mut by_jumps) = (searcher(Some(Engine::JumpPoints), levels()[0]), 0);
+    for seed in 0..100 {
+        let mut random = Random::new(seed);
+        let grid = uniform_grid(&mut random);
+        let (from, corner, side) = (random.pos(&grid), random.pos(&grid), random.pick(&[2, 5, 20]));
+        let building =
+            (0..side * side).map(|n| Pos::new(corner.x + n % side, corner.y + n / side, 0));
+        let mut goals = random.positions(&grid, &[0, 0, 1, 40]);
+        goals.extend(building.filter(|&pos| grid.size().contains(pos)));
+        let oracle = Oracle::new(&grid);
+        let costs = oracle.field(&[from.into()]);
+        let least =
+            goals.iter().map(|&goal| costs[grid.size().index_of(goal)]).fold(WALL, f64::min);
+        let cost = grid.query().searcher(&mut searcher).path_cost([from], goals).unwrap();
+        oracle.check_cost(cost.unwrap_or(WALL), least, 0.0);
+        by_jumps += u32::from(used_jump_points_alone(&searcher));
+    }
+    assert!(by_jumps > 50, "the engine answered only {by_jumps}");
+}

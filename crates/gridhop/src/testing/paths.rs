@@ -3,7 +3,9 @@ use super::random::{Random, starting_cost, widest_start};
 use super::searchers;
 use crate::answer::Engine;
 use crate::engines::line;
-use crate::{Grid, Outcome, Path, Pos, Reason, Searcher, Source, WALL};
+use crate::{
+    Corners, Grid, Moves, Outcome, Path, Pos, Reason, Rules, Searcher, Side, Source, WALL, Wrap,
+};
 
 #[test]
 fn every_engine_finds_the_cheapest_path_between_edits() {
@@ -99,6 +101,34 @@ fn areas_are_the_cells_that_moves_join_either_way() {
     for seed in 0..300 {
         let mut random = Random::new(seed);
         let grid = random.grid();
+        assert_eq!(grid.area_sizes().unwrap(), Oracle::new(&grid).area_sizes());
+    }
+}
+
+#[test]
+fn areas_hold_where_a_few_barriers_part_wide_ground() {
+    for seed in 0..150 {
+        let mut random = Random::new(seed);
+        random.walls = random.pick(&[0.0, 0.02, 0.4]);
+        let rules = Rules::new(random.pick(&[Moves::Four, Moves::Eight]))
+            .with_corners(random.pick(Corners::ALL))
+            .with_wrap(random.pick(Wrap::ALL));
+        let mut grid = random.bare_grid((48, 40).into()).with_rules(rules).unwrap();
+        // A ring that lets nobody out or in, but for some sides.
+        let (Pos { x, y, .. }, side) = (random.pos(&grid), random.rng.u32(1..30));
+        let (gaps, is_one_way) = (random.pick(&[0.0, 0.02]), random.chance(0.5));
+        for n in 0..side {
+            let edges = [(n, 0), (side - 1, n), (n, side - 1), (0, n)];
+            for (&edge, (across, down)) in Side::ALL.iter().zip(edges) {
+                let (pos, closed) = (((x + across) % 48, (y + down) % 40), !random.chance(gaps));
+                if is_one_way {
+                    grid.set_closed(pos, edge, closed)
+                } else {
+                    grid.set_thin_wall(pos, edge, closed)
+                }
+                .unwrap();
+            }
+        }
         assert_eq!(grid.area_sizes().unwrap(), Oracle::new(&grid).area_sizes());
     }
 }

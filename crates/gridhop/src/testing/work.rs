@@ -3,7 +3,7 @@
 use fearless_simd::Level;
 
 use super::random::Random;
-use super::searcher;
+use super::{engines_used, searcher};
 use crate::answer::Engine;
 use crate::{Corners, Grid, Moves, Portal, Pos, Rules, Searcher, Side, Size, Source, WALL, Wrap};
 
@@ -132,6 +132,44 @@ fn paths_fields_and_updates_stay_within_a_constant_of_plain_cells() {
             // An update has to undo the earlier field as well as make the later one.
             let earlier = std::mem::replace(&mut plain, plain_work(&grid, &starts, WALL));
             assert_bounded(&format!("an update on {name}"), &planned, plain.max(earlier));
+        }
+    }
+}
+
+#[test]
+fn a_field_whose_routes_nobody_reads_stops_making_large_repairs() {
+    let (mut grid, mut searcher) = (Grid::filled((150, 150), 2.0).unwrap(), Searcher::new());
+    let (mut field, mut repairs) = (grid.field_to([(0, 0)]).unwrap(), 0);
+    for cost in [3.0, 2.0].repeat(10) {
+        grid.set_cost((0, 0), cost).unwrap();
+        searcher
+            .answer(|it| field.state.update(&grid.map, &mut it.workers(1)[0], &mut |_, _| Ok(())))
+            .unwrap();
+        assert_eq!(field.cost((149, 0)).unwrap(), 296.0 + cost);
+        repairs += u32::from(engines_used(&searcher).contains(&Engine::Repair));
+    }
+    assert_eq!(repairs, 2);
+}
+
+#[test]
+fn a_few_odd_cells_add_little_work_among_very_many_costs() {
+    let work = |grid: &Grid| {
+        let (mut searcher, ends) = (Searcher::new(), [Pos::new(20, 200, 0), Pos::new(380, 230, 0)]);
+        let cost = grid.query().searcher(&mut searcher).path_cost([ends[0]], [ends[1]]).unwrap();
+        let expected = grid.field_from([ends[0]]).unwrap().cost(ends[1]).unwrap();
+        assert!((cost.unwrap() - expected).abs() < 1e-9, "{cost:?} is not {expected}");
+        searcher.stats().cells()
+    };
+    let (mut random, rules) = (Random::new(1), Rules::new(Moves::Eight));
+    let costs = (0..400 * 400).map(|_| 1.0 + random.rng.f64() / 10.0);
+    let rough = Grid::new((400, 400), costs).unwrap().with_rules(rules).unwrap();
+    let plain = Grid::filled((400, 400), 1.0).unwrap().with_rules(rules).unwrap();
+    for mut grid in [rough, plain] {
+        let before = work(&grid);
+        (0..300).for_each(|x| grid.set_cost((x, 3), 2.0 + random.rng.f64()).unwrap());
+        for (pos, cost) in [((3, 9), 0.1), ((200, 215), 0.0), ((200, 215), 1.0), ((3, 9), 1.0)] {
+            grid.set_cost(pos, cost).unwrap();
+            assert!(work(&grid) < 2 * before + 3000, "{} against {before}", work(&grid));
         }
     }
 }

@@ -92,7 +92,11 @@ impl<L: Label> Tile<L> {
     #[inline(always)]
     pub(crate) fn entrance(&self, heading: Heading) -> &[L; 8] {
         let (row, column) = ENTRANCES[heading.index() % 4];
-        select_unpredictable(heading.index() % 2 == 0, &self.rows[row % 8], &self.columns[column % 2])
+        select_unpredictable(
+            heading.index() % 2 == 0,
+            &self.rows[row % 8],
+            &self.columns[column % 2],
+        )
     }
 
     #[inline(always)]

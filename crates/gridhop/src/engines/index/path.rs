@@ -24,6 +24,11 @@ pub(crate) struct IndexMemory {
 }
 
 impl IndexMemory {
+    /// The distances that routes have looked up since this was last asked.
+    pub(crate) fn take_work(&mut self) -> u64 {
+        self.short.1.take_work() + self.long.1.take_work() + self.real.1.take_work()
+    }
+
     pub(crate) fn memory(&self) -> usize {
         self.short.1.memory() + self.long.1.memory() + self.real.1.memory()
     }
@@ -31,7 +36,7 @@ impl IndexMemory {
 
 #[allow(clippy::option_option, reason = "no answer and no route are different things")]
 impl Index {
-    /// The cheapest route or that there is none, unless rounding hides the way. The index must be
+    /// The cheapest route or that there is none, unless the walk along it gives up. The index must be
     /// fresh for the question's view.
     pub(crate) fn path(
         &self,

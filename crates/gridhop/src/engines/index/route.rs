@@ -13,6 +13,11 @@ use crate::heading::Direction;
 use crate::memory::bytes_of;
 use crate::simd::prefetch;
 
+/// A search crosses plateaus far quicker, so a walk gives up once it has passed one vertex on them
+/// for this many cells of the map, but within these bounds.
+const CELLS_FOR_PLATEAU_VERTEX: u64 = 256;
+const PLATEAU_VERTICES: [u64; 2] = [1 << 8, 1 << 14];
+
 /// The heights of the borders of the branches without labels that a walk has come near.
 #[derive(Default)]
 struct Borders<T> {
@@ -20,6 +25,8 @@ struct Borders<T> {
     starts: Vec<u32>,
     opened: Vec<u32>,
     heights: Vec<T>,
+    /// The heights that walks have looked up, here or elsewhere.
+    work: u64,
 }
 
 /// A route in the making.
@@ -31,6 +38,8 @@ struct RouteDraft<T> {
     /// The vertices found on the present plateau, with their heights, and the one before each.
     plateau: Vec<(Vertex, T)>,
     came_from: HashMap<Vertex, Vertex>,
+    /// How many more vertices it may pass on plateaus.
+    budget: u64,
 }
 
 /// Memory for one route after another.
@@ -41,6 +50,11 @@ pub(super) struct RouteMemory<T> {
 }
 
 impl<T> RouteMemory<T> {
+    /// The heights looked up since this was last asked.
+    pub(super) fn take_work(&mut self) -> u64 {
+        std::mem::take(&mut self.borders.work)
+    }
+
     /// The bytes of the parts that can grow large.
     pub(super) fn memory(&self) -> usize {
         let Self { borders, draft } = self;
@@ -63,7 +77,7 @@ struct Descent<'a, T: Copy> {
 
 impl<T: Distance> Lookup<'_, T> {
     /// The vertices of the route that `lookup` has just found. It may hold loops that cost nothing.
-    /// Gives `None` only if rounding hides the way.
+    /// Gives `None` if rounding hides the way, or if it leads over much free ground.
     pub(super) fn walk<'w>(
         self,
         from: Member,
@@ -76,6 +90,8 @@ impl<T: Distance> Lookup<'_, T> {
         let RouteMemory { borders, draft } = memory;
         borders.starts.resize(borders.starts.len().max(self.tree.nodes.len()), 0);
         draft.route.clear();
+        let [fewest, most] = PLATEAU_VERTICES;
+        draft.budget = (self.graph.size().cells() / CELLS_FOR_PLATEAU_VERTEX).clamp(fewest, most);
         for (direction, end) in [(Direction::Forward, from), (Direction::Backward, to)] {
             for id in borders.opened.drain(..) {
                 borders.starts[id as usize] = 0;
@@ -105,6 +121,7 @@ impl<T: Distance> Descent<'_, T> {
     fn height(&mut self, place: Member) -> T {
         let Lookup { tree, tables, .. } = self.reader;
         let table = tables.node(place.node);
+        self.borders.work += 1;
         if place.node < self.summit.node {
             T::NONE
         } else if table.labelled {
@@ -163,6 +180,7 @@ impl<T: Distance> Descent<'_, T> {
         for run in border.chunk_by(|a, b| a.node == b.node) {
             if run[0].node >= self.summit.node && tables.node(run[0].node).labelled {
                 // Each of these misses the cache. A bare loop lets many of them wait at once.
+                self.borders.work += run.len() as u64;
                 let (labels, len) = tables.labels(self.direction, run[0].node);
                 for (height, place) in self.borders.heights[at..].iter_mut().zip(run) {
                     *height = labels[place.slot as usize * len + self.column];
@@ -246,7 +264,7 @@ impl<T: Distance> RouteDraft<T> {
             if let Some(lower) = lower {
                 break lower;
             }
-            at = *self.plateau.get(next)?;
+            (at, self.budget) = (*self.plateau.get(next)?, self.budget.checked_sub(1)?);
             next += 1;
         };
         let first = self.route.len();

@@ -120,12 +120,17 @@ pub(super) struct Fans<'a> {
     quadrants: [Quadrant; 4],
     /// The column and row of each goal.
     goals: &'a [(u32, u32)],
+    /// The least and the greatest of their columns, and of their rows.
+    goal_box: [[u32; 2]; 2],
 }
 
 impl<'a> Fans<'a> {
     pub(super) fn new(planes: Planes<'a>, metric: &Metric, goals: &'a [(u32, u32)]) -> Self {
         let quadrants = Heading::CORNERS.map(|corner| Quadrant::new(planes.numbering, corner));
-        Self { planes, diagonal: metric.diagonal, quadrants, goals }
+        let goal_box = goals.iter().fold([[u32::MAX, 0]; 2], |[columns, rows], &(column, row)| {
+            [[columns[0].min(column), columns[1].max(column)], [rows[0].min(row), rows[1].max(row)]]
+        });
+        Self { planes, diagonal: metric.diagonal, quadrants, goals, goal_box }
     }
 
     /// The number of the quadrant of a cell in which the first goal lies.
@@ -142,7 +147,23 @@ impl<'a> Fans<'a> {
 
     /// The number of the goal at a cell, if it is one.
     pub(super) fn goal_at(&self, at: PointId) -> Option<usize> {
-        self.goals.iter().position(|&goal| goal == self.planes.numbering.column_and_row(at))
+        let (column, row) = self.planes.numbering.column_and_row(at);
+        let ([left, right], [top, bottom]) = self.goal_box.into();
+        let is_in_box = (left..=right).contains(&column) && (top..=bottom).contains(&row);
+        is_in_box.then(|| self.goals.iter().position(|&goal| goal == (column, row))).flatten()
+    }
+
+    /// Whether a line of a fan with this many diagonal steps can meet the box round the goals.
+    #[inline(always)]
+    fn may_meet_goals(&self, (column, row): (u32, u32), quadrant: &Quadrant, steps: u32) -> bool {
+        // How far ahead the box begins and ends.
+        let ahead = |from: u32, [least, most]: [u32; 2], axis: &Axis| {
+            let [least, most] = [least, most].map(|to| i64::from(to) - i64::from(from));
+            if axis.mirror == 0 { [least, most] } else { [-most, -least] }
+        };
+        let across = ahead(column, self.goal_box[0], &quadrant.columns);
+        let down = ahead(row, self.goal_box[1], &quadrant.rows);
+        across[1].min(down[1]) >= 0 && across[0].min(down[0]) <= i64::from(steps)
     }
 
     /// Reports the goals and the jump points in a quadrant.
@@ -162,7 +183,12 @@ impl<'a> Fans<'a> {
         let ahead = |from: u32, to: u32, axis: &Axis| {
             if axis.mirror == 0 { to.wrapping_sub(from) } else { from.wrapping_sub(to) }
         };
-        for (number, goal) in self.goals.iter().enumerate() {
+        let mut goals = self.goals;
+        if goals.len() > 1 {
+            goals = if self.may_meet_goals((column, row), quadrant, steps) { goals } else { &[] };
+            finds.scanned(goals.len() as u32 / 2);
+        }
+        for (number, goal) in goals.iter().enumerate() {
             let across = ahead(column, goal.0, &quadrant.columns);
             let down = ahead(row, goal.1, &quadrant.rows);
             if across.min(down) > steps || ((across | down) as i32) < 0 {

@@ -15,6 +15,8 @@ const LONGEST_SIDE: u32 = 1 << 26;
 const FAR: u64 = 2 * HORIZON;
 /// Multiples of this lie further apart than rounding can move a lower bound.
 const COARSE: u64 = STRAIGHT >> 6;
+/// Below this cost, rounding moves a lower bound by far less than 1.
+const WHOLE_UNDER_ROUNDING: f64 = 1e12;
 
 /// Labels are rounded down, so none is more than the cost that it stands for.
 #[derive(Debug, Clone, Copy)]
@@ -85,9 +87,11 @@ impl Metric {
     ///
     /// No route costs less than its label, give or take the rounding of lower bounds. So the gap
     /// between the two must be under the promised 1e-9, and too small for a cheaper whole number.
-    pub(super) fn proves(&self, label: u64, cost: f64) -> bool {
+    pub(super) fn proves(&self, label: u64, cost: f64, has_stops: bool) -> bool {
         let moved = cost - self.scale.base();
         let gap = moved - label as f64 / self.scale.unit() + moved * 1e-10;
-        !self.is_blurred || gap <= (moved * 5e-10).min(0.5)
+        // A rounded bound may have ruled out a move whose fare was never looked at.
+        let is_blurred = self.is_blurred || has_stops && moved >= WHOLE_UNDER_ROUNDING;
+        !is_blurred || gap <= (moved * 5e-10).min(0.5)
     }
 }

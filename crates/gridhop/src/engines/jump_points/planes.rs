@@ -20,7 +20,7 @@ impl SharedBlocks {
     /// Drops the blocks that hold some cells of an edited map. They are derived again when needed.
     pub(crate) fn forget(&mut self, view: &View<'_>, cells: impl IntoIterator<Item = Pos>) {
         let Some((slots, cost)) = self.0.get_mut() else { return };
-        if !view.has_mostly(*cost) {
+        if view.plain_ground().is_none_or(|plain| plain.cost != *cost) {
             self.0.take();
             return;
         }

@@ -137,12 +137,13 @@ impl JumpPointSearch {
     /// Once the search is done, the route or that there is none, unless rounding leaves it in doubt.
     #[allow(clippy::option_option, reason = "no answer and no route are different things")]
     pub(crate) fn answer(&self, question: &PathQuestion<'_>) -> Result<Option<Option<Path>>> {
-        let Some(State { best: Some((last, goal)), metric, cutoff, .. }) = self.state else {
+        let Some(State { best: Some((last, goal)), metric, cutoff, has_stops, .. }) = self.state
+        else {
             return Ok(Some(None));
         };
         let visits = &self.lists.visits.list;
         let path = route::unfold(question, metric.plain.cost, visits, last, question.goals[goal])?;
-        Ok(metric.proves(cutoff, path.cost).then_some(Some(path)))
+        Ok(metric.proves(cutoff, path.cost, has_stops).then_some(Some(path)))
     }
 
     pub(crate) fn memory(&self) -> usize {

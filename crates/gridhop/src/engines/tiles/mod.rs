@@ -148,7 +148,8 @@ impl<L: Label> TileEngine<L> {
                 lower.select(offer, held).store_array(tile.entrance_mut(heading));
                 tile.pending |= along_entrance(lower.to_bitmask(), heading);
                 let is_sideways = side % 2 == 1;
-                tile.entered_sideways = select_unpredictable(key < tile.key, is_sideways, tile.entered_sideways);
+                tile.entered_sideways =
+                    select_unpredictable(key < tile.key, is_sideways, tile.entered_sideways);
                 frontier.wake_tile(next, key, ahead)?;
             }
         }

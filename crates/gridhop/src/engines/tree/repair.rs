@@ -162,7 +162,7 @@ impl<L: Label> Repair<L> {
             (Stage::CheckingEdits, _) => {
                 (self.stage, self.next) = (Stage::CuttingLoose, self.edited);
             }
-            (Stage::CuttingLoose, Some(pos)) => return cutter.cut_dependants(pos),
+            (Stage::CuttingLoose, Some(pos)) => return cutter.cut_dependants(pos, self.budget),
             (Stage::CuttingLoose, None) => (self.stage, self.next) = (Stage::Pulling, 0),
             (Stage::Pulling, Some(pos)) => {
                 let best = best_label(view, frontier, sources, pos);
@@ -231,9 +231,10 @@ impl<L: Label> Cutter<'_, L> {
         self.drop_steps(pos, !tight_steps(self.view, self.labels, &self.pricing, pos, Kinship::Any))
     }
 
-    /// Takes away the moves from a cell that has been cut loose. Gives the work.
+    /// Takes away the moves from a cell that has been cut loose. Gives the work, and leaves off if
+    /// that would be over the budget.
     #[inline(always)]
-    fn cut_dependants(&mut self, pos: Pos) -> Result<u64> {
+    fn cut_dependants(&mut self, pos: Pos, budget: u64) -> Result<u64> {
         for &heading in self.view.headings() {
             if let Some(other) = self.view.neighbour(pos, heading) {
                 self.drop_steps(other, heading.opposite().bit())?;
@@ -249,6 +250,9 @@ impl<L: Label> Cutter<'_, L> {
                 close_group(slot, self.routes, self.labels, self.closed_groups)?;
             }
             work += portal.cells.len() as u64;
+            if work > budget + 1 {
+                break;
+            }
             for other in portal.positions(view.size()) {
                 if self
                     .routes
