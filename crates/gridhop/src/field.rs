@@ -112,7 +112,7 @@ impl Field {
 
     /// Brings the field up to date with an edited grid. It then equals a fresh one with the same
     /// sources and options. The work follows the cells that the edits affect, and is never much
-    /// more than that of a fresh field.
+    /// more than that of a fresh field with its routes.
     ///
     /// It fails if a source or an avoided cell lies outside `grid`, or if memory runs out. A field
     /// whose update has stopped half-way reaches no cell, and its other methods fail with

@@ -78,6 +78,12 @@ impl Heading {
         self.index() >= 4
     }
 
+    /// Whether one of [`Self::SIDES`] leads along a row.
+    #[inline(always)]
+    pub(crate) const fn is_sideways(self) -> bool {
+        self.index() & 1 == 1
+    }
+
     /// The two sides between which a corner lies, clockwise.
     #[inline(always)]
     pub(crate) const fn flanks(self) -> [Self; 2] {

@@ -1,7 +1,7 @@
 //! Runs a kernel that was written once with the best instructions that the processor has.
 
 /// Like `fearless_simd::dispatch`, but on x86-64 it compiles a kernel only for AVX2 and for the
-/// baseline. The kernels are at most 256 bits wide, so further copies would add only build time.
+/// baseline. Most kernels are at most 256 bits wide, so further copies would add only build time.
 #[cfg(target_arch = "x86_64")]
 macro_rules! vectorized {
     ($level:expr, $simd:ident => $kernel:expr) => {{

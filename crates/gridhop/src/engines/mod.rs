@@ -31,4 +31,5 @@ pub(crate) mod walk;
 pub(crate) mod wavefront;
 
 pub(crate) use self::frontier::{Labels, Layout};
-pub(crate) use self::question::{Detail, PathQuestion};
+pub(crate) use self::question::{Attempt, Detail, PathQuestion};
+pub(crate) use self::tiles::SUPPORTS as TILES_SUPPORT;

@@ -1,7 +1,7 @@
-//! A path question as engines get it.
+//! A path question as engines get it, and what they give back.
 
 use crate::steps::{Needs, View};
-use crate::{Pos, Source};
+use crate::{Path, Pos, Source};
 
 /// How much of a path is wanted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -9,6 +9,15 @@ pub(crate) enum Detail {
     /// An engine may answer with `Path::cost_only`.
     Cost,
     Route,
+}
+
+/// What came of one engine's try.
+pub(crate) enum Attempt {
+    /// The cheapest route, or that there is none. It may be over the limit.
+    Answered(Option<Path>),
+    GaveUp,
+    /// Whole labels could not hold the answer.
+    Overflowed,
 }
 
 /// It has at least one start and one goal, and all of them are on ground.

@@ -13,7 +13,7 @@ use crate::answer::{Engine, Engines};
 use crate::engines::jump_points::{self, Metric, Planes};
 use crate::engines::tree::bands;
 use crate::engines::wavefront::{self, small, word};
-use crate::engines::{Layout, PathQuestion, index, walk};
+use crate::engines::{Layout, PathQuestion, TILES_SUPPORT, index, walk};
 use crate::steps::{Needs, View};
 use crate::{Pos, Result};
 
@@ -69,12 +69,10 @@ fn supported_by(engine: Engine) -> Needs {
         Engine::Wavefront => wavefront::SUPPORTS,
         Engine::Walk => walk::SUPPORTS,
         Engine::JumpPoints => jump_points::SUPPORTS,
-        Engine::Nearby
-        | Engine::Repair
-        | Engine::Bands
-        | Engine::Tiles
-        | Engine::Cells
-        | Engine::Flood => Needs::ALL,
+        Engine::Nearby | Engine::Repair | Engine::Bands | Engine::Tiles | Engine::Flood => {
+            TILES_SUPPORT
+        }
+        Engine::Cells => Needs::ALL,
     }
 }
 
@@ -184,9 +182,14 @@ pub(super) fn is_too_cluttered(
         && planes.is_cluttered(question.goals[0])?)
 }
 
+/// Whether an index can answer anything in this view.
+pub(super) fn admits_index(view: &View<'_>) -> bool {
+    view.needs().are_met_by(supported_by(Engine::Index))
+}
+
 /// Whether a path that reaches no goal looks for its end outward from the goals too.
-pub(super) fn looks_outward(overrule: Overrule) -> bool {
-    let mut chooser = Chooser::new(Needs::ALL, overrule);
+pub(super) fn looks_outward(view: &View<'_>, overrule: Overrule) -> bool {
+    let mut chooser = Chooser::new(view.needs(), overrule);
     chooser.consider(Engine::Flood, || true, || true);
     chooser.plan.has(Engine::Flood)
 }

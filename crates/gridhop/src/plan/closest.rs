@@ -3,6 +3,8 @@
 //! Two ways take turns, and the first to finish decides. One looks outward from the goals for the
 //! nearest ground that leads back to a start. The other finds all that the starts reach.
 
+use std::ops::ControlFlow;
+
 use super::derived::Context;
 use super::drive::Driver;
 use super::growth::Growth;
@@ -32,7 +34,8 @@ pub(super) fn path(
     let plan = choice::for_field(view, *limit, 1, false, workspace.overrule);
     workspace.stats.record_plan(plan);
     let mut driver = Driver { watch, cells: view.size().cells(), slice: workspace.slice };
-    let mut nearest = choice::looks_outward(workspace.overrule).then(NearestGround::default);
+    let mut nearest =
+        choice::looks_outward(&question.view, workspace.overrule).then(NearestGround::default);
     let (mut growth, mut turn) = (None, FIRST_TURN);
     let mut tree = loop {
         if let Some(outward) = &mut nearest {
@@ -60,8 +63,8 @@ pub(super) fn path(
             )?),
         };
         match growth.advance(view, starts, &mut workspace.stats, Meter::default().allow(turn))? {
-            Ok(tree) => break tree,
-            Err(covered) => driver.report(covered)?,
+            ControlFlow::Break(tree) => break tree,
+            ControlFlow::Continue(covered) => driver.report(covered)?,
         }
         turn = SLICE.min(2 * turn);
     };

@@ -1,5 +1,7 @@
 //! Grows a tree afresh on one thread, in the narrowest labels that hold it.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use super::drive::Driver;
 use super::workspace::Workspace;
 use crate::answer::{Engine, Engines};
@@ -72,13 +74,13 @@ impl Growth {
         sources: &[Source],
         stats: &mut Stats,
         meter: &mut Meter,
-    ) -> Result<Result<AnyTree, u64>> {
+    ) -> Result<ControlFlow<AnyTree, u64>> {
         let status = match &mut self.search {
             AnySearch::Whole(search) => search.advance(view, sources, meter)?,
             AnySearch::Real(search) => search.advance(view, sources, meter)?,
         };
         if let Status::Paused(covered) = status {
-            return Ok(Err(covered));
+            return Ok(Continue(covered));
         }
         let scale = self.pricing.scale;
         let tree = match &mut self.search {
@@ -89,9 +91,9 @@ impl Growth {
             drop(tree);
             let pricing = Pricing { scale: Scale::REAL, ..self.pricing };
             *self = Self::in_scale(view.size(), pricing, self.limit, self.uses_tiles)?;
-            return Ok(Err(0));
+            return Ok(Continue(0));
         }
-        Ok(Ok(tree))
+        Ok(Break(tree))
     }
 
     pub(super) fn finish(
@@ -103,8 +105,8 @@ impl Growth {
     ) -> Result<AnyTree> {
         loop {
             match self.advance(view, sources, stats, Meter::default().allow(driver.slice))? {
-                Ok(tree) => return Ok(tree),
-                Err(covered) => driver.report(covered)?,
+                Break(tree) => return Ok(tree),
+                Continue(covered) => driver.report(covered)?,
             }
         }
     }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::calibration::calibrate;
-use super::choice::favours_jump_points;
+use super::choice::{admits_index, favours_jump_points};
 use super::derived::Derived;
 use super::payoff::{self, Calibration, Demand, Prepared};
 use crate::checks::parsed;
-use crate::engines::index::{self, Budget, BuildThreads, Index, Survey};
+use crate::engines::index::{Budget, BuildThreads, Index, Survey};
 use crate::progress::{Ticker, Watch};
 use crate::rules::worded;
 use crate::steps::View;
@@ -93,7 +93,7 @@ pub(crate) fn for_demand(
 ) -> Result<Option<Box<Prepared>>> {
     let insists = usage == IndexUse::Always;
     let may_pay = || usage == IndexUse::Auto && payoff::may_pay(view, demand);
-    if !(insists || may_pay()) || !view.needs().are_met_by(index::SUPPORTS) {
+    if !(insists || may_pay()) || !admits_index(view) {
         return Ok(None);
     }
     let watch = &mut |_, _| watch(0, demand.answers());

@@ -11,7 +11,7 @@ use crate::engines::best_first::{BestFirst, Setting};
 use crate::engines::jump_points::{JumpPointSearch, Planes};
 use crate::engines::trace::Trace;
 use crate::engines::wavefront::{self, Wavefront, small, word};
-use crate::engines::{Detail, Labels, PathQuestion, walk};
+use crate::engines::{Attempt, Detail, Labels, PathQuestion, walk};
 use crate::heading::Direction;
 use crate::number::{Grain, Label, Scale};
 use crate::progress::{Meter, Status, Watch};
@@ -19,15 +19,6 @@ use crate::simd::vectorized;
 use crate::steps::{Bound, Pricing};
 use crate::tiling::TILE;
 use crate::{Path, Pos, Result, Stats, WALL};
-
-/// What came of one engine's try.
-enum Attempt {
-    /// The cheapest route, or that there is none. It may be over the limit.
-    Answered(Option<Path>),
-    GaveUp,
-    /// Whole labels could not hold the answer.
-    Overflowed,
-}
 
 /// The cheapest route, unless that is over the limit.
 #[inline]
@@ -78,10 +69,11 @@ fn without_pads(
             let question =
                 &PathQuestion { view: question.view.with_pads(driver.watch)?, ..*question };
             let memory = workspace.index.get_or_insert_default();
-            let answer = prepared.index.path(question, memory, driver.watch)?;
-            let cells = answer.iter().flatten().map(|path| path.cells.len() as u64).sum::<u64>();
-            workspace.stats.record(engine, cells + memory.take_work());
-            return Ok(answer.map_or(Attempt::GaveUp, Attempt::Answered));
+            let attempt = prepared.index.path(question, memory, driver.watch)?;
+            let cells =
+                if let Attempt::Answered(Some(path)) = &attempt { path.cells.len() } else { 0 };
+            workspace.stats.record(engine, cells as u64 + memory.take_work());
+            return Ok(attempt);
         }
         (Engine::WordWavefront, _, Some(costs)) => {
             meter.count(question.view.size().cells());
@@ -196,7 +188,7 @@ impl Searches<'_> {
             self.seal_check.finish(question, engine, &mut self.driver, &mut meter, advance)?;
         self.stats.record(engine, meter.work());
         Ok(match ending {
-            Ending::Done => search.answer(question)?.map_or(Attempt::GaveUp, Attempt::Answered),
+            Ending::Done => search.answer(question)?,
             Ending::GaveUp => Attempt::GaveUp,
             Ending::Sealed => self.sealed(),
         })

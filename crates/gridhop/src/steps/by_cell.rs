@@ -66,7 +66,9 @@ impl<'a> View<'a> {
                 let (one, other) = (flanks & walks[0], (flanks >> 1 | flanks << 3) & walks[1]);
                 (if rules.corners == Corners::Never { one & other } else { one | other }) << 4
             }
-            hexagons => hexagons.hexagon_corners(pos.x, pos.y),
+            Moves::HexOddR | Moves::HexEvenR | Moves::HexOddQ | Moves::HexEvenQ => {
+                rules.moves.hexagon_corners(pos.x, pos.y)
+            }
         };
         ground & steps & (0xF | corners)
     }

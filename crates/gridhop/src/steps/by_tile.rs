@@ -52,7 +52,9 @@ impl<L: Label> Weights<L> {
         let corners = match rules.moves {
             Moves::Four => None,
             Moves::Eight => Some(rules.corners),
-            _ => Some(Corners::Always),
+            Moves::HexOddR | Moves::HexEvenR | Moves::HexOddQ | Moves::HexEvenQ => {
+                Some(Corners::Always)
+            }
         };
         match (rules.step, direction) {
             (Step::Mean, _) => {

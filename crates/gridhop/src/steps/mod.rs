@@ -44,7 +44,7 @@ pub(crate) use self::cheap::CheapCells;
 pub(crate) use self::jumps::{Landing, PadFinder, PadList};
 pub(crate) use self::needs::Needs;
 pub(crate) use self::open_ground::OpenGround;
-pub(crate) use self::plain::{PlainGround, PlainSquare};
+pub(crate) use self::plain::{PlainBlock, PlainGround};
 pub(crate) use self::small_costs::SmallCosts;
 pub(crate) use self::straight::Straights;
 pub(crate) use self::view::{Restrictions, View};

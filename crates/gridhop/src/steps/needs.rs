@@ -13,7 +13,7 @@ pub(crate) struct Needs(u32);
 
 impl Needs {
     pub(crate) const NONE: Self = Self(0);
-    /// For engines that take all their moves from the seam by cell or by tile.
+    /// For the engine that takes all its moves from the seam by cell.
     pub(crate) const ALL: Self = Self(u32::MAX);
 
     pub(crate) const ROUTE: Self = Self(1);

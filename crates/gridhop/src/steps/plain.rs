@@ -30,8 +30,8 @@ pub(crate) struct PlainGround {
     pub(crate) others: u64,
 }
 
-/// A square of 64×64 cells, a word for each row with the west end in the lowest bit.
-pub(crate) struct PlainSquare {
+/// A block with its rim, 64×64 cells: a word for each row with the west end in the lowest bit.
+pub(crate) struct PlainBlock {
     /// What is not plain, or is outside the map.
     pub(crate) blocked: [u64; 64],
     /// None are marked on the rim, as that would take the cells beyond.
@@ -47,14 +47,14 @@ impl View<'_> {
         (2 * cells > ground).then_some(PlainGround { cost, cells, others })
     }
 
-    /// The square whose top left cell within its rim is `origin`, on a square grid with no wrap.
+    /// The block whose top left cell within its rim is `origin`, on a square grid with no wrap.
     #[inline(always)]
-    pub(crate) fn plain_square<S: Simd>(
+    pub(crate) fn plain_block<S: Simd>(
         &self,
         simd: S,
         plain: PlainGround,
         origin: Pos,
-    ) -> PlainSquare {
+    ) -> PlainBlock {
         let (size, mut usual, mut ground) = (self.size(), [0; 64], [0; 64]);
         let (left, skipped) = (origin.x.saturating_sub(1), u32::from(origin.x == 0));
         let rows = (origin.y.saturating_sub(1)..(origin.y + 63).min(size.height))
@@ -99,10 +99,10 @@ impl View<'_> {
             stops[y] = here & !blocked[y] & !(1 | 1 << 63);
         }
         (stops[0], stops[63]) = (0, 0);
-        PlainSquare { blocked, stops }
+        PlainBlock { blocked, stops }
     }
 
-    /// The rows of that square, from a set of cells for each tile.
+    /// The rows of that block, from a set of cells for each tile.
     fn rows_of_tiles(&self, origin: Pos, cells_in: impl Fn(u32) -> u64) -> [u64; 64] {
         let (size, mut rows) = (self.size(), [0; 64]);
         let tiles = |first: u32, end: u32| {

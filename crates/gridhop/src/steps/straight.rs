@@ -124,7 +124,7 @@ impl Straights<'_> {
             _ => (pos.x, usize::MAX, (pos.y, size.height, row)),
         };
         let wrap = self.view.wrap();
-        let wraps_across = if heading.offset().0 == 0 { wrap.joins_x() } else { wrap.joins_y() };
+        let wraps_across = if heading.is_sideways() { wrap.joins_y() } else { wrap.joins_x() };
         let has_rim = !wraps_across;
         let is_walled = |index: usize| {
             (if across == 0 { has_rim } else { cost_at(index - beside) == WALL })

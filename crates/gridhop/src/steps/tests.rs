@@ -92,7 +92,7 @@ fn every_move_from_plain_ground_is_regular_but_at_a_stop() {
             if !view.size().contains(origin) {
                 return;
             }
-            let square = vectorized!(levels()[0], simd => view.plain_square(simd, plain, origin));
+            let square = vectorized!(levels()[0], simd => view.plain_block(simd, plain, origin));
             let has = |rows: &[u64; 64], pos: Pos| {
                 rows[pos.y.wrapping_add(1).wrapping_sub(origin.y) as usize]
                     >> pos.x.wrapping_add(1).wrapping_sub(origin.x)

@@ -23,8 +23,11 @@ pub(crate) const MOST_SLOTS: u32 = 3 << 24;
 /// The slot of a tile in which nothing is reached, which stands in for all tiles not made yet.
 pub(crate) const BLANK: u32 = 0;
 
-/// For each of `Heading::SIDES`, the row or else the column by which it enters a tile.
-const ENTRANCES: [(usize, usize); 4] = [(7, 0), (0, 0), (0, 0), (0, 1)];
+/// The row, or else the one of a tile's `columns`, by which a straight heading enters it.
+#[inline(always)]
+fn entrance_lines(heading: Heading) -> (usize, usize) {
+    (7 * usize::from(heading == Heading::North), usize::from(heading == Heading::West))
+}
 
 /// Where a cell's label is: the slot of its tile, and its place there.
 #[derive(Debug, Clone, Copy)]
@@ -91,19 +94,15 @@ impl<L: Label> Tile<L> {
     /// The labels along the side by which a straight heading enters the tile.
     #[inline(always)]
     pub(crate) fn entrance(&self, heading: Heading) -> &[L; 8] {
-        let (row, column) = ENTRANCES[heading.index() % 4];
-        select_unpredictable(
-            heading.index() % 2 == 0,
-            &self.rows[row % 8],
-            &self.columns[column % 2],
-        )
+        let (row, column) = entrance_lines(heading);
+        select_unpredictable(heading.is_sideways(), &self.columns[column], &self.rows[row])
     }
 
     #[inline(always)]
     pub(crate) fn entrance_mut(&mut self, heading: Heading) -> &mut [L; 8] {
-        let (row, column) = ENTRANCES[heading.index() % 4];
-        let (row, column) = (&mut self.rows[row % 8], &mut self.columns[column % 2]);
-        select_unpredictable(heading.index() % 2 == 0, row, column)
+        let (row, column) = entrance_lines(heading);
+        let (row, column) = (&mut self.rows[row], &mut self.columns[column]);
+        select_unpredictable(heading.is_sideways(), column, row)
     }
 
     /// The label of a pending cell, once `rows` has learnt what `columns` was offered.

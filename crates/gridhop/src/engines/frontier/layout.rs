@@ -72,7 +72,7 @@ impl Layout {
     }
 
     /// A number that is the same for tiles whose rows take turns in the order of the cells.
-    pub(crate) fn band(&self, tile: u32) -> u32 {
+    pub(crate) fn tile_row(&self, tile: u32) -> u32 {
         if self.is_thin { tile } else { tile / self.tiling.across }
     }
 

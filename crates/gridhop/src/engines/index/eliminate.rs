@@ -6,7 +6,7 @@ use super::encoding::Encoding;
 use super::graph::Graph;
 use super::kernel;
 use super::leaf::Leaf;
-use super::tree::{CutTree, Member};
+use super::tree::{CutTree, Seat};
 use crate::Result;
 use crate::heading::Direction;
 use crate::memory::try_filled;
@@ -154,18 +154,18 @@ impl Eliminator<'_> {
     ) -> Result<Vec<T>> {
         let node = self.tree.node(id);
         let (count, stride) = (node.members.len(), columns.stride());
-        let locate = |place: Member| {
-            if place.node == id {
-                (place.slot as usize, place.slot as usize)
+        let locate = |seat: Seat| {
+            if seat.node == id {
+                (seat.slot as usize, seat.slot as usize)
             } else {
-                let at = node.position(place);
+                let at = node.position(seat);
                 (count + at, columns.members + at)
             }
         };
         let mut matrix = try_filled(T::NONE, (count + node.border.len()) * stride)?;
         for &(child, crossings) in children {
             let columns_of: Vec<_> =
-                self.tree.node(child).border.iter().map(|&place| locate(place)).collect();
+                self.tree.node(child).border.iter().map(|&seat| locate(seat)).collect();
             let width = T::padded(columns_of.len());
             for (from, &(row, _)) in columns_of.iter().enumerate() {
                 let row = &mut matrix[row * stride..][..stride];
@@ -198,12 +198,12 @@ fn transpose<T: Distance>(
     stride: usize,
     count: usize,
 ) {
-    // A band of rows at a time stays in the cache.
+    // A batch of rows at a time stays in the cache.
     for top in (0..height).step_by(32) {
-        let band = &from[top * stride..height.min(top + 32) * stride];
+        let stripe = &from[top * stride..height.min(top + 32) * stride];
         for slot in 0..count {
             for (to, row) in
-                to[slot * stride + first + top..].iter_mut().zip(band.chunks_exact(stride))
+                to[slot * stride + first + top..].iter_mut().zip(stripe.chunks_exact(stride))
             {
                 *to = row[slot];
             }

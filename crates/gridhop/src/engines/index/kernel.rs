@@ -32,11 +32,11 @@ pub(super) fn least_sum<T: Distance>(a: &[T], b: &[T]) -> T {
     })
 }
 
-/// Writes to `out` the least of each `band` of `values`, for as many as it has room.
-pub(super) fn least_of_each<T: Distance>(values: &[T], band: usize, out: &mut [T]) {
-    vectorized!(Level::new(), simd => for (out, band) in out.iter_mut().zip(values.chunks(band)) {
+/// Writes to `out` the least of each `stripe` of `values`, for as many as it has room.
+pub(super) fn least_of_each<T: Distance>(values: &[T], stripe: usize, out: &mut [T]) {
+    vectorized!(Level::new(), simd => for (out, stripe) in out.iter_mut().zip(values.chunks(stripe)) {
         let mut least = T::Vector::splat(simd, T::NONE);
-        for chunk in band.chunks_exact(T::WIDTH) {
+        for chunk in stripe.chunks_exact(T::WIDTH) {
             least = least.min(T::Vector::from_slice(simd, chunk));
         }
         *out = least.reduce_min();
@@ -123,7 +123,7 @@ fn sweep<'a, S: Simd, T: Distance>(
     changed.any_true()
 }
 
-/// Lists the vertices of a cut that are worth going on from, as `(place in costs, cost)`.
+/// Lists the vertices of a cut that are worth going on from, as `(position in costs, cost)`.
 ///
 /// `costs` are what it takes to reach a stretch of the cut. `ahead[i]` is the distance from vertex
 /// `i - 1` to vertex `i`, and `back[i]` the reverse. A vertex that is reached as cheaply by way of

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::distance::{Distance, LANES_TO_A_CELL};
 use super::kernel;
-use super::tables::{BAND, ChangedRows, Tables, bounds_len};
+use super::tables::{ChangedRows, STRIPE, Tables, bounds_len};
 use super::threads::BuildThreads;
-use super::tree::{CutTree, Member};
+use super::tree::{CutTree, Seat};
 use crate::Result;
 use crate::heading::Direction;
 use crate::memory::try_filled;
@@ -35,7 +35,7 @@ fn hull(a: Range<usize>, b: Range<usize>) -> Range<usize> {
 }
 
 /// Splits a border into stretches of one node's members that lie close together, as their node and slots.
-pub(super) fn stretches(border: &[Member]) -> impl Iterator<Item = (u32, Range<usize>)> {
+pub(super) fn stretches(border: &[Seat]) -> impl Iterator<Item = (u32, Range<usize>)> {
     border
         .chunk_by(|a, b| a.node == b.node && b.slot - a.slot <= 8)
         .map(|run| (run[0].node, run[0].slot as usize..run[run.len() - 1].slot as usize + 1))
@@ -53,24 +53,24 @@ impl<T: Distance> Tables<T> {
     }
 
     #[inline]
-    pub(super) fn label(&self, direction: Direction, place: Member) -> &[T] {
-        let (labels, len) = self.labels(direction, place.node);
-        &labels[place.slot as usize * len..][..len]
+    pub(super) fn label(&self, direction: Direction, seat: Seat) -> &[T] {
+        let (labels, len) = self.labels(direction, seat.node);
+        &labels[seat.slot as usize * len..][..len]
     }
 
-    /// The least entry in each band of [`Self::label`].
+    /// The least entry in each stripe of [`Self::label`].
     #[inline]
-    pub(super) fn bounds(&self, direction: Direction, place: Member) -> &[T] {
-        let table = self.node(place.node);
+    pub(super) fn bounds(&self, direction: Direction, seat: Seat) -> &[T] {
+        let table = self.node(seat.node);
         let len = bounds_len::<T>(table.offset + table.reach.columns.members);
         table.upper.as_ref().map_or(&[], |upper| {
-            &upper.bounds[direction as usize][place.slot as usize * len..][..len]
+            &upper.bounds[direction as usize][seat.slot as usize * len..][..len]
         })
     }
 
     #[inline]
-    pub(super) fn column(&self, place: Member) -> usize {
-        self.node(place.node).offset + place.slot as usize
+    pub(super) fn column(&self, seat: Seat) -> usize {
+        self.node(seat.node).offset + seat.slot as usize
     }
 
     /// Lists the labels that matter to one who reaches `stretches` of labelled nodes at `costs`, each with its cost.
@@ -81,7 +81,7 @@ impl<T: Distance> Tables<T> {
         stretches: impl Iterator<Item = (u32, Range<usize>)>,
         costs: &[T],
         kept: &mut Vec<(u32, T)>,
-        exits: &mut Vec<(T, Member)>,
+        exits: &mut Vec<(T, Seat)>,
     ) {
         exits.clear();
         for (node, slots) in stretches {
@@ -90,8 +90,7 @@ impl<T: Distance> Tables<T> {
                 .map(|direction| &table.reach.links(direction)[slots.clone()]);
             kernel::thin(&costs[table.offset..][slots.clone()], ahead, back, kept);
             exits.extend(
-                kept.iter()
-                    .map(|&(at, cost)| (cost, Member { node, slot: slots.start as u32 + at })),
+                kept.iter().map(|&(at, cost)| (cost, Seat { node, slot: slots.start as u32 + at })),
             );
         }
     }
@@ -100,25 +99,25 @@ impl<T: Distance> Tables<T> {
     pub(super) fn leave_by(
         &self,
         direction: Direction,
-        exits: &[(T, Member)],
+        exits: &[(T, Seat)],
         first: usize,
         out: &mut [T],
     ) {
         kernel::lower(
             out,
-            exits.iter().map(|&(cost, place)| {
-                (cost, self.label(direction, place).get(first..).unwrap_or(&[]))
+            exits.iter().map(|&(cost, seat)| {
+                (cost, self.label(direction, seat).get(first..).unwrap_or(&[]))
             }),
         );
     }
 
     /// Like [`Self::leave_by`] for a whole label, which has no entries yet. That shows which exits
     /// are reached as cheaply by way of others, so their labels need not be read.
-    pub(super) fn gather(&self, direction: Direction, exits: &mut [(T, Member)], out: &mut [T]) {
+    pub(super) fn gather(&self, direction: Direction, exits: &mut [(T, Seat)], out: &mut [T]) {
         exits.sort_unstable_by_key(|&(cost, _)| cost.widen().to_bits());
-        for &(cost, place) in &*exits {
-            if cost < out[self.column(place)] {
-                kernel::lower(out, std::iter::once((cost, self.label(direction, place))));
+        for &(cost, seat) in &*exits {
+            if cost < out[self.column(seat)] {
+                kernel::lower(out, std::iter::once((cost, self.label(direction, seat))));
             }
         }
     }
@@ -197,8 +196,8 @@ impl<T: Distance> Tables<T> {
         let mut at = reach.columns.members;
         for run in node.border.chunk_by(|a, b| a.node == b.node) {
             if let Some(columns) = changed.get(&(run[0].node, direction)) {
-                let each = (at..).zip(run).map(|(at, &place)| {
-                    (at, self.column(place), columns[place.slot as usize].clone())
+                let each = (at..).zip(run).map(|(at, &seat)| {
+                    (at, self.column(seat), columns[seat.slot as usize].clone())
                 });
                 news.extend(each.filter(|(.., columns)| !columns.is_empty()));
             }
@@ -210,7 +209,7 @@ impl<T: Distance> Tables<T> {
             }
             // A border vertex that is cheaper to reach by way of another has no say in the label.
             let (direct, label) =
-                (reach.row(direction, slot), self.label(direction, Member { node: id, slot }));
+                (reach.row(direction, slot), self.label(direction, Seat { node: id, slot }));
             news.iter()
                 .filter(|&&(at, column, _)| direct[at] <= label[column] && direct[at] != T::NONE)
                 .fold(0..0, |all, (.., columns)| hull(all, columns.clone()))
@@ -233,7 +232,7 @@ impl<T: Distance> Tables<T> {
             return Ok(Relabelled { columns, values, peak: 0.0 });
         }
         let (border, table) = (&tree.node(id).border, self.node(id));
-        let columns_of: Vec<_> = border.iter().map(|&place| self.column(place)).collect();
+        let columns_of: Vec<_> = border.iter().map(|&seat| self.column(seat)).collect();
         let stretches: Vec<_> = stretches(border).collect();
         let mut costs = try_filled(T::NONE, table.offset)?;
         let (mut kept, mut exits) = (Vec::new(), Vec::new());
@@ -309,11 +308,11 @@ impl<T: Distance> Tables<T> {
         }
         for (slot, columns) in changed.iter().enumerate().filter(|(_, columns)| !columns.is_empty())
         {
-            let bands = columns.start / BAND..columns.end.div_ceil(BAND);
+            let stripes = columns.start / STRIPE..columns.end.div_ceil(STRIPE);
             kernel::least_of_each(
-                &labels[slot * len..][bands.start * BAND..len],
-                BAND,
-                &mut bounds[slot * stride..][bands],
+                &labels[slot * len..][stripes.start * STRIPE..len],
+                STRIPE,
+                &mut bounds[slot * stride..][stripes],
             );
         }
         Ok(())

@@ -13,7 +13,7 @@ use crate::{Error, Result};
 struct LeafSearches<T> {
     costs: Vec<T>,
     steps: Vec<T>,
-    /// The edges that leave the leaf, to places in its border.
+    /// The edges that leave the leaf, to positions in its border.
     leaving: Vec<Edge<T>>,
     dearest_step: f64,
 }
@@ -81,7 +81,7 @@ impl Eliminator<'_> {
             (0..).zip(&node.members).filter(|(_, member)| graph.is_ground(member.number()))
         {
             let mut add = |other, cost, step: u8| {
-                let (other, cost) = (self.tree.place(other), self.encoding.encode::<T>(cost));
+                let (other, cost) = (self.tree.seat(other), self.encoding.encode::<T>(cost));
                 if other.node == id {
                     inner.push(Edge { from, to: other.slot, cost, mark: step.into() });
                 } else {

@@ -8,8 +8,8 @@ use super::graph::Graph;
 use super::kernel;
 use super::label::stretches;
 use super::leaf::Exit;
-use super::tables::{BAND, Tables, bounds_len};
-use super::tree::{CutTree, Member};
+use super::tables::{STRIPE, Tables, bounds_len};
+use super::tree::{CutTree, Seat};
 use crate::Pos;
 use crate::heading::Direction;
 
@@ -27,7 +27,7 @@ pub(super) struct End<T> {
     /// Its distances to the members of those nodes and to their border, laid out as a label.
     costs: Vec<T>,
     /// The labelled vertices through which it reaches all that lies higher, each with its cost.
-    exits: Vec<(T, Member)>,
+    exits: Vec<(T, Seat)>,
     /// The first column that belongs to a node without labels.
     labelled_len: usize,
     bounds: Vec<T>,
@@ -39,8 +39,8 @@ pub(super) struct End<T> {
 #[derive(Default)]
 pub(super) struct LookupMemory<T> {
     ends: [End<T>; 2],
-    /// The bands in which the ends may meet, each after the least that a route through it can cost.
-    bands: Vec<(T, usize)>,
+    /// The stripes in which the ends may meet, each after the least that a route through it can cost.
+    stripes: Vec<(T, usize)>,
     /// The distance to the goal from each member of its leaf, if the start is there too.
     pub(super) within: Vec<T>,
 }
@@ -71,25 +71,25 @@ fn reset<T: Distance>(values: &mut Vec<T>, len: usize) {
 }
 
 impl<'a, T: Distance> Lookup<'a, T> {
-    /// The exits of a member of a leaf, each with the place that it leads to.
+    /// The exits of a member of a leaf, each with the seat that it leads to.
     #[inline]
     pub(super) fn leaf_exits(
         self,
         direction: Direction,
-        from: Member,
-    ) -> impl Iterator<Item = (Exit<T>, Member)> + use<'a, T> {
+        from: Seat,
+    ) -> impl Iterator<Item = (Exit<T>, Seat)> + use<'a, T> {
         let border = &self.tree.node(from.node).border;
         border.iter().step_by(8).take(16).for_each(crate::simd::prefetch);
         let exits = self.tables.node(from.node).leaf.exits(direction, from.slot);
         exits.iter().map(|&exit| (exit, border[usize::from(exit.border)]))
     }
 
-    /// The place of a cell, unless it is a wall.
-    pub(super) fn place(self, pos: Pos) -> Option<Member> {
-        self.graph.view.is_ground(pos).then(|| self.tree.place(self.graph.vertex(pos)))
+    /// The seat of a cell, unless it is a wall.
+    pub(super) fn seat(self, pos: Pos) -> Option<Seat> {
+        self.graph.view.is_ground(pos).then(|| self.tree.seat(self.graph.vertex(pos)))
     }
 
-    fn climb(self, direction: Direction, from: Member, end: &mut End<T>) {
+    fn climb(self, direction: Direction, from: Seat, end: &mut End<T>) {
         let Self { tree, tables, .. } = self;
         let End { costs, row, kept, exits, labelled_len, .. } = end;
         *labelled_len = tables.label_len(tree, from.node);
@@ -100,12 +100,12 @@ impl<'a, T: Distance> Lookup<'a, T> {
         }
         let (mut top, node) = (from.node, tree.node(from.node));
         if tree.is_leaf(top) {
-            exits.extend(self.leaf_exits(direction, from).map(|(exit, place)| (exit.cost, place)));
+            exits.extend(self.leaf_exits(direction, from).map(|(exit, seat)| (exit.cost, seat)));
             if tables.node(node.parent).labelled {
                 return;
             }
-            for &(cost, place) in &*exits {
-                costs[tables.column(place)] = cost;
+            for &(cost, seat) in &*exits {
+                costs[tables.column(seat)] = cost;
             }
         } else {
             costs[tables.column(from)] = T::ZERO;
@@ -122,8 +122,8 @@ impl<'a, T: Distance> Lookup<'a, T> {
             kernel::lower(row, kept.iter().map(|&(slot, cost)| (cost, reach.row(direction, slot))));
             let (own, border) = row.split_at(reach.columns.members);
             costs[table.offset..][..own.len()].copy_from_slice(own);
-            for (&place, &cost) in node.border.iter().zip(border) {
-                let known = &mut costs[tables.column(place)];
+            for (&seat, &cost) in node.border.iter().zip(border) {
+                let known = &mut costs[tables.column(seat)];
                 *known = known.least(cost);
             }
             top = id;
@@ -133,7 +133,7 @@ impl<'a, T: Distance> Lookup<'a, T> {
     }
 
     /// The whole label of any vertex.
-    pub(super) fn label(self, direction: Direction, from: Member, end: &mut End<T>) -> &[T] {
+    pub(super) fn label(self, direction: Direction, from: Seat, end: &mut End<T>) -> &[T] {
         self.climb(direction, from, end);
         end.costs[..end.labelled_len].fill(T::NONE);
         self.tables.gather(direction, &mut end.exits, &mut end.costs);
@@ -145,7 +145,7 @@ impl<'a, T: Distance> Lookup<'a, T> {
     pub(super) fn search_leaf(
         self,
         direction: Direction,
-        from: Member,
+        from: Seat,
         wanted: impl Iterator<Item = (u32, T)>,
         costs: &mut Vec<T>,
     ) {
@@ -168,25 +168,21 @@ impl<'a, T: Distance> Lookup<'a, T> {
             if key != cost.widen().to_bits() {
                 continue;
             }
-            self.graph.edges(
-                self.tree.vertex(Member { slot, ..from }),
-                direction,
-                |other, step| {
-                    let (other, cost) =
-                        (self.tree.place(other), cost.plus(self.tables.encoding.encode(step)));
-                    if other.node == from.node && cost < costs[other.slot as usize] {
-                        costs[other.slot as usize] = cost;
-                        queue.push(Reverse((cost.widen().to_bits(), other.slot)));
-                    }
-                },
-            );
+            self.graph.edges(self.tree.vertex(Seat { slot, ..from }), direction, |other, step| {
+                let (other, cost) =
+                    (self.tree.seat(other), cost.plus(self.tables.encoding.encode(step)));
+                if other.node == from.node && cost < costs[other.slot as usize] {
+                    costs[other.slot as usize] = cost;
+                    queue.push(Reverse((cost.widen().to_bits(), other.slot)));
+                }
+            });
         }
     }
 
     /// Finds the distance between two vertices.
-    pub(super) fn meet(self, from: Member, to: Member, lookup: &mut LookupMemory<T>) -> Meeting<T> {
+    pub(super) fn meet(self, from: Seat, to: Seat, lookup: &mut LookupMemory<T>) -> Meeting<T> {
         let Self { tree, tables, .. } = self;
-        let LookupMemory { ends, bands, within } = lookup;
+        let LookupMemory { ends, stripes, within } = lookup;
         let mut best = Meeting { length: T::NONE, column: None };
         self.climb(Direction::Forward, from, &mut ends[0]);
         self.climb(Direction::Backward, to, &mut ends[1]);
@@ -200,23 +196,23 @@ impl<'a, T: Distance> Lookup<'a, T> {
             reset(&mut end.bounds, bounds_len::<T>(labelled));
             kernel::lower(
                 &mut end.bounds,
-                end.exits.iter().map(|&(cost, place)| (cost, tables.bounds(direction, place))),
+                end.exits.iter().map(|&(cost, seat)| (cost, tables.bounds(direction, seat))),
             );
         }
-        bands.clear();
-        bands.extend(
-            (0..labelled.div_ceil(BAND))
-                .map(|band| (ends[0].bounds[band].plus(ends[1].bounds[band]), band)),
+        stripes.clear();
+        stripes.extend(
+            (0..labelled.div_ceil(STRIPE))
+                .map(|stripe| (ends[0].bounds[stripe].plus(ends[1].bounds[stripe]), stripe)),
         );
         loop {
-            bands.retain(|&(bound, _)| bound < best.length);
+            stripes.retain(|&(bound, _)| bound < best.length);
             let Some(next) =
-                (0..bands.len()).reduce(|a, b| if bands[b].0 < bands[a].0 { b } else { a })
+                (0..stripes.len()).reduce(|a, b| if stripes[b].0 < stripes[a].0 { b } else { a })
             else {
                 break;
             };
-            let first = bands.swap_remove(next).1 * BAND;
-            let columns = first..labelled.min(first + BAND);
+            let first = stripes.swap_remove(next).1 * STRIPE;
+            let columns = first..labelled.min(first + STRIPE);
             for (direction, end) in Direction::BOTH.into_iter().zip(&mut *ends) {
                 tables.leave_by(direction, &end.exits, first, &mut end.costs[columns.clone()]);
             }
@@ -238,13 +234,13 @@ impl<'a, T: Distance> Lookup<'a, T> {
     }
 
     /// The highest vertex of a cheapest route to `to`. For a route that stays in one leaf it is `to`.
-    pub(super) fn summit(self, to: Member, meeting: Meeting<T>) -> Member {
+    pub(super) fn summit(self, to: Seat, meeting: Meeting<T>) -> Seat {
         let Some(column) = meeting.column else { return to };
         let node = self
             .tree
             .upwards(to.node)
             .find(|&id| self.tables.node(id).offset <= column)
             .unwrap_or(0);
-        Member { node, slot: (column - self.tables.node(node).offset) as u32 }
+        Seat { node, slot: (column - self.tables.node(node).offset) as u32 }
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::distance::Distance;
 use super::kernel;
 use super::lookup::{End, Lookup};
-use super::tree::Member;
+use super::tree::Seat;
 use crate::heading::Direction;
 use crate::memory::try_filled;
 use crate::parallel;
@@ -24,15 +24,15 @@ const SHARE: usize = 16;
 /// The labels of some goals, with a row for each column of a label and a lane for each goal.
 #[derive(Clone, Default)]
 struct GoalLabels<'a, T> {
-    /// Each goal's place and its column in the matrix. They are sorted, so a region's goals are one range.
-    goals: &'a [(Member, usize)],
+    /// Each goal's seat and its column in the matrix. They are sorted, so a region's goals are one range.
+    goals: &'a [(Seat, usize)],
     labels: Vec<T>,
 }
 
 impl<T: Distance> GoalLabels<'_, T> {
     fn goals_in(&self, nodes: Range<u32>) -> Range<usize> {
         let [start, end] = [nodes.start, nodes.end]
-            .map(|id| self.goals.partition_point(|(place, _)| place.node < id));
+            .map(|id| self.goals.partition_point(|(seat, _)| seat.node < id));
         start..end
     }
 }
@@ -42,7 +42,7 @@ impl<T: Distance> GoalLabels<'_, T> {
 struct Worker<T> {
     end: End<T>,
     /// For the start's node and each above it, the members that the start does not reach as cheaply by another.
-    hubs: Vec<(u32, Vec<(u32, T)>)>,
+    gateways: Vec<(u32, Vec<(u32, T)>)>,
     within: Vec<T>,
 }
 
@@ -65,13 +65,13 @@ impl<T: Distance> Lookup<'_, T> {
         let mut rows = Vec::new();
         rows.try_reserve_exact(from.len())?;
         let starts = from.iter().zip(costs.chunks_mut(to.len().max(1)));
-        rows.extend(starts.filter_map(|(&pos, row)| Some((self.place(pos)?, row))));
+        rows.extend(starts.filter_map(|(&pos, row)| Some((self.seat(pos)?, row))));
         rows.sort_unstable_by_key(|row| row.0);
         for (first, part) in (0..).step_by(GOALS_AT_ONCE).zip(to.chunks(GOALS_AT_ONCE)) {
             let done = (first * from.len()) as u64;
             let mut goals: Vec<_> = (first..)
                 .zip(part)
-                .filter_map(|(column, &pos)| Some((self.place(pos)?, column)))
+                .filter_map(|(column, &pos)| Some((self.seat(pos)?, column)))
                 .collect();
             goals.sort_unstable();
             let mut blocks: Vec<_> = goals
@@ -102,15 +102,14 @@ impl<T: Distance> Lookup<'_, T> {
     }
 
     fn label_block(self, block: &mut GoalLabels<T>, end: &mut End<T>) -> Result<()> {
-        let lens =
-            block.goals.iter().map(|(place, _)| self.tables.label_len(self.tree, place.node));
+        let lens = block.goals.iter().map(|(seat, _)| self.tables.label_len(self.tree, seat.node));
         let stride = T::padded(block.goals.len());
         block.labels = try_filled(T::NONE, lens.max().unwrap_or(0) * stride)?;
         // Several labels at a time, since writing one alone would touch a cache line for each entry.
         let mut labels = vec![Vec::new(); T::WIDTH];
         for (first, goals) in (0..).step_by(T::WIDTH).zip(block.goals.chunks(T::WIDTH)) {
-            for (label, &(place, _)) in labels.iter_mut().zip(goals) {
-                self.label(Direction::Backward, place, end).clone_into(label);
+            for (label, &(seat, _)) in labels.iter_mut().zip(goals) {
+                self.label(Direction::Backward, seat, end).clone_into(label);
             }
             for (column, row) in block.labels.chunks_exact_mut(stride).enumerate() {
                 for (lane, label) in row[first..].iter_mut().zip(&labels) {
@@ -123,18 +122,18 @@ impl<T: Distance> Lookup<'_, T> {
 
     fn fill_row(
         self,
-        start: Member,
+        start: Seat,
         blocks: &[GoalLabels<T>],
         limit: f64,
         row: &mut [f64],
         worker: &mut Worker<T>,
     ) {
         let Self { tree, tables, .. } = self;
-        let Worker { end, hubs, within } = worker;
+        let Worker { end, gateways, within } = worker;
         let label = self.label(Direction::Forward, start, end);
         let branches = tree.upwards(start.node).filter(|&id| !tree.is_leaf(id));
-        hubs.resize_with(branches.clone().count(), Default::default);
-        for (id, (node, kept)) in branches.zip(&mut *hubs) {
+        gateways.resize_with(branches.clone().count(), Default::default);
+        for (id, (node, kept)) in branches.zip(&mut *gateways) {
             let (table, count) = (tables.node(id), tree.node(id).members.len());
             let [ahead, back] = [Direction::Forward, Direction::Backward]
                 .map(|direction| table.reach.links(direction));
@@ -145,7 +144,7 @@ impl<T: Distance> Lookup<'_, T> {
         for block in blocks {
             let (mut best, mut through) = ([T::NONE; GOALS_TOGETHER], [T::NONE; GOALS_TOGETHER]);
             let stride = T::padded(block.goals.len());
-            for (id, kept) in hubs.iter().rev() {
+            for (id, kept) in gateways.iter().rev() {
                 let goals = block.goals_in(*id..tree.node(*id).end);
                 if goals.is_empty() {
                     break;
@@ -165,10 +164,10 @@ impl<T: Distance> Lookup<'_, T> {
             let neighbours = block.goals_in(start.node..start.node + 1);
             if tree.is_leaf(start.node) && !neighbours.is_empty() {
                 let (best, goals) = (&mut best[neighbours.clone()], &block.goals[neighbours]);
-                let bounds = best.iter().zip(goals).map(|(&best, (place, _))| (place.slot, best));
+                let bounds = best.iter().zip(goals).map(|(&best, (seat, _))| (seat.slot, best));
                 self.search_leaf(Direction::Forward, start, bounds, within);
-                for (best, (place, _)) in best.iter_mut().zip(goals) {
-                    *best = best.least(within[place.slot as usize]);
+                for (best, (seat, _)) in best.iter_mut().zip(goals) {
+                    *best = best.least(within[seat.slot as usize]);
                 }
             }
             for (&best, &(_, column)) in best.iter().zip(block.goals) {

@@ -7,7 +7,7 @@ use super::graph::{Graph, Vertex};
 use super::lookup::{Lookup, LookupMemory};
 use super::prepared::{AnyTables, Index, on_tables};
 use super::route::RouteMemory;
-use crate::engines::{Detail, PathQuestion};
+use crate::engines::{Attempt, Detail, PathQuestion};
 use crate::progress::{Ticker, Watch};
 use crate::steps::View;
 use crate::{Path, Pos, Result, WALL};
@@ -34,7 +34,6 @@ impl IndexMemory {
     }
 }
 
-#[allow(clippy::option_option, reason = "no answer and no route are different things")]
 impl Index {
     /// The cheapest route or that there is none, unless the walk along it gives up. The index must be
     /// fresh for the question's view.
@@ -43,7 +42,7 @@ impl Index {
         question: &PathQuestion<'_>,
         memory: &mut IndexMemory,
         watch: Watch<'_>,
-    ) -> Result<Option<Option<Path>>> {
+    ) -> Result<Attempt> {
         let (graph, tree, ticker) =
             (Graph { view: &question.view }, &self.tree, &mut Ticker::new(watch));
         match &self.tables {
@@ -76,16 +75,15 @@ impl Index {
     }
 }
 
-#[allow(clippy::option_option, reason = "as above")]
 impl<T: Distance> Lookup<'_, T> {
     fn path(
         self,
         question: &PathQuestion<'_>,
         (lookup, memory): &mut (LookupMemory<T>, RouteMemory<T>),
         ticker: &mut Ticker<'_>,
-    ) -> Result<Option<Option<Path>>> {
+    ) -> Result<Attempt> {
         let (mut cost, mut best) = (WALL, None);
-        let member = |pos| self.tree.place(self.graph.vertex(pos));
+        let member = |pos| self.tree.seat(self.graph.vertex(pos));
         for start in question.starts {
             for &goal in question.goals {
                 ticker.tick(CELLS_IN_LOOKUP)?;
@@ -98,14 +96,16 @@ impl<T: Distance> Lookup<'_, T> {
             }
         }
         let Some((from, to, meeting)) = best.filter(|_| cost <= question.limit) else {
-            return Ok(Some(None));
+            return Ok(Attempt::Answered(None));
         };
         let mut path = Path::cost_only(cost);
         if question.detail == Detail::Route {
             if question.starts.len() * question.goals.len() > 1 {
                 self.meet(from, to, lookup);
             }
-            let Some(route) = self.walk(from, to, meeting, lookup, memory) else { return Ok(None) };
+            let Some(route) = self.walk(from, to, meeting, lookup, memory) else {
+                return Ok(Attempt::GaveUp);
+            };
             erase_loops(route);
             path.cells.try_reserve_exact(route.len())?;
             let mut through = None;
@@ -117,7 +117,7 @@ impl<T: Distance> Lookup<'_, T> {
                 }
             }
         }
-        Ok(Some(Some(path)))
+        Ok(Attempt::Answered(Some(path)))
     }
 }
 

@@ -45,7 +45,7 @@ impl Region {
             && self.span(FLOOR).contains(&pos.floor)
     }
 
-    /// The place of one of its cells in the grid's order.
+    /// The position of one of its cells in the grid's order.
     #[inline]
     pub(super) fn index_of(&self, pos: Pos) -> usize {
         let [x, y, floor] = self.low;

@@ -8,7 +8,7 @@ use super::graph::Vertex;
 use super::kernel;
 use super::leaf::Exit;
 use super::lookup::{Lookup, LookupMemory, Meeting};
-use super::tree::Member;
+use super::tree::Seat;
 use crate::heading::Direction;
 use crate::memory::bytes_of;
 use crate::simd::prefetch;
@@ -67,9 +67,9 @@ impl<T> RouteMemory<T> {
 
 /// The distance of every vertex from one summit, which is its height, worked out where it is asked for.
 struct Descent<'a, T: Copy> {
-    reader: Lookup<'a, T>,
+    lookup: Lookup<'a, T>,
     direction: Direction,
-    summit: Member,
+    summit: Seat,
     column: usize,
     within: &'a [T],
     borders: &'a mut Borders<T>,
@@ -80,8 +80,8 @@ impl<T: Distance> Lookup<'_, T> {
     /// Gives `None` if rounding hides the way, or if it leads over much free ground.
     pub(super) fn walk<'w>(
         self,
-        from: Member,
-        to: Member,
+        from: Seat,
+        to: Seat,
         meeting: Meeting<T>,
         lookup: &LookupMemory<T>,
         memory: &'w mut RouteMemory<T>,
@@ -99,7 +99,7 @@ impl<T: Distance> Lookup<'_, T> {
             borders.heights.clear();
             draft.first = draft.route.len();
             Descent {
-                reader: self,
+                lookup: self,
                 direction,
                 summit,
                 column: self.tables.column(summit),
@@ -118,43 +118,41 @@ impl<T: Distance> Lookup<'_, T> {
 
 impl<T: Distance> Descent<'_, T> {
     #[inline]
-    fn height(&mut self, place: Member) -> T {
-        let Lookup { tree, tables, .. } = self.reader;
-        let table = tables.node(place.node);
+    fn height(&mut self, seat: Seat) -> T {
+        let Lookup { tree, tables, .. } = self.lookup;
+        let table = tables.node(seat.node);
         self.borders.work += 1;
-        if place.node < self.summit.node {
+        if seat.node < self.summit.node {
             T::NONE
         } else if table.labelled {
-            tables.label(self.direction, place)[self.column]
-        } else if tree.is_leaf(place.node) {
-            if place.node == self.summit.node {
-                self.within[place.slot as usize]
+            tables.label(self.direction, seat)[self.column]
+        } else if tree.is_leaf(seat.node) {
+            if seat.node == self.summit.node {
+                self.within[seat.slot as usize]
             } else {
-                self.best_exit(place).0
+                self.best_exit(seat).0
             }
-        } else if place.node == self.summit.node {
-            table.reach.row(self.direction, place.slot)[self.summit.slot as usize]
+        } else if seat.node == self.summit.node {
+            table.reach.row(self.direction, seat.slot)[self.summit.slot as usize]
         } else {
-            let border =
-                &table.reach.row(self.direction, place.slot)[table.reach.columns.members..];
-            kernel::least_sum(border, self.border_heights(place.node))
+            let border = &table.reach.row(self.direction, seat.slot)[table.reach.columns.members..];
+            kernel::least_sum(border, self.border_heights(seat.node))
         }
     }
 
     /// The height of a member of a leaf, and the exit that gives it.
     #[inline(never)]
-    fn best_exit(&mut self, from: Member) -> (T, Exit<T>) {
-        let (reader, direction) = (self.reader, self.direction);
+    fn best_exit(&mut self, from: Seat) -> (T, Exit<T>) {
+        let (lookup, direction) = (self.lookup, self.direction);
         // Each label's entry misses the cache. Asking for all first lets them wait together.
-        let labelled = |place: &Member| {
-            place.node >= self.summit.node && reader.tables.node(place.node).labelled
-        };
-        for place in reader.leaf_exits(direction, from).map(|(_, place)| place).filter(labelled) {
-            prefetch(&reader.tables.label(direction, place)[self.column]);
+        let labelled =
+            |seat: &Seat| seat.node >= self.summit.node && lookup.tables.node(seat.node).labelled;
+        for seat in lookup.leaf_exits(direction, from).map(|(_, seat)| seat).filter(labelled) {
+            prefetch(&lookup.tables.label(direction, seat)[self.column]);
         }
         let mut best = (T::NONE, Exit::default());
-        for (exit, place) in reader.leaf_exits(direction, from) {
-            let height = exit.cost.plus(self.height(place));
+        for (exit, seat) in lookup.leaf_exits(direction, from) {
+            let height = exit.cost.plus(self.height(seat));
             best = std::hint::select_unpredictable(height < best.0, (height, exit), best);
         }
         best
@@ -171,7 +169,7 @@ impl<T: Distance> Descent<'_, T> {
 
     #[inline(never)]
     fn open(&mut self, id: u32) {
-        let Lookup { tree, tables, .. } = self.reader;
+        let Lookup { tree, tables, .. } = self.lookup;
         let border = &tree.node(id).border;
         let mut at = self.borders.heights.len();
         self.borders.heights.resize(at + T::padded(border.len()), T::NONE);
@@ -182,12 +180,12 @@ impl<T: Distance> Descent<'_, T> {
                 // Each of these misses the cache. A bare loop lets many of them wait at once.
                 self.borders.work += run.len() as u64;
                 let (labels, len) = tables.labels(self.direction, run[0].node);
-                for (height, place) in self.borders.heights[at..].iter_mut().zip(run) {
-                    *height = labels[place.slot as usize * len + self.column];
+                for (height, seat) in self.borders.heights[at..].iter_mut().zip(run) {
+                    *height = labels[seat.slot as usize * len + self.column];
                 }
             } else {
-                for (at, &place) in (at..).zip(run) {
-                    self.borders.heights[at] = self.height(place);
+                for (at, &seat) in (at..).zip(run) {
+                    self.borders.heights[at] = self.height(seat);
                 }
             }
             at += run.len();
@@ -195,31 +193,31 @@ impl<T: Distance> Descent<'_, T> {
     }
 
     /// Adds to the route every vertex from `from` to the summit.
-    fn descend(&mut self, from: Member, draft: &mut RouteDraft<T>) -> Option<()> {
-        let (reader, direction) = (self.reader, self.direction);
-        let summit = reader.tree.vertex(self.summit);
-        let mut at = (reader.tree.vertex(from), self.height(from));
+    fn descend(&mut self, from: Seat, draft: &mut RouteDraft<T>) -> Option<()> {
+        let (lookup, direction) = (self.lookup, self.direction);
+        let summit = lookup.tree.vertex(self.summit);
+        let mut at = (lookup.tree.vertex(from), self.height(from));
         draft.route.push(at.0);
         while at.0 != summit {
-            let place = reader.tree.place(at.0);
-            at = if reader.tree.is_leaf(place.node) && place.node != self.summit.node {
-                self.leave_leaf(place, &mut draft.route)
+            let seat = lookup.tree.seat(at.0);
+            at = if lookup.tree.is_leaf(seat.node) && seat.node != self.summit.node {
+                self.leave_leaf(seat, &mut draft.route)
             } else {
-                draft.go_lower(reader, direction, at, summit, |place| self.height(place))?
+                draft.go_lower(lookup, direction, at, summit, |seat| self.height(seat))?
             };
         }
         Some(())
     }
 
     /// Walks from a member of a leaf to its best exit, and gives that with its height.
-    fn leave_leaf(&mut self, from: Member, route: &mut Vec<Vertex>) -> (Vertex, T) {
-        let Lookup { graph, tree, tables } = self.reader;
+    fn leave_leaf(&mut self, from: Seat, route: &mut Vec<Vertex>) -> (Vertex, T) {
+        let Lookup { graph, tree, tables } = self.lookup;
         let (node, exit) = (tree.node(from.node), self.best_exit(from).1);
         let pos = graph.pos(route[route.len() - 1]);
         tables.node(from.node).leaf.trace((graph, node), self.direction, pos, exit, route);
-        let place = node.border[usize::from(exit.border)];
-        route.push(tree.vertex(place));
-        (tree.vertex(place), self.height(place))
+        let seat = node.border[usize::from(exit.border)];
+        route.push(tree.vertex(seat));
+        (tree.vertex(seat), self.height(seat))
     }
 }
 
@@ -230,25 +228,25 @@ impl<T: Distance> RouteDraft<T> {
     #[inline]
     fn go_lower(
         &mut self,
-        reader: Lookup<T>,
+        lookup: Lookup<T>,
         direction: Direction,
         start: (Vertex, T),
         goal: Vertex,
-        mut height_of: impl FnMut(Member) -> T,
+        mut height_of: impl FnMut(Seat) -> T,
     ) -> Option<(Vertex, T)> {
-        let encoding = reader.tables.encoding;
+        let encoding = lookup.tables.encoding;
         let behind = self.route[self.first..].iter().nth_back(1).copied();
         self.plateau.clear();
         self.came_from.clear();
         let (mut at, mut next) = (start, 0);
         let lower = loop {
             let allowed = encoding.with_slack(at.1);
-            let lower = reader.graph.find_edge(at.0, direction, |other, cost| {
+            let lower = lookup.graph.find_edge(at.0, direction, |other, cost| {
                 // Turning back leads no lower, and asking for that height would take time.
                 if Some(other) == behind && start.1.plus(encoding.encode(cost)) > allowed {
                     return None;
                 }
-                let height = height_of(reader.tree.place(other));
+                let height = height_of(lookup.tree.seat(other));
                 if height.plus(encoding.encode(cost)) > allowed {
                     return None;
                 }

@@ -32,13 +32,13 @@ impl Tuning {
     }
 }
 
-/// The columns in a band. A question reads a band only if its least entries allow a better route.
-pub(super) const BAND: usize = 32;
+/// The columns in a stripe. A question reads a stripe only if its least entries allow a better route.
+pub(super) const STRIPE: usize = 32;
 
 /// The length of the bounds of a label of `len` columns.
 #[inline]
 pub(super) fn bounds_len<T: Distance>(len: usize) -> usize {
-    T::padded(len.div_ceil(BAND))
+    T::padded(len.div_ceil(STRIPE))
 }
 
 /// Only the nodes high in the tree have these.
@@ -49,7 +49,7 @@ pub(super) struct Upper<T> {
     /// For each direction, a row for each member: its distances to the members of this node and of all above,
     /// the root's first. Each is by routes inside the region of the node that holds the far end.
     pub(super) labels: [Vec<T>; 2],
-    /// For each label, the least entry of each of its bands.
+    /// For each label, the least entry of each of its stripes.
     pub(super) bounds: [Vec<T>; 2],
 }
 
@@ -162,7 +162,7 @@ impl<T: Distance> Tables<T> {
             held = held.saturating_add(lanes * lane);
             if tree.is_leaf(id) {
                 let portals =
-                    node.border.iter().filter(|&&place| !tree.vertex(place).is_cell()).count();
+                    node.border.iter().filter(|&&seat| !tree.vertex(seat).is_cell()).count();
                 held = held.saturating_add(Leaf::<T>::planned_memory(node, portals as u64));
             }
             passing = passing.max(crossings + (members + border) * columns.stride() as u64);

@@ -12,14 +12,14 @@ use crate::progress::Ticker;
 use crate::steps::Change;
 use crate::{Pos, Result};
 
-/// Where a vertex is held. A vertex keeps its place for as long as the tree lasts.
+/// Where a vertex is held. A vertex keeps its seat for as long as the tree lasts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Member {
+pub(super) struct Seat {
     pub(super) node: u32,
     pub(super) slot: u32,
 }
 
-const NOWHERE: Member = Member { node: u32::MAX, slot: 0 };
+const NOWHERE: Seat = Seat { node: u32::MAX, slot: 0 };
 
 /// A region of the grid. A branch's members part its children from each other. A leaf's are all of its ground.
 #[derive(Clone)]
@@ -34,13 +34,13 @@ pub(super) struct Node {
     pub(super) depth: u32,
     pub(super) members: Vec<Vertex>,
     /// The members of nodes above that have an edge to or from the region, in order.
-    pub(super) border: Vec<Member>,
+    pub(super) border: Vec<Seat>,
 }
 
 impl Node {
-    /// The position of a place in the border, which has it.
-    pub(super) fn position(&self, place: Member) -> usize {
-        self.border.partition_point(|&other| other < place)
+    /// The position of a seat in the border, which has it.
+    pub(super) fn position(&self, seat: Seat) -> usize {
+        self.border.partition_point(|&other| other < seat)
     }
 }
 
@@ -48,8 +48,8 @@ impl Node {
 #[derive(Clone)]
 pub(super) struct CutTree {
     pub(super) nodes: Vec<Node>,
-    cells: Vec<Member>,
-    portals: Vec<Member>,
+    cells: Vec<Seat>,
+    portals: Vec<Seat>,
 }
 
 /// The nodes whose tables are out of date.
@@ -144,21 +144,21 @@ impl CutTree {
         self.upwards(a.min(b)).find(|&id| a.max(b) < self.node(id).end).unwrap_or(0)
     }
 
-    /// The place of a portal, or of a cell that is ground.
+    /// The seat of a portal, or of a cell that is ground.
     #[inline]
-    pub(super) fn place(&self, vertex: Vertex) -> Member {
+    pub(super) fn seat(&self, vertex: Vertex) -> Seat {
         (if vertex.is_cell() { &self.cells } else { &self.portals })[vertex.number() as usize]
     }
 
-    pub(super) fn vertex(&self, place: Member) -> Vertex {
-        self.node(place.node).members[place.slot as usize]
+    pub(super) fn vertex(&self, seat: Seat) -> Vertex {
+        self.node(seat.node).members[seat.slot as usize]
     }
 
     /// The node that holds a cell, or would if it were ground.
     fn home(&self, graph: Graph, pos: Pos) -> u32 {
-        let place = self.place(graph.vertex(pos));
-        if place != NOWHERE {
-            return place.node;
+        let seat = self.seat(graph.vertex(pos));
+        if seat != NOWHERE {
+            return seat.node;
         }
         let holder =
             |&id: &u32| self.children(id).find(|&child| self.node(child).region.contains(pos));
@@ -173,9 +173,9 @@ impl CutTree {
             node.own.ground(graph).filter(|&cell| self.cells[cell as usize] == NOWHERE).count(),
         )?;
         node.own.ground(graph).for_each(|cell| {
-            let place = &mut self.cells[cell as usize];
-            if *place == NOWHERE {
-                *place = Member { node: id, slot: node.members.len() as u32 };
+            let seat = &mut self.cells[cell as usize];
+            if *seat == NOWHERE {
+                *seat = Seat { node: id, slot: node.members.len() as u32 };
                 node.members.push(Vertex::cell(cell));
             }
         });
@@ -206,7 +206,7 @@ impl CutTree {
         while self.portals.len() <= portal.id.slot as usize {
             try_push(&mut self.portals, NOWHERE)?;
         }
-        self.portals[portal.id.slot as usize] = Member { node, slot: slot as u32 };
+        self.portals[portal.id.slot as usize] = Seat { node, slot: slot as u32 };
         Ok(node)
     }
 
@@ -218,14 +218,14 @@ impl CutTree {
         graph: Graph,
         id: u32,
         direction: Direction,
-        mut visit: impl FnMut(Member, Member, f64),
+        mut visit: impl FnMut(Seat, Seat, f64),
     ) {
         for (slot, &member) in (0..).zip(&self.node(id).members) {
             if member.is_cell() {
                 graph.edges(member, direction, |other, cost| {
-                    let other = self.place(other);
+                    let other = self.seat(other);
                     if other.node <= id {
-                        visit(Member { node: id, slot }, other, cost);
+                        visit(Seat { node: id, slot }, other, cost);
                     }
                 });
             }
@@ -238,7 +238,7 @@ impl CutTree {
         for child in self.children(id) {
             let inherited = &self.node(child).border;
             border.try_reserve(inherited.len())?;
-            border.extend(inherited.iter().filter(|place| place.node < id));
+            border.extend(inherited.iter().filter(|seat| seat.node < id));
         }
         for direction in Direction::BOTH {
             self.edges(graph, id, direction, |_, other, _| {
@@ -247,9 +247,8 @@ impl CutTree {
                 }
             });
         }
-        border.sort_unstable_by_key(|place: &Member| {
-            u64::from(place.node) << 32 | u64::from(place.slot)
-        });
+        border
+            .sort_unstable_by_key(|seat: &Seat| u64::from(seat.node) << 32 | u64::from(seat.slot));
         border.dedup();
         border.shrink_to_fit();
         let changed = border != self.node(id).border;
@@ -279,12 +278,11 @@ impl CutTree {
             }
         }
         for &slot in &portal_slots {
-            if let Some(place) =
-                self.portals.get_mut(slot as usize).filter(|place| **place != NOWHERE)
+            if let Some(seat) = self.portals.get_mut(slot as usize).filter(|seat| **seat != NOWHERE)
             {
-                self.nodes[place.node as usize].members[place.slot as usize] = Vertex::VACANT;
-                damage.reshaped.insert(place.node);
-                *place = NOWHERE;
+                self.nodes[seat.node as usize].members[seat.slot as usize] = Vertex::VACANT;
+                damage.reshaped.insert(seat.node);
+                *seat = NOWHERE;
             }
         }
         for portal in portal_slots.iter().filter_map(|&slot| graph.view.portal(slot)) {

@@ -17,7 +17,7 @@ use crate::Pos;
 use crate::heading::Heading;
 use crate::memory::{Boxed, bytes_of};
 use crate::simd::vectorized;
-use crate::steps::{PlainGround, PlainSquare, View};
+use crate::steps::{PlainBlock, PlainGround, View};
 
 /// The cells along a side of a block, without its rim.
 pub(super) const SPAN: u32 = 62;
@@ -117,7 +117,7 @@ impl Block {
     /// The block whose top left cell, rim apart, is `origin`.
     pub(super) fn derive(view: &View<'_>, plain: PlainGround, origin: Pos) -> Room<Self> {
         vectorized!(Level::new(), simd => {
-            let PlainSquare { blocked, stops } = view.plain_square(simd, plain, origin);
+            let PlainBlock { blocked, stops } = view.plain_block(simd, plain, origin);
             let has_stops = stops != [0; 64];
             let stops = if has_stops { plane(&stops) } else { [[0; 64]; 4] };
             Ok(Self {

@@ -9,13 +9,13 @@ use super::planes::{Numbering, Planes, PointId};
 use super::queue::Queue;
 use super::route;
 use super::visits::{NONE, STEP, Visit, Visits};
-use crate::engines::PathQuestion;
+use crate::engines::{Attempt, PathQuestion};
 use crate::heading::{Direction, Heading};
 use crate::progress::{Meter, Status};
 use crate::simd::vectorized;
 use crate::sparse::SparseMap;
 use crate::steps::{Bound, Landing, Needs, View};
-use crate::{Path, Pos, Result, WALL};
+use crate::{Pos, Result, WALL};
 
 /// A bucket of the queue is two straight steps wide.
 const BUCKET_BITS: u32 = FRACTION_BITS + 1;
@@ -135,15 +135,15 @@ impl JumpPointSearch {
     }
 
     /// Once the search is done, the route or that there is none, unless rounding leaves it in doubt.
-    #[allow(clippy::option_option, reason = "no answer and no route are different things")]
-    pub(crate) fn answer(&self, question: &PathQuestion<'_>) -> Result<Option<Option<Path>>> {
+    pub(crate) fn answer(&self, question: &PathQuestion<'_>) -> Result<Attempt> {
         let Some(State { best: Some((last, goal)), metric, cutoff, has_stops, .. }) = self.state
         else {
-            return Ok(Some(None));
+            return Ok(Attempt::Answered(None));
         };
         let visits = &self.lists.visits.list;
         let path = route::unfold(question, metric.plain.cost, visits, last, question.goals[goal])?;
-        Ok(metric.proves(cutoff, path.cost, has_stops).then_some(Some(path)))
+        let is_sure = metric.proves(cutoff, path.cost, has_stops);
+        Ok(if is_sure { Attempt::Answered(Some(path)) } else { Attempt::GaveUp })
     }
 
     pub(crate) fn memory(&self) -> usize {

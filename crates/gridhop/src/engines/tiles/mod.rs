@@ -31,8 +31,29 @@ use crate::Result;
 use crate::heading::Heading;
 use crate::number::{Label, Row, Scale};
 use crate::simd::{prefetch, vectorized_wide};
-use crate::steps::{Bound, View, Weights};
+use crate::steps::{Bound, Needs, View, Weights};
 use crate::tiling::{FIRST_COLUMN, TILE, bound_for, places};
+
+/// What the seam gives as the eight steps of each cell of a tile, or as jumps. The engines that
+/// build on tiles or on their weights support the same.
+pub(crate) const SUPPORTS: Needs = Needs::of(&[
+    Needs::ROUTE,
+    Needs::MANY_STARTS,
+    Needs::MANY_GOALS,
+    Needs::STARTING_COSTS,
+    Needs::VARIED_COSTS,
+    Needs::MEAN_COSTS,
+    Needs::DIAGONALS,
+    Needs::CUT_CORNERS,
+    Needs::HEXAGONS,
+    Needs::WRAPPING,
+    Needs::FLOORS,
+    Needs::BARRIERS,
+    Needs::PORTALS,
+    Needs::JUMP_COSTS,
+    Needs::PORTALS_OFF,
+    Needs::AVOIDED_CELLS,
+]);
 
 /// Up to this many cells, a search stays in the cache.
 const CACHED_CELLS: u64 = 1 << 16;
@@ -147,9 +168,11 @@ impl<L: Label> TileEngine<L> {
             if key < frontier.ceiling {
                 lower.select(offer, held).store_array(tile.entrance_mut(heading));
                 tile.pending |= along_entrance(lower.to_bitmask(), heading);
-                let is_sideways = side % 2 == 1;
-                tile.entered_sideways =
-                    select_unpredictable(key < tile.key, is_sideways, tile.entered_sideways);
+                tile.entered_sideways = select_unpredictable(
+                    key < tile.key,
+                    heading.is_sideways(),
+                    tile.entered_sideways,
+                );
                 frontier.wake_tile(next, key, ahead)?;
             }
         }
@@ -239,7 +262,7 @@ fn step_from_each<L: Label>(
 fn along_entrance(lanes: u64, heading: Heading) -> u64 {
     // Each byte gets a copy of the lanes and keeps its own, which the sum carries to its top bit.
     let column = (((lanes * FIRST_COLUMN) & 0x8040_2010_0804_0201) + 127 * FIRST_COLUMN) >> 7;
-    let first = select_unpredictable(heading.index() % 2 == 1, column & FIRST_COLUMN, lanes);
+    let first = select_unpredictable(heading.is_sideways(), column & FIRST_COLUMN, lanes);
     first << [56, 0, 0, 7][heading.index() % 4]
 }
 

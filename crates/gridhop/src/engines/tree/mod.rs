@@ -94,7 +94,7 @@ impl<L: Label> PathTree<L> {
         let labels = &self.labels;
         let mut ids: Vec<_> = labels.slots_in_use().map(|slot| labels.tile(slot).id).collect();
         ids.sort_unstable();
-        row_by_row(ids, |id| labels.layout.band(id))
+        row_by_row(ids, |id| labels.layout.tile_row(id))
             .flat_map(|(id, row)| {
                 let (slot, first) = (labels.slot(id), (row * TILE) as usize);
                 (first..first + TILE as usize).map(move |place| Address { slot, place })
@@ -118,13 +118,13 @@ impl<L: Label> PathTree<L> {
             let start = size.pos(row * width);
             let rows = (TILE - start.y % TILE).min(size.height - start.y) as usize;
             let (costs, later) = rest.split_at_mut(rest.len().min(rows * width));
-            self.write_band(start, costs);
+            self.write_tile_row(start, costs);
             (row, rest) = (row + rows, later);
         }
     }
 
     /// Writes the costs of whole rows from `start` on, all of which lie in one row of tiles.
-    fn write_band(&self, start: Pos, costs: &mut [f64]) {
+    fn write_tile_row(&self, start: Pos, costs: &mut [f64]) {
         let (labels, scale) = (&self.labels, self.scale);
         let width = labels.layout.size.width as usize;
         let (first, top) = (labels.layout.tiling.id(start), (start.y % TILE) as usize);

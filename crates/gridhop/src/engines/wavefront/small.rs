@@ -23,7 +23,7 @@ const MOST_STEPS: u64 = 256;
 const STEPS_BETWEEN_LOOKS: u64 = 16;
 
 /// A set of cells. A row is two words, of its even and of its odd columns, and the map is cut into
-/// four bands of rows, one in each lane. So a cell's neighbours are in the same lane of the vectors
+/// four quarters of rows, one in each lane. So a cell's neighbours are in the same lane of the vectors
 /// beside its own, and only two of them need a shift.
 #[derive(Clone, PartialEq)]
 #[repr(align(32))]
@@ -38,8 +38,8 @@ struct BoardBit {
 
 impl BoardBit {
     #[inline(always)]
-    fn of(Pos { x, y, .. }: Pos, band: u32) -> Self {
-        Self { word: (y % band * 8 + x % 2 * 4 + y / band) as u8, bit: (x / 2) as u8 }
+    fn of(Pos { x, y, .. }: Pos, quarter: u32) -> Self {
+        Self { word: (y % quarter * 8 + x % 2 * 4 + y / quarter) as u8, bit: (x / 2) as u8 }
     }
 }
 
@@ -59,9 +59,9 @@ impl Board {
     }
 
     #[inline(always)]
-    fn cut<S: Simd>(&mut self, simd: S, costs: SmallCosts<'_>, height: usize, band: usize) {
-        for (lane, first) in (0..height).step_by(band).enumerate() {
-            for (words, y) in self.0[..band].iter_mut().zip(first..height) {
+    fn cut<S: Simd>(&mut self, simd: S, costs: SmallCosts<'_>, height: usize, quarter: usize) {
+        for (lane, first) in (0..height).step_by(quarter).enumerate() {
+            for (words, y) in self.0[..quarter].iter_mut().zip(first..height) {
                 [words[0][lane % 4], words[1][lane % 4]] = costs.split_row(simd, y);
             }
         }
@@ -69,18 +69,18 @@ impl Board {
 
     /// Adds the ground beside each cell.
     #[inline(always)]
-    fn grow<S: Simd>(&mut self, simd: S, ground: &Self, band: usize) {
-        let (rows, ground) = (&mut self.0[..band], &ground.0[..band]);
-        let (mut here, last) = (load(simd, &rows[0]), load(simd, &rows[band - 1]));
+    fn grow<S: Simd>(&mut self, simd: S, ground: &Self, quarter: usize) {
+        let (rows, ground) = (&mut self.0[..quarter], &ground.0[..quarter]);
+        let (mut here, last) = (load(simd, &rows[0]), load(simd, &rows[quarter - 1]));
         let mut above =
             [last[0].shift_elements_right::<1>(0), last[1].shift_elements_right::<1>(0)];
         let below_last = [here[0].shift_elements_left::<1>(0), here[1].shift_elements_left::<1>(0)];
-        for y in 1..band {
+        for y in 1..quarter {
             let below = load(simd, &rows[y]);
             rows[y - 1] = grown([above, here, below], load(simd, &ground[y - 1]));
             (above, here) = (here, below);
         }
-        rows[band - 1] = grown([above, here, below_last], load(simd, &ground[band - 1]));
+        rows[quarter - 1] = grown([above, here, below_last], load(simd, &ground[quarter - 1]));
     }
 }
 
@@ -110,7 +110,7 @@ struct Jumps {
 }
 
 impl Jumps {
-    fn of(view: &View<'_>, band: u32) -> Self {
+    fn of(view: &View<'_>, quarter: u32) -> Self {
         let (mut bits, mut exits, mut count) =
             ([BoardBit::default(); MOST_PADS], [0; MOST_PADS], 0);
         let (first, width) =
@@ -119,7 +119,7 @@ impl Jumps {
             // Whatever is entered leads to all of its cells, as the one entered is reached anyway.
             let members = first(count + portal.cells.len()) ^ first(count);
             for &cell in portal.cells.iter() {
-                bits[count] = BoardBit::of(Pos::new(cell % width, cell / width, 0), band);
+                bits[count] = BoardBit::of(Pos::new(cell % width, cell / width, 0), quarter);
                 exits[count] =
                     if portal.is_entered_by(cell, Direction::Forward) { members } else { 0 };
                 count += 1;
@@ -161,16 +161,16 @@ pub(crate) fn cost<S: Simd>(
     meter: &mut Meter,
 ) -> (Status, Option<f64>) {
     let (view, size) = (&question.view, question.view.size());
-    let band = size.height.div_ceil(4);
+    let quarter = size.height.div_ceil(4);
     let (mut ground, mut reached) = (Board::EMPTY, Board::EMPTY);
-    ground.cut(simd, costs, size.height as usize, band as usize);
+    ground.cut(simd, costs, size.height as usize, quarter as usize);
     for start in question.starts {
-        reached.add(BoardBit::of(start.pos, band), &ground);
+        reached.add(BoardBit::of(start.pos, quarter), &ground);
     }
-    let (goal, mut jumps) = (BoardBit::of(question.goals[0], band), Jumps::of(view, band));
+    let (goal, mut jumps) = (BoardBit::of(question.goals[0], quarter), Jumps::of(view, quarter));
     let mut earlier = Board::EMPTY;
     for step in 0..MOST_STEPS {
-        meter.count(band.into());
+        meter.count(quarter.into());
         jumps.make(&mut reached, &ground);
         if reached.get(goal) != 0 {
             return (Status::Done, Some(step as f64 * view.costs().least));
@@ -181,7 +181,7 @@ pub(crate) fn cost<S: Simd>(
             }
             earlier.clone_from(&reached);
         }
-        reached.grow(simd, &ground, band as usize);
+        reached.grow(simd, &ground, quarter as usize);
     }
     (Status::GaveUp, None)
 }
