@@ -24,7 +24,7 @@ pub(crate) fn thread_count(asked: usize) -> usize {
 }
 
 /// Whether more threads may start. The C library aborts if a new one finds no memory for itself.
-pub(crate) fn has_room_for_threads() -> bool {
+fn has_room_for_threads() -> bool {
     // A smaller block could come from memory that the allocator holds already.
     check_room(33 << 20).is_ok()
 }

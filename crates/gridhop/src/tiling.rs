@@ -107,17 +107,17 @@ pub(crate) const fn bound_for(offset: (i32, i32), (across, down): (i32, i32)) ->
     (if across == 0 { !sideways } else { sideways }) & (if down == 0 { !upright } else { upright })
 }
 
-/// Each row of each of some sorted tiles, in the order of the cells. `band` is the same for tiles
+/// Each row of each of some sorted tiles, in the order of the cells. `tile_row` is the same for tiles
 /// that lie side by side.
 pub(crate) fn row_by_row(
     tiles: Vec<u32>,
-    band: impl Fn(u32) -> u32,
+    tile_row: impl Fn(u32) -> u32,
 ) -> impl Iterator<Item = (u32, u32)> {
     let (mut first, mut next, mut row) = (0, 0, 0);
     std::iter::from_fn(move || {
         let item = (*tiles.get(next)?, row);
         next += 1;
-        if tiles.get(next).is_none_or(|&tile| band(tile) != band(item.0)) {
+        if tiles.get(next).is_none_or(|&tile| tile_row(tile) != tile_row(item.0)) {
             row = (row + 1) % TILE;
             if row == 0 { first = next } else { next = first }
         }

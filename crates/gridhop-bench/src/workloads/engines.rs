@@ -67,8 +67,8 @@ fn work_for(engine: &str, settings: &Settings) -> Result<Option<Work>> {
                 is_contest: false,
             }))
         }
-        // The `updates` and `threads` workloads set these against the plain field.
-        "field repair" | "tile search in bands" => Ok(None),
+        // The `updates` workload sets this against a fresh field.
+        "field repair" => Ok(None),
         _ => bail!("no work is known on which {engine} wins"),
     }
 }

@@ -24,8 +24,11 @@ pub(super) fn run(settings: &Settings) -> Result<Vec<Row>> {
         let grid = (terrain.make)(4096)?;
         let expected = baseline::of(&grid)?.field(&[source(&grid)])?.0;
         fields.push(compare(settings, 5, terrain.name, &grid, |grid, threads| {
-            let (field, seconds) =
-                wall_time(|| Ok(grid.query().threads(threads).field_from([source(grid)])?))?;
+            let (field, seconds) = wall_time(|| {
+                let field = grid.query().threads(threads).field_from([source(grid)])?;
+                field.next((0, 0))?;
+                Ok(field)
+            })?;
             check_costs(terrain.name, &field.costs()?, &expected)?;
             Ok(seconds)
         })?);
@@ -34,7 +37,7 @@ pub(super) fn run(settings: &Settings) -> Result<Vec<Row>> {
         Row::new(format!("Two threads against one: {work}"), Target::MeanAtLeast(target), details)
             .with_columns("Two threads", "One thread")
     };
-    Ok(vec![row("a batch", 1.8, batches), row("one 4096×4096 field", 1.4, fields)])
+    Ok(vec![row("a batch", 1.8, batches), row("one 4096×4096 field with its routes", 1.4, fields)])
 }
 
 fn compare(

@@ -15,14 +15,13 @@ pub(crate) enum Engine {
     Nearby,
     JumpPoints,
     Repair,
-    Bands,
     Tiles,
     Cells,
     Flood,
 }
 
 impl Engine {
-    pub(crate) const ALL: [Self; 12] = [
+    pub(crate) const ALL: [Self; 11] = [
         Self::Index,
         Self::WordWavefront,
         Self::SmallWavefront,
@@ -31,7 +30,6 @@ impl Engine {
         Self::Nearby,
         Self::JumpPoints,
         Self::Repair,
-        Self::Bands,
         Self::Tiles,
         Self::Cells,
         Self::Flood,
@@ -47,7 +45,6 @@ impl Engine {
             Self::Nearby => "nearby tile search",
             Self::JumpPoints => "jump point search",
             Self::Repair => "field repair",
-            Self::Bands => "tile search in bands",
             Self::Tiles => "tile search",
             Self::Cells => "cell search",
             Self::Flood => "flood from the goals",

@@ -36,7 +36,7 @@ pub(crate) struct Setting {
 
 pub(crate) struct BestFirst<L> {
     pub(super) frontier: Frontier<L>,
-    pub(super) tiles: TileEngine<L>,
+    tiles: TileEngine<L>,
     uses_tiles: bool,
     /// How many of the sources have been offered their labels.
     seeded: usize,
@@ -81,8 +81,7 @@ impl<L: Label> BestFirst<L> {
         (frontier.is_unordered, frontier.queues_tiles) = (bound.is_none(), uses_tiles);
         (frontier.pricing, frontier.bound) = (pricing, bound);
         (frontier.ceiling, frontier.best_goal) = (L::above(limit, pricing.scale), None);
-        (frontier.marks_dirty, frontier.keeps_to_band) = (false, false);
-        (frontier.now, frontier.work) = (L::ZERO, 0);
+        (frontier.marks_dirty, frontier.now, frontier.work) = (false, L::ZERO, 0);
         self.awaited.clear();
         (self.uses_tiles, self.seeded, self.leaving_hub) = (uses_tiles, 0, None);
         (self.next_review, self.switched_at, self.tile_work) = (GRACE, 0, 0);
@@ -150,15 +149,6 @@ impl<L: Label> BestFirst<L> {
         Ok(false)
     }
 
-    /// Has a group offer its label to all its cells.
-    pub(super) fn leave_whole_hub(&mut self, view: &View<'_>, slot: u32) -> Result<()> {
-        self.leaving_hub = Some((slot, 0));
-        while self.leaving_hub.is_some() {
-            self.leave_hub(view)?;
-        }
-        Ok(())
-    }
-
     fn leave_hub(&mut self, view: &View<'_>) -> Result<()> {
         let Some((slot, first)) = self.leaving_hub.take() else { return Ok(()) };
         let hub = self.frontier.labels.hubs.get_mut(slot).filter(|hub| hub.waiting);
@@ -192,11 +182,6 @@ impl<L: Label> BestFirst<L> {
             work + reached / 4 + 64
         };
         Ok(())
-    }
-
-    /// Whether the tile engine has spent its budget, for a caller that visits tiles itself.
-    pub(super) fn is_over_budget(&self) -> bool {
-        self.frontier.work > GRACE + BUDGET * self.frontier.labels.estimate_reached()
     }
 
     fn work_by_tiles(&self) -> u64 {

@@ -7,7 +7,6 @@ use super::frontier::{Address, Frontier};
 use crate::heading::Heading;
 use crate::number::Label;
 use crate::steps::{Straights, View};
-use crate::tiling::TILE;
 use crate::{Pos, Result};
 
 /// A corridor is followed for this many cells before the queue has its say. So a cell is expanded
@@ -94,8 +93,7 @@ impl<L: Label> Frontier<L> {
         let (ceiling, scale, mut taken) = (self.ceiling, self.pricing.scale, 0);
         while taken < costs.len() {
             let first = heading.moved(*pos, 1);
-            let leaves_band = self.keeps_to_band && first.y / TILE != pos.y / TILE;
-            if leaves_band || *label + self.label_of(costs[taken]) >= ceiling {
+            if *label + self.label_of(costs[taken]) >= ceiling {
                 break;
             }
             let Address { slot, place } = self.labels.find(first);

@@ -11,7 +11,6 @@ use super::derived::Context;
 use super::payoff;
 use crate::answer::{Engine, Engines};
 use crate::engines::jump_points::{self, Metric, Planes};
-use crate::engines::tree::bands;
 use crate::engines::wavefront::{self, small, word};
 use crate::engines::{Layout, PathQuestion, TILES_SUPPORT, index, walk};
 use crate::steps::{Needs, View};
@@ -69,9 +68,7 @@ fn supported_by(engine: Engine) -> Needs {
         Engine::Wavefront => wavefront::SUPPORTS,
         Engine::Walk => walk::SUPPORTS,
         Engine::JumpPoints => jump_points::SUPPORTS,
-        Engine::Nearby | Engine::Repair | Engine::Bands | Engine::Tiles | Engine::Flood => {
-            TILES_SUPPORT
-        }
+        Engine::Nearby | Engine::Repair | Engine::Tiles | Engine::Flood => TILES_SUPPORT,
         Engine::Cells => Needs::ALL,
     }
 }
@@ -210,23 +207,10 @@ pub(super) fn for_matrix(
     chooser.plan
 }
 
-/// The plan for a field on up to this many threads. One that `has_tree` already may be repaired.
-pub(super) fn for_field(
-    view: &View<'_>,
-    limit: f64,
-    threads: usize,
-    has_tree: bool,
-    overrule: Overrule,
-) -> Engines {
-    /// Threads pay only where a field may cover this many cells.
-    const LARGE: f64 = (1 << 19) as f64;
+/// A field that `has_tree` already may be repaired.
+pub(super) fn for_field(view: &View<'_>, has_tree: bool, overrule: Overrule) -> Engines {
     let mut chooser = Chooser::new(view.needs(), overrule);
     chooser.consider_tiles(view);
     chooser.consider(Engine::Repair, || has_tree, || true);
-    let (has_tiles, radius) = (chooser.plan.has(Engine::Tiles), limit / view.costs().most);
-    let fits = || has_tiles && threads.min(bands::most_threads(view)) > 1;
-    chooser.consider(Engine::Bands, fits, || {
-        (view.size().cells() as f64).min(radius * radius) >= LARGE
-    });
     chooser.plan
 }

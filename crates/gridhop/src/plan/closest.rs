@@ -31,7 +31,7 @@ pub(super) fn path(
     watch: Watch<'_>,
 ) -> Result<Option<(Path, bool)>> {
     let PathQuestion { view, starts, goals, limit, .. } = question;
-    let plan = choice::for_field(view, *limit, 1, false, workspace.overrule);
+    let plan = choice::for_field(view, false, workspace.overrule);
     workspace.stats.record_plan(plan);
     let mut driver = Driver { watch, cells: view.size().cells(), slice: workspace.slice };
     let mut nearest =
@@ -89,7 +89,7 @@ fn nearest_reached(
         // For this many goals, one field over open ground is quicker than a distance to each.
         let open = OpenGround::map(view)?;
         let (view, goals) = (&View::bare(&open), try_collect(goals.iter().map(Source::from))?);
-        let plan = choice::for_field(view, WALL, 1, false, workspace.overrule);
+        let plan = choice::for_field(view, false, workspace.overrule);
         let growth = Growth::begin(view, &goals, (Direction::Forward, WALL), plan, workspace)?;
         distances = Some(growth.finish(view, &goals, &mut workspace.stats, driver)?);
     }

@@ -6,15 +6,14 @@ use fearless_simd::Level;
 
 use super::choice;
 use super::drive::Driver;
-use super::growth::{Growth, exact_scale, has_overflowed};
+use super::growth::{Growth, exact_scale};
 use super::workspace::Workspace;
 use crate::answer::{Engine, Engines};
 use crate::engines::best_first::{BestFirst, Setting};
-use crate::engines::tree::{AnyTree, PathTree, Repair, RouteReading, bands, on_tree};
+use crate::engines::tree::{AnyTree, PathTree, Repair, RouteReading, on_tree};
 use crate::heading::Direction;
 use crate::map::Map;
-use crate::number::{Grain, Label, Scale};
-use crate::parallel::has_room_for_threads;
+use crate::number::{Label, Scale};
 use crate::progress::{Meter, SLICE, Status, Watch};
 use crate::steps::{Change, Pricing, Restrictions, Stamp, View};
 use crate::{Error, Pos, Result, Size, Source};
@@ -45,7 +44,7 @@ pub(crate) struct FieldState {
 }
 
 /// A repair needs the routes, and keeps them current. Where nobody else wants them, a large repair
-/// costs more than fresh costs alone, so after each ever more updates go without.
+/// costs more than fresh costs alone, so after several in a row ever more updates go without.
 #[derive(Clone, Default)]
 struct Patience {
     routes_are_wanted: OnceLock<()>,
@@ -61,8 +60,8 @@ impl Patience {
     }
 
     fn note_repair(&mut self, was_large: bool) {
-        self.large_repairs = if was_large { (self.large_repairs + 1).min(3) } else { 0 };
-        self.updates_to_skip = (1 << (2 * self.large_repairs)) - 1;
+        self.large_repairs = if was_large { (self.large_repairs + 1).min(4) } else { 0 };
+        self.updates_to_skip = [0, 0, 4, 16, 64][usize::from(self.large_repairs)];
     }
 }
 
@@ -130,8 +129,7 @@ impl FieldState {
         let view = View::without_pads(map, &self.question.restrictions).with_pads(watch)?;
         let stamp = stamp.filter(|_| self.patience.allows_repair());
         let changes = stamp.and_then(|stamp| view.changes_since(stamp));
-        let plan =
-            choice::for_field(&view, self.question.limit, 1, changes.is_some(), workspace.overrule);
+        let plan = choice::for_field(&view, changes.is_some(), workspace.overrule);
         workspace.stats.record_plan(plan);
         if let Some(changes) = changes.filter(|_| plan.has(Engine::Repair)) {
             self.read_unread(watch)?;
@@ -162,54 +160,19 @@ impl FieldState {
         (self.answer, self.unread, self.size) = (None, None, map.size);
         let FieldQuestion { ref sources, direction, limit, ref restrictions, .. } = self.question;
         let view = &View::without_pads(map, restrictions).with_pads(watch)?;
-        let plan = choice::for_field(view, limit, threads, false, workspace.overrule);
+        let plan = choice::for_field(view, false, workspace.overrule);
         workspace.stats.record_plan(plan);
-        let threads =
-            if plan.has(Engine::Bands) { threads.min(bands::most_threads(view)) } else { 1 };
-        let in_bands = if threads > 1 && has_room_for_threads() {
-            self.grow_in_bands(view, threads, workspace, watch)?
-        } else {
-            None
-        };
         let mut driver = Driver { watch, cells: map.size.cells(), slice: workspace.slice };
-        let tree = match in_bands {
-            Some(tree) => tree,
-            None => Growth::begin(view, sources, (direction, limit), plan, workspace)?.finish(
-                view,
-                sources,
-                &mut workspace.stats,
-                &mut driver,
-            )?,
-        };
+        let growth = Growth::begin(view, sources, (direction, limit), plan, workspace)?;
+        let tree = growth.finish(view, sources, &mut workspace.stats, &mut driver)?;
         // Many large fields are wanted for their costs alone, so their routes wait to be asked for.
         if on_tree!(&tree, tree => tree.labels.area()) >= (map.size.cells() / 4).max(LAZY_CELLS) {
             self.unread = Some((Arc::new(map.snapshot()?), threads));
         } else {
-            self.read_routes(&tree, map, threads, workspace.level, &mut driver)?;
+            self.read_routes(&tree, map, 1, workspace.level, &mut driver)?;
         }
         self.answer = Some((tree, view.stamp()));
         Ok(())
-    }
-
-    fn grow_in_bands(
-        &self,
-        view: &View<'_>,
-        threads: usize,
-        Workspace { stats, level, .. }: &mut Workspace,
-        watch: Watch<'_>,
-    ) -> Result<Option<AnyTree>> {
-        let FieldQuestion { ref sources, direction, limit, .. } = self.question;
-        let setting = |scale| (Pricing { direction, scale, level: *level }, limit);
-        if let Some(scale) = exact_scale(view, sources, Grain::WHOLE) {
-            match bands::labels(view, setting(scale), sources, threads, stats, watch)? {
-                Some(labels) if has_overflowed(view, &labels, scale) => {}
-                labels => {
-                    return Ok(labels.map(|labels| AnyTree::Whole(PathTree::new(labels, scale))));
-                }
-            }
-        }
-        let labels = bands::labels(view, setting(Scale::REAL), sources, threads, stats, watch)?;
-        Ok(labels.map(|labels| AnyTree::Real(PathTree::new(labels, Scale::REAL))))
     }
 
     /// `map` is the one that the tree answers for.

@@ -1,4 +1,4 @@
-//! Grows a tree afresh on one thread, in the narrowest labels that hold it.
+//! Grows a tree afresh, in the narrowest labels that hold it.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -20,7 +20,7 @@ pub(super) fn exact_scale(view: &View<'_>, sources: &[Source], grain: Grain) -> 
 }
 
 /// Whether a route may have been lost for want of range.
-pub(super) fn has_overflowed(view: &View<'_>, labels: &Labels<u32>, scale: Scale) -> bool {
+fn has_overflowed(view: &View<'_>, labels: &Labels<u32>, scale: Scale) -> bool {
     let dearest_route =
         u32::MOST_MOVE.widen() + view.dearest_move() * scale.unit() * labels.area() as f64;
     dearest_route >= u32::SAFE.widen() && labels.near_overflow(labels.slots())

@@ -94,7 +94,7 @@ impl<'a> Query<'a> {
         Self { closest, ..self }
     }
 
-    /// The most threads for a batch, a matrix or a large field. The default, 0, is all cores.
+    /// The most threads for a batch, a matrix or the routes of a large field. The default, 0, is all cores.
     /// The answer is the same for any number.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }

@@ -148,7 +148,7 @@ fn a_field_whose_routes_nobody_reads_stops_making_large_repairs() {
         assert_eq!(field.cost((149, 0)).unwrap(), 296.0 + cost);
         repairs += u32::from(engines_used(&searcher).contains(&Engine::Repair));
     }
-    assert_eq!(repairs, 2);
+    assert_eq!(repairs, 3);
 }
 
 #[test]

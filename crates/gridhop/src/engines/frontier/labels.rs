@@ -9,7 +9,8 @@ use crate::memory::{Spares, bytes_of, large_vec, try_push};
 use crate::number::Label;
 use crate::simd::prefetch_all;
 use crate::sparse::{Directory, SparseMap};
-use crate::{Error, Pos, Result, Size, WALL};
+use crate::tiling::{RIM, TILE};
+use crate::{Error, Pos, Result, Size, WALL, Wrap};
 
 /// Tiles come in chunks, so that growing never copies them or doubles the memory.
 const CHUNK_BITS: u32 = 6;
@@ -192,49 +193,9 @@ impl<L: Label> Labels<L> {
         self.push().map(drop)
     }
 
-    /// Joins the tiles that each share owns, by its number and their ids. Full chunks are not copied.
-    pub(crate) fn merged(shares: Vec<Self>, owns: impl Fn(usize, u32) -> bool) -> Result<Self> {
-        let (mut all, mut rest) = (Self::default(), Vec::new());
-        for (member, share) in shares.into_iter().enumerate() {
-            (all.layout, all.chunk_bits) = (share.layout, share.chunk_bits);
-            for (group, hub) in share.hubs.iter() {
-                let best = all.hubs.get_or_insert(group, || *hub)?;
-                *best = if hub.label < best.label { *hub } else { *best };
-            }
-            for (number, mut chunk) in share.chunks.into_iter().enumerate() {
-                // Each share begins with its blank tile, so the first chunk kept here does too.
-                let (first, is_full) = (usize::from(number == 0), chunk.len() == all.chunk());
-                for (place, tile) in chunk.iter_mut().enumerate().skip(first) {
-                    match (owns(member, tile.id), is_full) {
-                        (true, true) => all.directory.set(tile.id, all.slots + place as u32)?,
-                        (true, false) => try_push(&mut rest, tile.clone())?,
-                        (false, _) => *tile = Tile::BLANK,
-                    }
-                }
-                if is_full {
-                    all.slots += chunk.len() as u32;
-                    all.chunks.push(chunk);
-                }
-            }
-        }
-        if all.slots == 0 {
-            all.push()?;
-        }
-        for tile in rest {
-            let slot = all.add(tile.origin)?;
-            *all.tile_mut(slot) = tile;
-        }
-        if all.slots > MOST_SLOTS { Err(Error::OutOfMemory) } else { Ok(all) }
-    }
-
     /// The slots of all tiles that were made.
     pub(crate) fn slots(&self) -> std::ops::Range<u32> {
         BLANK + 1..self.slots
-    }
-
-    /// The same, less the blank ones that joining shares leaves.
-    pub(crate) fn slots_in_use(&self) -> impl Iterator<Item = u32> {
-        self.slots().filter(|&slot| self.slot(self.tile(slot).id) == slot)
     }
 
     /// About how many cells have a label, from a sample of the tiles.
@@ -258,6 +219,24 @@ impl<L: Label> Labels<L> {
     pub(crate) fn find(&self, pos: Pos) -> Address {
         let (id, place) = self.layout.locate(pos);
         Address { slot: self.slot(id), place }
+    }
+
+    /// The neighbour of a cell that is `at` an address. It may lie beyond an edge of the map, where
+    /// nothing has a label.
+    #[inline(always)]
+    pub(crate) fn beside(
+        &self,
+        (pos, at): (Pos, Address),
+        heading: Heading,
+        wrap: Wrap,
+    ) -> Option<(Pos, Address)> {
+        if RIM >> at.place & 1 == 0 && wrap == Wrap::None && !self.layout.is_thin {
+            let (dx, dy) = heading.offset();
+            let place = at.place.wrapping_add_signed((dx + dy * TILE as i32) as isize);
+            return Some((heading.moved(pos, 1), Address { place, ..at }));
+        }
+        let other = heading.neighbour(pos, self.layout.size, wrap)?;
+        Some((other, self.find(other)))
     }
 
     #[inline(always)]

@@ -24,7 +24,6 @@ use crate::{Pos, Result};
 /// A tile's `nearest_target` where it has none.
 const NO_TARGET: u16 = u16::MAX;
 
-#[allow(clippy::struct_excessive_bools, reason = "each is independent of the others")]
 pub(super) struct Frontier<L> {
     pub(super) pricing: Pricing,
     pub(super) bound: Option<Bound>,
@@ -39,8 +38,6 @@ pub(super) struct Frontier<L> {
     pub(super) marks_dirty: bool,
     /// The search runs until its queue is empty, so the order of the queue affects only its speed.
     pub(super) is_unordered: bool,
-    /// Other rows of tiles may be another thread's, so a label that falls there must be queued.
-    pub(super) keeps_to_band: bool,
     /// The key of the tile in hand.
     pub(super) now: L,
     /// The cells examined so far.
@@ -63,7 +60,6 @@ impl<L: Label> Frontier<L> {
             best_goal: None,
             marks_dirty: false,
             is_unordered: true,
-            keeps_to_band: false,
             now: L::ZERO,
             work: 0,
         }

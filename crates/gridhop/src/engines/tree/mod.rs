@@ -3,7 +3,6 @@
 //! Routes are read from the labels alone, so a repaired tree equals a fresh one in every part. A
 //! field to goals is the same tree grown backward, and here its goals are sources too.
 
-pub(crate) mod bands;
 mod orphans;
 mod reading;
 mod repair;
@@ -92,7 +91,7 @@ impl<L: Label> PathTree<L> {
     /// Every reached cell with its cost, in the order of the grid's cells.
     pub(crate) fn reached(&self) -> impl Iterator<Item = (Pos, f64)> {
         let labels = &self.labels;
-        let mut ids: Vec<_> = labels.slots_in_use().map(|slot| labels.tile(slot).id).collect();
+        let mut ids: Vec<_> = labels.slots().map(|slot| labels.tile(slot).id).collect();
         ids.sort_unstable();
         row_by_row(ids, |id| labels.layout.tile_row(id))
             .flat_map(|(id, row)| {

@@ -225,9 +225,10 @@ impl<L: Label> Adoption<'_, L> {
     /// Offers the orphans beside a cell the depth after this one.
     #[inline(always)]
     pub(super) fn push_steps(&mut self, pos: Pos, depth: u32) -> Result<()> {
+        let (here, wrap) = ((pos, self.labels.find(pos)), self.view.wrap());
         for &heading in self.view.headings() {
-            let Some(other) = self.view.neighbour(pos, heading) else { continue };
-            let (at, back) = (self.labels.find(other), heading.opposite().bit());
+            let Some((other, at)) = self.labels.beside(here, heading, wrap) else { continue };
+            let back = heading.opposite().bit();
             if self.tight[at.slot as usize][at.place % 64] & back != 0 {
                 self.offer(at, other, depth + 1, back, None)?;
             }

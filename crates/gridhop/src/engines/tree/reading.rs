@@ -47,7 +47,7 @@ impl<L: Label> RouteReading<L> {
         threads: usize,
     ) -> Result<Self> {
         let routes = Routes { tight: Vec::new(), orphans: Orphans::new(), wrap: view.wrap() };
-        Ok(Self { threads, ..Self::of(routes, labels, labels.slots_in_use(), pricing)? })
+        Ok(Self { threads, ..Self::of(routes, labels, labels.slots(), pricing)? })
     }
 
     pub(super) fn of_dirty_tiles(

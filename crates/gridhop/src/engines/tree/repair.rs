@@ -15,7 +15,7 @@ use super::orphans::NONE;
 use super::reading::{RouteReading, tight_steps};
 use super::routes::Routes;
 use crate::engines::best_first::BestFirst;
-use crate::engines::frontier::{Frontier, Labels};
+use crate::engines::frontier::{Address, Frontier, Labels};
 use crate::engines::tiles::Kinship;
 use crate::memory::{try_extend, try_push};
 use crate::number::Label;
@@ -25,7 +25,7 @@ use crate::steps::{Change, Landing, Pricing, View};
 use crate::{Pos, Result, Source};
 
 /// It may cut loose one cell in this many.
-const SHARE_CUT_LOOSE: u64 = 20;
+const SHARE_CUT_LOOSE: u64 = 16;
 
 /// And on top of that this many, so that small fields are repaired too.
 const ALWAYS_CUT_LOOSE: u64 = 256;
@@ -226,17 +226,21 @@ impl<L: Label> Cutter<'_, L> {
         if !self.view.is_ground(pos)
             || portal != NONE && self.routes.orphans.portals.get(portal).is_none()
         {
-            return self.cut(pos);
+            return self.cut(pos, at);
         }
-        self.drop_steps(pos, !tight_steps(self.view, self.labels, &self.pricing, pos, Kinship::Any))
+        self.drop_steps(
+            (pos, at),
+            !tight_steps(self.view, self.labels, &self.pricing, pos, Kinship::Any),
+        )
     }
 
     /// Takes away the moves from a cell that has been cut loose. Gives the work, and leaves off if
     /// that would be over the budget.
     #[inline(always)]
     fn cut_dependants(&mut self, pos: Pos, budget: u64) -> Result<u64> {
+        let here = (pos, self.labels.find(pos));
         for &heading in self.view.headings() {
-            if let Some(other) = self.view.neighbour(pos, heading) {
+            if let Some(other) = self.labels.beside(here, heading, self.view.wrap()) {
                 self.drop_steps(other, heading.opposite().bit())?;
             }
         }
@@ -254,13 +258,9 @@ impl<L: Label> Cutter<'_, L> {
                 break;
             }
             for other in portal.positions(view.size()) {
-                if self
-                    .routes
-                    .orphans
-                    .get(self.labels.find(other))
-                    .is_some_and(|it| it.portal == slot)
-                {
-                    self.cut(other)?;
+                let at = self.labels.find(other);
+                if self.routes.orphans.get(at).is_some_and(|orphan| orphan.portal == slot) {
+                    self.cut(other, at)?;
                 }
             }
         }
@@ -269,8 +269,7 @@ impl<L: Label> Cutter<'_, L> {
 
     /// Takes some steps away from a cell's routes, and cuts it loose if they were the last.
     #[inline(always)]
-    fn drop_steps(&mut self, pos: Pos, headings: u8) -> Result<()> {
-        let at = self.labels.find(pos);
+    fn drop_steps(&mut self, (pos, at): (Pos, Address), headings: u8) -> Result<()> {
         let tight = self.routes.tight_at(at);
         if *tight & headings == 0 {
             return Ok(());
@@ -281,12 +280,11 @@ impl<L: Label> Cutter<'_, L> {
             were_last = orphan.steps != 0 && orphan.steps & !headings == 0;
             orphan.steps &= !headings;
         }
-        if were_last { self.cut(pos) } else { Ok(()) }
+        if were_last { self.cut(pos, at) } else { Ok(()) }
     }
 
-    #[inline]
-    fn cut(&mut self, pos: Pos) -> Result<()> {
-        let at = self.labels.find(pos);
+    #[inline(always)]
+    fn cut(&mut self, pos: Pos, at: Address) -> Result<()> {
         self.labels.mark_dirty(at.slot)?;
         self.labels.tile_mut(at.slot).forget(at.place);
         *self.routes.tight_at(at) = 0;
@@ -308,9 +306,11 @@ fn best_label<L: Label>(
     }
     let (labels, Pricing { direction, scale, .. }) = (&frontier.labels, frontier.pricing);
     let mut best = Source::cost_at(sources, pos).map_or(L::NEVER, |cost| L::starting(cost, scale));
+    let here = (pos, labels.find(pos));
     for &heading in view.headings() {
         // Most neighbours are lost too, which is quicker to see than whether a step joins them.
-        let earlier = view.neighbour(pos, heading).map_or(L::NEVER, |other| labels.get(other));
+        let earlier =
+            labels.beside(here, heading, view.wrap()).map_or(L::NEVER, |(_, at)| labels.at(at));
         if earlier < best
             && let Some(step) = view.step(pos, heading, direction.reversed())
         {
