@@ -2,10 +2,10 @@
 
 from typing import NoReturn
 
-from . import _arrays, _core
+from . import _arrays, _core, _options
 from ._path import Path, count
 from ._pictures import Drawable
-from ._types import Cell, Cells, Costs, FileName, Position, Positions, Shape
+from ._types import Cell, Cells, Costs, FileName, Position, Positions, Progress, Shape
 
 
 class Field(Drawable):
@@ -119,12 +119,12 @@ class Field(Drawable):
         finally:
             self._costs = None
 
-    def save(self, file: FileName) -> None:
+    def save(self, file: FileName, *, progress: Progress | None = None) -> None:
         """Write the field as ``.png``, ``.svg``, ``.npy``, ``.csv``, ``.asc`` or ``.tif``.
 
         Rasters keep the georeference of the map that was loaded.
         """
-        self._core.save(file)
+        self._core.save(file, _options.reporter(progress))
 
     def _draw(self, *, svg: bool, title: str | None) -> bytes:
         return self._core.draw((svg, title))

@@ -173,14 +173,14 @@ class Grid(Rules, Edits, Questions, Drawable):
         """``"stale"`` means that the grid was edited after `build_index`."""
         return self._core.index_state()
 
-    def save(self, file: FileName) -> None:
+    def save(self, file: FileName, *, progress: Progress | None = None) -> None:
         """Write a ``.toml`` map file, which `load` reads back, or a ``.png`` or ``.svg`` picture.
 
         >>> gridhop.Grid([[1, 2]], moves=8).save("saved.toml")
         >>> gridhop.load("saved.toml")
         <Grid of shape (1, 2): moves=8>
         """
-        self._core.save(file)
+        self._core.save(file, _options.reporter(progress))
 
     def copy(self) -> Self:
         """A grid that is edited apart from this one. The two share memory until then."""

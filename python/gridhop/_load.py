@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from . import _arrays, _core
 from ._grid import Grid
-from ._options import check_keywords, names
-from ._types import Corners, FileName, Legend, Moves, Names, Step, Wrap
+from ._options import check_keywords, names, reporter
+from ._types import Corners, FileName, Legend, Moves, Names, Progress, Step, Wrap
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -35,6 +35,7 @@ class LoadOptions(TypedDict, total=False):
         cost_properties: The properties that hold a cost.
         side_properties: The properties that, ending in a direction, bar entry from there.
         warp_classes: The classes of the objects that are warps.
+        progress: True for a bar on standard error, or a function to call with ``(done, total)``.
 
     The others are as for `Grid`. A key of ``cells`` may also be a character, a colour
     ``"#rrggbb"``, ``"empty"`` or a range such as ``"a..z"``.
@@ -55,6 +56,7 @@ class LoadOptions(TypedDict, total=False):
     cost_properties: Names | None
     side_properties: Names | None
     warp_classes: Names | None
+    progress: Progress | None
 
 
 def load(file: FileName, **options: Unpack[LoadOptions]) -> Grid:
@@ -68,7 +70,7 @@ def load(file: FileName, **options: Unpack[LoadOptions]) -> Grid:
     >>> grid.path(grid.starts, grid.goals).cost
     5.0
     """
-    return Grid._around(_loader(options).load(file))
+    return Grid._around(_loader(options).load(file, reporter(options.get("progress"))))
 
 
 def loads(data: str | bytes, **options: Unpack[LoadOptions]) -> Grid:
@@ -84,12 +86,13 @@ def loads(data: str | bytes, **options: Unpack[LoadOptions]) -> Grid:
     if isinstance(data, list | tuple):
         raise TypeError('loads takes one string: join the rows with "\\n".join(rows)')
     content = data.encode() if isinstance(data, str) else bytes(memoryview(data))
-    return Grid._around(_loader(options).read(content))
+    return Grid._around(_loader(options).read(content, reporter(options.get("progress"))))
 
 
 def _loader(options: LoadOptions) -> _core.Loader:
     check_keywords(options, LoadOptions.__annotations__)
     keywords: dict[str, Any] = {key: value for key, value in options.items() if value is not None}
+    keywords.pop("progress", None)
     for keyword in keywords.keys() & _NAME_LISTS:
         keywords[keyword] = names(keywords[keyword])
     return _core.Loader(_arrays.legend(keywords.pop("cells", None)), keywords)

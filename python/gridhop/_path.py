@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, overload
 
-from . import _arrays, _core, _pickles
+from . import _arrays, _core, _options, _pickles
 from ._pictures import Drawable
-from ._types import Cell, Cells, FileName
+from ._types import Cell, Cells, FileName, Progress
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,9 +77,9 @@ class Path(Drawable):
         """
         return [Jump(at, self[at - 1], self[at], name) for at, name in self._core.jumps()]
 
-    def save(self, file: FileName) -> None:
+    def save(self, file: FileName, *, progress: Progress | None = None) -> None:
         """Write the route as ``.png``, ``.svg``, ``.csv``, ``.json`` or ``.geojson``."""
-        self._with_grid().save(file)
+        self._with_grid().save(file, _options.reporter(progress))
 
     def _draw(self, *, svg: bool, title: str | None) -> bytes:
         return self._with_grid().draw((svg, title))

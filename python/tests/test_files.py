@@ -95,3 +95,28 @@ def test_the_command(command):
 
     assert json.loads(run("S.3E").stdout)["cost"] == 5
     assert [run(text).returncode for text in ("S.E", "S#E", "S?E")] == [0, 1, 2]
+
+
+def test_loading_and_saving_tell_their_progress(tmp_path):
+    grid = gridhop.Grid(np.ones((3, 3)))
+    told = []
+
+    def tell(done, total):
+        told.append(done == total)
+
+    grid.save(tmp_path / "a.toml", progress=tell)
+    grid.path((0, 0), (2, 2)).save(tmp_path / "a.csv", progress=tell)
+    grid.field_from([(0, 0)]).save(tmp_path / "a.npy", progress=tell)
+    gridhop.load(tmp_path / "a.toml", progress=tell)
+    gridhop.loads("S.E", progress=tell)
+    assert sum(told) == 5
+
+
+def test_errors_in_files_give_cells_in_numpys_order(tmp_path):
+    costs = np.ones((2, 2, 3))
+    costs[0, 1, 2] = 0
+    np.save(tmp_path / "a.npy", costs)
+    with pytest.raises(ValueError, match=r"at \(0, 1, 2\)"):
+        gridhop.load(tmp_path / "a.npy")
+    with pytest.raises(ValueError, match=r"12 at \(0, 2\)"):
+        gridhop.loads("P2 3 1 9 1 1 12")

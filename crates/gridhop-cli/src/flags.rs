@@ -151,7 +151,7 @@ impl MapFlags {
         if !is_stdin(&self.file) {
             return Ok(loader.load_with(&self.file, terminal::progress("reading"))?);
         }
-        let mut map = loader.read(terminal::stdin("a map"))?;
+        let mut map = loader.read_with(terminal::stdin("a map"), terminal::progress("reading"))?;
         // Standard input may have been redirected from a file.
         map.protect("/dev/stdin");
         Ok(map)

@@ -3,13 +3,20 @@
 use std::io::{BufRead, BufReader, Seek};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::Result;
 
 /// The mend for text with zero bytes in it.
 pub(crate) const WIDE_TEXT: &str = "if it is UTF-32, or UTF-16 without its mark, save it as UTF-8";
+
+/// The mend for text whose code page was guessed. Guesses go by prose, which a drawing is not.
+pub(crate) fn doubt(code_page: &str) -> String {
+    format!(
+        "the file is not UTF-8, and its encoding was guessed to be {code_page}; if that garbles it, save it as UTF-8"
+    )
+}
 
 /// Tells the encoding of text that has no byte-order mark.
 pub(crate) struct Detector {
@@ -34,9 +41,13 @@ impl Detector {
     }
 }
 
-/// All of a file as text whose lines end in `\n` alone.
-pub(crate) fn read_text(mut file: impl BufRead + Seek, size_hint: usize) -> Result<String> {
-    let mut detector = Detector::new();
+/// All of a file as text whose lines end in `\n` alone, and its code page if that is a guess.
+pub(crate) fn read_text(
+    mut file: impl BufRead + Seek,
+    size_hint: usize,
+) -> Result<(String, Option<&'static str>)> {
+    let (mut detector, is_marked) =
+        (Detector::new(), Encoding::for_bom(file.fill_buf()?).is_some());
     while let (block @ [_, ..], 1..) = (file.fill_buf()?, detector.wanted) {
         let count = block.len().min(1 << 14);
         detector.feed(&block[..count]);
@@ -44,8 +55,9 @@ pub(crate) fn read_text(mut file: impl BufRead + Seek, size_hint: usize) -> Resu
     }
     detector.feed(b"\n");
     file.rewind()?;
+    let guess = detector.guess();
     let mut decoder = DecodeReaderBytesBuilder::new();
-    decoder.encoding(Some(detector.guess())).bom_override(true).strip_bom(true);
+    decoder.encoding(Some(guess)).bom_override(true).strip_bom(true);
     let mut decoded = BufReader::new(decoder.build(file));
     let (mut bytes, mut after_return) = (Vec::new(), false);
     bytes.try_reserve_exact(size_hint)?;
@@ -65,7 +77,8 @@ pub(crate) fn read_text(mut file: impl BufRead + Seek, size_hint: usize) -> Resu
     // DOS tools end a file with Ctrl-Z.
     bytes.pop_if(|last| *last == 0x1A);
     drop_code_fence(&mut bytes);
-    String::from_utf8(bytes).map_err(|error| crate::Error::input(error.to_string()))
+    let text = String::from_utf8(bytes).map_err(|error| crate::Error::input(error.to_string()))?;
+    Ok((text, (guess != UTF_8 && !is_marked).then(|| guess.name())))
 }
 
 /// Text copied from Markdown may bring its fence along. The lines keep their numbers.

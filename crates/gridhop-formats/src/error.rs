@@ -130,6 +130,12 @@ impl Error {
         self.with_mend(first.unwrap_or_default() + mend)
     }
 
+    /// Puts a line before the mend.
+    pub(crate) fn with_first_mend(mut self, mend: String) -> Self {
+        let rest = self.0.mend.take();
+        rest.into_iter().fold(self.with_mend(mend), Self::with_further_mend)
+    }
+
     pub(crate) fn with_unknown_value(mut self, key: String) -> Self {
         self.0.unknown_value = Some(key);
         self

@@ -39,39 +39,38 @@ pub enum Format {
     Ros,
 }
 
+/// Each format in the order of its declaration, with its word and the extensions that tell it.
+/// `.txt`, `.map` and `.asc` are left to the content: several formats go by those names.
+const FORMATS: [(Format, &str, &[&str]); 12] = [
+    (Format::Text, "text", &[]),
+    (Format::Csv, "csv", &["csv", "tsv"]),
+    (Format::Npy, "npy", &["npy"]),
+    (Format::Png, "png", &["png"]),
+    (Format::Pgm, "pgm", &["pgm", "pbm", "ppm", "pnm"]),
+    (Format::MovingAi, "movingai", &[]),
+    (Format::Tiled, "tiled", &["tmx", "tmj", "json"]),
+    (Format::Asc, "asc", &[]),
+    (Format::GeoTiff, "geotiff", &["tif", "tiff"]),
+    (Format::Toml, "toml", &["toml"]),
+    (Format::Jpeg, "jpeg", &["jpg", "jpeg"]),
+    (Format::Ros, "ros", &["yaml", "yml"]),
+];
+
 impl Format {
     /// Every format.
-    pub const ALL: &[Self] = &[
-        Self::Text,
-        Self::Csv,
-        Self::Npy,
-        Self::Png,
-        Self::Pgm,
-        Self::MovingAi,
-        Self::Tiled,
-        Self::Asc,
-        Self::GeoTiff,
-        Self::Toml,
-        Self::Jpeg,
-        Self::Ros,
-    ];
+    pub const ALL: &[Self] = &{
+        let (mut all, mut index) = ([Self::Text; FORMATS.len()], 0);
+        while index < all.len() {
+            all[index] = FORMATS[index].0;
+            assert!(all[index] as usize == index);
+            index += 1;
+        }
+        all
+    };
 
     /// Its word for `--format`.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Text => "text",
-            Self::Csv => "csv",
-            Self::Npy => "npy",
-            Self::Png => "png",
-            Self::Pgm => "pgm",
-            Self::MovingAi => "movingai",
-            Self::Tiled => "tiled",
-            Self::Asc => "asc",
-            Self::GeoTiff => "geotiff",
-            Self::Toml => "toml",
-            Self::Jpeg => "jpeg",
-            Self::Ros => "ros",
-        }
+        FORMATS[self as usize].1
     }
 
     /// Tells the format: by a binary signature, else by a telling name, else by the first lines.
@@ -79,10 +78,20 @@ impl Format {
         let head = input.head(1 << 16)?;
         refuse_foreign(&head)?;
         let name = input.path.as_deref().map(extension).unwrap_or_default();
-        if let Some(format) = Self::by_signature(&head).or_else(|| Self::by_extension(&name)) {
+        let named = FORMATS.iter().find(|it| it.2.contains(&&name[..])).map(|it| it.0);
+        // YAML is more than ROS maps, and those have keys.
+        let named = named.filter(|&format| format != Self::Ros || head.contains(&b':'));
+        if let Some(format) = Self::by_signature(&head).or(named) {
             return Ok(format);
+        } else if BARE_RASTERS.contains(&&name[..]) && head.contains(&0) {
+            return Err(foreign(&format!("a raster in the .{name} format"), RASTER));
         }
-        let text = decode::read_text(std::io::Cursor::new(&head), 0)?;
+        let text = decode::read_text(std::io::Cursor::new(&head), 0)?.0;
+        if is_scenario(&text) {
+            return Err(Error::input("this is a Moving AI scenario, not a map").with_mend(
+                "give the .map file that it names as the map, and this as the queries",
+            ));
+        }
         // A row or a number that is cut off would look ragged or malformed.
         let whole = text.rfind('\n').or_else(|| text.rfind([',', ';', '\t', ' ']));
         let end = whole.filter(|_| (head.len() as u64) < input.len).unwrap_or(text.len());
@@ -99,30 +108,15 @@ impl Format {
         }
     }
 
-    /// `.txt`, `.map` and `.asc` are left to the content: several formats go by those names.
-    fn by_extension(extension: &str) -> Option<Self> {
-        match extension {
-            "csv" | "tsv" => Some(Self::Csv),
-            "npy" => Some(Self::Npy),
-            "png" => Some(Self::Png),
-            "jpg" | "jpeg" => Some(Self::Jpeg),
-            "yaml" | "yml" => Some(Self::Ros),
-            "pgm" | "pbm" | "ppm" | "pnm" => Some(Self::Pgm),
-            "tmx" | "tmj" | "json" => Some(Self::Tiled),
-            "tif" | "tiff" => Some(Self::GeoTiff),
-            "toml" => Some(Self::Toml),
-            _ => None,
-        }
-    }
-
     fn by_text(text: &str, loader: &Loader) -> Self {
         let lines = filled_lines(text).map(|(_, line)| line.trim_start_matches(is_blank));
         let first = lines.clone().next().unwrap_or("").to_ascii_lowercase();
         // In a map whose spaces are floor, a header's key could be a row of portals; two cannot.
         let keys = |keys: &[&str]| {
             let key_of = |line| {
-                let colon = str::find(line, ':').map(|colon| &line[..=colon]);
-                colon.or(words(line).next().filter(|_| words(line).count() == 2))
+                let colon =
+                    str::find(line, ':').map(|colon| format!("{}:", line[..colon].trim_end()));
+                colon.or(words(line).next().filter(|_| words(line).count() == 2).map(String::from))
             };
             let found = lines.clone().take(12).filter_map(key_of);
             found.filter(|word| keys.iter().any(|key| word.eq_ignore_ascii_case(key))).count()
@@ -159,76 +153,79 @@ impl Format {
     }
 }
 
+fn is_scenario(text: &str) -> bool {
+    let mut lines = filled_lines(text).map(|(_, line)| words(line));
+    lines.next().is_some_and(|first| first.map(str::to_lowercase).take(1).eq(["version"]))
+        && lines
+            .next()
+            .is_some_and(|mut second| second.any(|word| extension(word.as_ref()) == "map"))
+}
+
+const IMAGE: &str = "save it as PNG";
+const RASTER: &str = "convert it with `gdal_translate IN OUT.tif`";
+const HEADER: &str = "convert the data file beside it with `gdal_translate IN OUT.tif`";
+const PACKED: &str = "unpack it";
+const ARRAY: &str = "save one array of it as .npy or CSV";
+const SHAPES: &str = "turn its shapes into a raster or an image";
+
+/// The extensions of rasters that have no signature, since their header is another file or none.
+const BARE_RASTERS: [&str; 9] = ["bil", "bip", "bsq", "flt", "gri", "gtx", "hgt", "rst", "sdat"];
+
+/// How a file starts, what else its first bytes hold (in lower case), what it is, and the mend.
+const FOREIGN: &[(&[&[u8]], &str, &str, &str)] = &[
+    (&[b"GIF87a", b"GIF89a"], "", "a GIF image", IMAGE),
+    (&[b"BM"], "\0\0\0", "a BMP image", IMAGE),
+    (&[b"RIFF"], "webpvp8", "a WebP image", IMAGE),
+    (&[b"\0\0\0\x0cjP", b"\xff\x4f\xff\x51"], "", "a JPEG 2000 image", RASTER),
+    (&[b"\0"], "ftyp", "a HEIF or AVIF image", IMAGE),
+    (&[b"8BPS\0", b"gimp xcf", b"P7\nWIDTH"], "", "a Photoshop, GIMP or PAM image", IMAGE),
+    (&[b"/* XPM */"], "", "an XPM image", IMAGE),
+    (&[b"#define "], "_width ", "an XBM image", IMAGE),
+    (&[b"%PDF-", b"%!PS"], "", "a PDF or PostScript document", IMAGE),
+    (&[b"<"], "<svg", "an SVG drawing", IMAGE),
+    (&[b"\x89HDF", b"\x0e\x03\x13\x01"], "", "a netCDF or HDF file", RASTER),
+    (&[b"CDF\x01", b"CDF\x02"], "", "a netCDF file", RASTER),
+    (&[b"SQLite format"], "", "a GeoPackage or SQLite database", RASTER),
+    (&[b"EHFA_HEADER"], "", "an ERDAS Imagine raster", RASTER),
+    (&[b"DSAA\n", b"DSAA\r", b"DSRB\x04"], "", "a Surfer grid", RASTER),
+    (&[b"DSBB"], "\0", "a Surfer grid", RASTER),
+    (&[b"RUU CROSS SYSTEM"], "", "a PCRaster map", RASTER),
+    (&[b"GRIB\0", b"SIMPLE  =", b"NITF02."], "", "a GRIB, FITS or NITF file", RASTER),
+    (&[b"<"], "<vrtdataset", "a virtual raster (VRT)", RASTER),
+    (&[b"!", b"@"], ", grid,", "a ZMap grid", RASTER),
+    (&[b"[general]"], "[data]", "a grid of R's raster package", RASTER),
+    (&[b"DatasetHeader Begin"], "", "an ER Mapper raster", RASTER),
+    (&[b"ENVI"], "samples", "an ENVI header", HEADER),
+    (&[b"BYTEORDER", b"NCOLS", b"NROWS", b"ncols"], "byteorder", "an ESRI header", HEADER),
+    (&[b"NAME"], "dataformat", "a SAGA header", HEADER),
+    (&[b"file format"], "idrisi", "an Idrisi header", HEADER),
+    (&[b"PK\x03\x04"], "", "a zip archive, a workbook or .npz", "unpack it, or save it as CSV"),
+    (&[b"\x1f\x8b", b"\x28\xb5\x2f\xfd"], "", "packed with gzip or zstd", PACKED),
+    (&[b"\xfd7zXZ", b"BZh91AY", b"7z\xbc\xaf"], "", "packed with xz, bzip2 or 7z", PACKED),
+    (&[b"\xd0\xcf\x11\xe0"], "", "an old Excel workbook", ARRAY),
+    (&[b"MATLAB 5.0 MAT", b"MATLAB 7.3 MAT"], "", "a MATLAB file", ARRAY),
+    (&[b"PAR1\x15", b"\x80\x04\x95", b"\x80\x05\x95"], "", "a Parquet or pickle file", ARRAY),
+    (&[b"\0\0\x27\x0a"], "", "a shapefile", SHAPES),
+    (&[b"<"], "<kml", "KML", SHAPES),
+    (&[b"{"], "\"featurecollection\"", "GeoJSON", SHAPES),
+    (&[b"{"], "ldtk project json", "an LDtk project", "export it for Tiled, or as CSV"),
+];
+
 /// Names a known format that is not read, which would else pass for bad text.
 pub(crate) fn refuse_foreign(head: &[u8]) -> Result<()> {
-    const IMAGE: &str = "save it as PNG";
-    const RASTER: &str = "convert it with `gdal_translate IN OUT.tif`";
-    const PACKED: &str = "unpack it";
-    const ARRAY: &str = "save one array of it as .npy or CSV";
-    const SHAPES: &str = "turn its shapes into a raster or an image";
     let opening = head[..head.len().min(512)].trim_ascii_start();
-    let has = |first: u8, word: &str| {
-        opening.first() == Some(&first) && memchr::memmem::find(opening, word.as_bytes()).is_some()
-    };
-    let starts = |marks: &[&[u8]]| marks.iter().any(|mark| head.starts_with(mark));
-    let known = [
-        (starts(&[b"GIF87a", b"GIF89a"]), "a GIF image", IMAGE),
-        (matches!(head, [b'B', b'M', _, _, _, _, 0, 0, ..]), "a BMP image", IMAGE),
-        (has(b'R', "WEBPVP8"), "a WebP image", IMAGE),
-        (has(0, "ftyp") && !has(0, "jp2"), "a HEIF or AVIF image", IMAGE),
-        (starts(&[b"8BPS\0", b"gimp xcf", b"P7\nWIDTH"]), "a Photoshop, GIMP or PAM image", IMAGE),
-        (starts(&[b"%PDF-"]), "a PDF document", IMAGE),
-        (has(b'<', "<svg"), "an SVG drawing", IMAGE),
-        (starts(&[b"\0\0\0\x0cjP", b"\xff\x4f\xff\x51"]), "a JPEG 2000 image", RASTER),
-        (
-            starts(&[b"\x89HDF", b"CDF\x01", b"CDF\x02", b"\x0e\x03\x13\x01"]),
-            "a netCDF or HDF file",
-            RASTER,
-        ),
-        (starts(&[b"SQLite format"]), "a GeoPackage or SQLite database", RASTER),
-        (starts(&[b"EHFA_HEADER"]), "an ERDAS Imagine raster", RASTER),
-        (
-            starts(&[b"DSAA\n", b"DSAA\r", b"DSRB\x04"]) || has(b'D', "\0") && starts(&[b"DSBB"]),
-            "a Surfer grid",
-            RASTER,
-        ),
-        (starts(&[b"RUU CROSS SYSTEM"]), "a PCRaster map", RASTER),
-        (starts(&[b"GRIB\0", b"SIMPLE  =", b"NITF02."]), "a GRIB, FITS or NITF file", RASTER),
-        (
-            has(b'E', "samples") && starts(&[b"ENVI"]),
-            "an ENVI header",
-            "convert its data file to GeoTIFF",
-        ),
-        (has(b'<', "<VRTDataset"), "a virtual raster (VRT)", RASTER),
-        (
-            starts(&[b"PK\x03\x04"]),
-            "a zip archive, a workbook or .npz",
-            "unpack it, or save the sheet as CSV",
-        ),
-        (
-            starts(&[b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"BZh91AY", b"7z\xbc\xaf"]),
-            "packed with gzip, zstd, xz, bzip2 or 7z",
-            PACKED,
-        ),
-        (starts(&[b"\xd0\xcf\x11\xe0"]), "an old Excel workbook", ARRAY),
-        (
-            starts(&[
-                b"MATLAB 5.0 MAT",
-                b"MATLAB 7.3 MAT",
-                b"PAR1\x15",
-                b"\x80\x04\x95",
-                b"\x80\x05\x95",
-            ]),
-            "a MATLAB, Parquet or pickle file",
-            ARRAY,
-        ),
-        (starts(&[b"\0\0\x27\x0a"]), "a shapefile", SHAPES),
-        (has(b'{', "\"FeatureCollection\""), "GeoJSON", SHAPES),
-        (has(b'{', "LDtk Project JSON"), "an LDtk project", "export it for Tiled, or as CSV"),
-    ];
-    known.iter().find(|it| it.0).map_or(Ok(()), |(_, name, mend)| {
-        Err(bad_input!("this is {name}, which gridhop does not read").with_mend(mend))
-    })
+    let text = String::from_utf8_lossy(opening).to_ascii_lowercase();
+    let tight: String = text.split_whitespace().collect();
+    let is_numbers = tight.contains(',') && tight.chars().all(|c| "[],0123456789.+-e".contains(c));
+    if tight.starts_with("[[") && is_numbers {
+        return Err(foreign("a JSON list of rows", "save the rows as CSV or .npy"));
+    }
+    let mut known = FOREIGN.iter().filter(|it| it.0.iter().any(|mark| opening.starts_with(mark)));
+    known.find(|it| text.contains(it.1)).map_or(Ok(()), |it| Err(foreign(it.2, it.3)))
+}
+
+fn foreign(name: &str, mend: &str) -> Error {
+    bad_input!("this is {name}, which gridhop does not read").with_mend(mend)
 }
 
 /// In lower case; empty where there is none.

@@ -1,12 +1,15 @@
 //! A file or stream that is about to be read.
 
+use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
+use crate::format::{extension, refuse_foreign};
 use crate::memory::reserved;
 use crate::progress::{Progress, Watched};
-use crate::{Error, Result, decode};
+use crate::{Error, ErrorKind, Result, decode};
 
 /// A stream has no length to check beforehand, and may never end.
 const MAX_STREAM_BYTES: u64 = 1 << 32;
@@ -21,6 +24,8 @@ pub(crate) struct Input<'a> {
     pub(crate) len: u64,
     pub(crate) reader: BufReader<Watched<'a, Box<dyn Source>>>,
     pub(crate) progress: Progress<'a>,
+    /// The code page that its text was guessed to be in.
+    code_page: Rc<Cell<Option<&'static str>>>,
 }
 
 impl<'a> Input<'a> {
@@ -61,7 +66,7 @@ impl<'a> Input<'a> {
     fn new(source: impl Source + 'static, len: u64, progress: Progress<'a>) -> Self {
         let source: Box<dyn Source> = Box::new(source);
         let reader = BufReader::with_capacity(1 << 16, Watched(source, progress));
-        Self { path: None, len, reader, progress }
+        Self { path: None, len, reader, progress, code_page: Rc::default() }
     }
 
     /// The folder that names in this file are relative to.
@@ -86,23 +91,35 @@ impl<'a> Input<'a> {
 
     /// All of it as UTF-8 whose lines end in `\n`.
     pub(crate) fn text(&mut self) -> Result<String> {
-        crate::format::refuse_foreign(&self.head(512)?)?;
-        let text = decode::read_text(&mut self.reader, self.len.try_into().unwrap_or(usize::MAX))?;
+        refuse_foreign(&self.head(512)?)?;
+        let (text, code_page) =
+            decode::read_text(&mut self.reader, self.len.try_into().unwrap_or(usize::MAX))?;
         match text.find('\0') {
             Some(offset) => Err(Error::input("this is binary data, not text")
                 .with_mend(decode::WIDE_TEXT)
                 .with_further_mend("if it is a raster, convert it with `gdal_translate IN OUT.tif`")
                 .at_byte(&text, offset)),
-            None => Ok(text),
+            None => {
+                self.code_page.set(code_page);
+                Ok(text)
+            }
         }
     }
 
-    /// Runs a reader, and names this file in its error.
+    /// What to say where its text may have come out garbled.
+    pub(crate) fn doubt(&self) -> Option<String> {
+        self.code_page.get().map(decode::doubt)
+    }
+
+    /// Runs a reader, and names this file in its error. A wrong guess at the code page may cause
+    /// any error, so that is named too.
     pub(crate) fn read_with<T>(self, read: impl FnOnce(Self) -> Result<T>) -> Result<T> {
-        let path = self.path.clone();
-        read(self).map_err(|error| match &path {
-            Some(path) => error.in_file(path),
-            None => error,
+        let (path, code_page) = (self.path.clone(), Rc::clone(&self.code_page));
+        read(self).map_err(|error| {
+            let is_own = error.kind() == ErrorKind::Input && error.file().is_none();
+            let doubt = code_page.get().filter(|_| is_own).map(decode::doubt);
+            let error = doubt.into_iter().fold(error, Error::with_first_mend);
+            path.as_deref().into_iter().fold(error, Error::in_file)
         })
     }
 }
@@ -116,6 +133,18 @@ pub(crate) fn locate(folder: &Path, name: &str) -> PathBuf {
 /// The name with more added to its end.
 pub(crate) fn appended(path: &Path, ending: &str) -> PathBuf {
     [path.as_os_str(), ending.as_ref()].into_iter().collect::<std::ffi::OsString>().into()
+}
+
+/// The name, and the same with its extension in capitals.
+pub(crate) fn in_either_case(name: &Path) -> [PathBuf; 2] {
+    [name.into(), name.with_extension(extension(name).to_uppercase())]
+}
+
+/// The names that a world file may have: for `.tif`, `.tfw`, `.tifw` and `.wld`.
+pub(crate) fn world_files(raster: &Path) -> [PathBuf; 3] {
+    let long = extension(raster);
+    let short: String = long.chars().take(1).chain(long.chars().last()).collect();
+    [short + "w", long + "w", "wld".into()].map(|ending| raster.with_extension(ending))
 }
 
 /// Whether two names lead to one existing file, through links of either kind too.

@@ -194,7 +194,7 @@ impl Loader {
         size: impl Into<Size>,
         numbers: impl IntoIterator<Item = f64>,
     ) -> Result<Map> {
-        Progress::watch(unwatched, |progress| {
+        Progress::idle(|progress| {
             let mut cells = Cells::new(self, size.into(), progress)?;
             numbers.into_iter().try_for_each(|number| cells.push(Value::Number(number)))?;
             self.reviewed(cells.finish(Rules::default())?)
@@ -288,7 +288,7 @@ impl Loader {
         if let (Some((name, cell)), more) = (first, walled.count()) {
             let what = "portals with a cell on a wall, where no jump starts or ends";
             let note = format!("{what}: {}; the first is {name} at ", 1 + more);
-            map.warn(phrase(note) + Term::Cell(cell));
+            map.warn(phrase(note) + Term::Cell(cell, map.grid.size()));
         }
         if map.grid.rules().moves.is_hex() && map.grid.closed_sides().next().is_some() {
             map.warn("closed sides have no effect on a hexagonal grid");

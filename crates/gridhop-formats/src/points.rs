@@ -7,7 +7,7 @@ use gridhop::Pos;
 
 use crate::input::Input;
 use crate::memory::try_push;
-use crate::progress::{Progress, unwatched};
+use crate::progress::Progress;
 use crate::table::Schema;
 use crate::{Error, Map, Result};
 
@@ -43,9 +43,7 @@ impl Points {
     /// # Errors
     /// It cannot be read, has no points, or has a row that is no position on the map.
     pub fn load(path: impl AsRef<Path>, map: &Map) -> Result<Self> {
-        Progress::watch(unwatched, |progress| {
-            Input::open(path.as_ref(), progress)?.read_with(|input| Self::parse(input, map))
-        })
+        Progress::idle(|idle| Self::from_input(Input::open(path.as_ref(), idle)?, map))
     }
 
     /// Reads a stream or bytes.
@@ -53,20 +51,23 @@ impl Points {
     /// # Errors
     /// As [`load`](Self::load).
     pub fn read(reader: impl Read, map: &Map) -> Result<Self> {
-        Progress::watch(unwatched, |progress| {
-            Self::parse(Input::from_reader(reader, progress)?, map)
-        })
+        Progress::idle(|idle| Self::from_input(Input::from_reader(reader, idle)?, map))
+    }
+
+    fn from_input(input: Input, map: &Map) -> Result<Self> {
+        input.read_with(|input| Self::parse(input, map))
     }
 
     fn parse(mut input: Input, map: &Map) -> Result<Self> {
         let (mut cells, mut names) = (Vec::new(), Vec::new());
-        let notes = SCHEMA.read(&input.text()?, map, |record| {
+        let mut notes = SCHEMA.read(&input.text()?, map, |record| {
             try_push(&mut cells, record.position(map, [0, 1, 2])?)?;
             record.text(3).map_or(Ok(()), |name| try_push(&mut names, name.to_owned()))
         })?;
         if cells.is_empty() {
             return Err(Error::input("there are no points").with_mend(SCHEMA.mend));
         }
+        notes.extend(input.doubt().filter(|_| names.iter().any(|name| !name.is_ascii())));
         Ok(Self { cells, names, notes })
     }
 

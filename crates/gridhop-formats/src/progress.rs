@@ -52,12 +52,22 @@ impl Progress<'_> {
         result.inspect(|_| _ = callback(WHOLE, WHOLE))
     }
 
+    /// Does `work` with nobody watching.
+    pub(crate) fn idle<T>(work: impl FnOnce(Progress) -> Result<T>) -> Result<T> {
+        Self::watch(unwatched, work)
+    }
+
     /// Says that `done` of `all` cells or rows are through. The count told never falls.
     pub(crate) fn report(self, done: u64, all: u64) -> Result<()> {
+        self.reach(done, all);
+        self.tell()
+    }
+
+    /// As `report`, but leaves the telling to [`tick`](Self::tick).
+    pub(crate) fn reach(self, done: u64, all: u64) {
         let share = self.span.0 + self.span.1 * done as f64 / all.max(1) as f64;
         let share = (share * WHOLE as f64) as u64;
         self.state.done.set(self.state.done.get().max(share.min(WHOLE - 1)));
-        self.tell()
     }
 
     /// As `report`, but only now and then. The last `new` cells have come since the last call.
@@ -67,7 +77,6 @@ impl Progress<'_> {
     }
 
     /// For one of `count` equal parts of this work.
-    #[cfg(feature = "pictures")]
     pub(crate) fn part(self, index: usize, count: usize) -> Self {
         let length = self.span.1 / count as f64;
         Self { span: (self.span.0 + length * index as f64, length), ..self }

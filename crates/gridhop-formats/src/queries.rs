@@ -9,7 +9,7 @@ use crate::decode::{filled_lines, words};
 use crate::error::{bad_input, quoted};
 use crate::input::Input;
 use crate::memory::try_push;
-use crate::progress::{Progress, unwatched};
+use crate::progress::Progress;
 use crate::table::Schema;
 use crate::{Error, Map, Result};
 
@@ -91,9 +91,7 @@ impl Queries {
     /// It cannot be read, has a row that is not two positions on the map, or is a scenario for a map
     /// of another size.
     pub fn load(path: impl AsRef<Path>, map: &Map) -> Result<Self> {
-        Progress::watch(unwatched, |progress| {
-            Input::open(path.as_ref(), progress)?.read_with(|input| Self::parse(input, map))
-        })
+        Progress::idle(|idle| Self::from_input(Input::open(path.as_ref(), idle)?, map))
     }
 
     /// Reads a stream or bytes.
@@ -101,9 +99,11 @@ impl Queries {
     /// # Errors
     /// As [`load`](Self::load).
     pub fn read(reader: impl Read, map: &Map) -> Result<Self> {
-        Progress::watch(unwatched, |progress| {
-            Self::parse(Input::from_reader(reader, progress)?, map)
-        })
+        Progress::idle(|idle| Self::from_input(Input::from_reader(reader, idle)?, map))
+    }
+
+    fn from_input(input: Input, map: &Map) -> Result<Self> {
+        input.read_with(|input| Self::parse(input, map))
     }
 
     /// The start and goal of each question, in the file's order.

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::ops::{Add, Range};
 
-use gridhop::Pos;
+use gridhop::{Pos, Size};
 
 use crate::Meaning;
 
@@ -24,8 +24,8 @@ use crate::Meaning;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Term {
-    /// A cell of the map.
-    Cell(Pos),
+    /// A cell, and the size of its map.
+    Cell(Pos, Size),
     /// Entries for the legend: the arguments of [`Loader::cell`](crate::Loader::cell).
     Legend(Vec<(String, Meaning)>),
     /// A method of [`Loader`](crate::Loader) or a field of [`TiledNames`](crate::TiledNames), and
@@ -50,7 +50,7 @@ impl Term {
 impl Display for Term {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Cell(cell) => cell.fmt(f),
+            Self::Cell(cell, _) => cell.fmt(f),
             Self::Legend(entries) => {
                 let flags = entries.iter().map(|(key, meaning)| cell_flag(key, *meaning));
                 f.write_str(&flags.collect::<Vec<_>>().join(" "))

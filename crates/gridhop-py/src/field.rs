@@ -250,7 +250,7 @@ impl Field {
         })
     }
 
-    fn save(&self, py: Python<'_>, file: PathBuf) -> PyResult<()> {
+    fn save(&self, py: Python<'_>, file: PathBuf, progress: Option<Py<PyAny>>) -> PyResult<()> {
         let (mut map, field) = (self.grid.get().map.snapshot(py)?, self.parts(py)?.0);
         // A picture marks the map's ends, which must then be this field's.
         let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
@@ -261,6 +261,8 @@ impl Field {
             map = Arc::new(marked);
         }
         crate::wording::warn(py, map.output_warning(&file))?;
-        watched(py, None, |report| map.save_field_with(file, &field, report).map_err(file_error))
+        watched(py, progress.as_ref(), |report| {
+            map.save_field_with(file, &field, report).map_err(file_error)
+        })
     }
 }

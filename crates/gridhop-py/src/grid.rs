@@ -360,9 +360,9 @@ impl Grid {
         draw(py, move |out| out.write(Picture::from(&*map), request))
     }
 
-    fn save(&self, py: Python<'_>, file: PathBuf) -> PyResult<()> {
+    fn save(&self, py: Python<'_>, file: PathBuf, progress: Option<Py<PyAny>>) -> PyResult<()> {
         let map = self.map.snapshot(py)?;
         room_for_portals(&map)?;
-        watched(py, None, |report| map.save_with(file, report).map_err(file_error))
+        watched(py, progress.as_ref(), |report| map.save_with(file, report).map_err(file_error))
     }
 }

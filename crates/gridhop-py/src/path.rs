@@ -61,10 +61,10 @@ impl Path {
         draw(py, move |out| out.write(Picture::new(map.grid()).with_outcome(&outcome), request))
     }
 
-    fn save(&self, py: Python<'_>, file: PathBuf) -> PyResult<()> {
+    fn save(&self, py: Python<'_>, file: PathBuf, progress: Option<Py<PyAny>>) -> PyResult<()> {
         let map = self.grid.get().map.snapshot(py)?;
         crate::wording::warn(py, map.output_warning(&file))?;
-        watched(py, None, |report| {
+        watched(py, progress.as_ref(), |report| {
             map.save_path_with(file, &self.outcome, report).map_err(file_error)
         })
     }

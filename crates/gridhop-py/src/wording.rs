@@ -7,10 +7,10 @@ use pyo3::prelude::*;
 /// Words a term about a grid of `ndim` dimensions.
 pub(crate) fn word(term: &Term, ndim: usize) -> String {
     match term {
-        Term::Cell(at) if ndim == 3 || at.floor > 0 => {
+        Term::Cell(at, size) if ndim == 3 || size.floors > 1 => {
             format!("({}, {}, {})", at.floor, at.y, at.x)
         }
-        Term::Cell(at) => format!("({}, {})", at.y, at.x),
+        Term::Cell(at, _) => format!("({}, {})", at.y, at.x),
         Term::Legend(entries) => {
             let entry = |(key, meaning): &(String, _)| {
                 format!("{}: {}", literal(key), literal(&format!("{meaning}")))

@@ -16,7 +16,7 @@ use crate::legend::check_cost;
 use crate::memory::try_push;
 use crate::progress::Progress;
 use crate::value::Value;
-use crate::{Loader, Map, Meaning, Result};
+use crate::{Loader, Map, Meaning, Result, Term};
 use store::Store;
 pub(crate) use store::WALL_CODE;
 pub(crate) use tally::ValueCount;
@@ -192,13 +192,14 @@ impl<'a> Cells<'a> {
             None if no_data => Some(Meaning::Wall),
             None => self.defaults.as_ref().map_or_else(|| value.usual_meaning(), |own| own(value)),
         };
-        let meaning = meaning.ok_or_else(|| no_meaning::unknown(value, self.next_pos()))?;
+        let at = || Term::Cell(self.next_pos(), self.size);
+        let meaning = meaning.ok_or_else(|| no_meaning::unknown(value, at()))?;
         let cost = match meaning {
             Meaning::Cost(cost) => cost,
             Meaning::Wall => WALL,
             Meaning::Start | Meaning::Goal | Meaning::Portal => 1.0,
             Meaning::Value => (value.level().filter(|n| (0.0..=MAX_COST).contains(n)))
-                .ok_or_else(|| no_meaning::not_a_cost(value, self.next_pos()))?,
+                .ok_or_else(|| no_meaning::not_a_cost(value, at()))?,
         };
         let known =
             Known { meaning, cost: cost + 0.0, code: self.store.code_for(cost), slot: None };

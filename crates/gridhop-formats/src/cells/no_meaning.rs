@@ -1,6 +1,6 @@
 //! The errors for a value that is never guessed at, with the legend for each reading.
 
-use gridhop::{MAX_COST, Pos};
+use gridhop::MAX_COST;
 
 use crate::Meaning::{Cost, Portal, Wall};
 use crate::error::quoted;
@@ -8,7 +8,7 @@ use crate::value::Value;
 use crate::wording::{Reading, phrase, readings_table};
 use crate::{Error, Term};
 
-pub(super) fn unknown(value: Value, at: Pos) -> Error {
+pub(super) fn unknown(value: Value, at: Term) -> Error {
     let key = &value.to_string()[..];
     let ground = (key, Cost(1.0));
     let mut readings = vec![("a wall", vec![(key, Wall)]), ("ground of cost 1", vec![ground])];
@@ -34,7 +34,7 @@ pub(super) fn unknown(value: Value, at: Pos) -> Error {
 }
 
 /// For a value that is to be its own cost, and cannot.
-pub(super) fn not_a_cost(value: Value, at: Pos) -> Error {
+pub(super) fn not_a_cost(value: Value, at: Term) -> Error {
     let key = &value.to_string()[..];
     let mut readings = vec![("a wall", vec![(key, Wall)])];
     if value.number().is_some_and(|number| number > MAX_COST) {
@@ -43,14 +43,14 @@ pub(super) fn not_a_cost(value: Value, at: Pos) -> Error {
     error(value, at, "cannot be its own cost, which is a number from 0 to 1e15", &readings)
 }
 
-fn error(value: Value, at: Pos, fault: &str, readings: &[Reading]) -> Error {
+fn error(value: Value, at: Term, fault: &str, readings: &[Reading]) -> Error {
     let what = match value {
         Value::Char(c) => format!("the character {}", quoted(&c.to_string())),
         Value::Colour(..) => format!("the colour {value}"),
         Value::Empty => "the empty cell".into(),
         _ => format!("the value {value}"),
     };
-    Error::input(phrase(what) + " at " + Term::Cell(at) + " " + fault)
+    Error::input(phrase(what) + " at " + at + " " + fault)
         .with_mend(phrase("say what it is:") + readings_table(readings))
         .with_unknown_value(value.to_string())
 }

@@ -130,13 +130,23 @@ impl Tally {
 
     /// The numbers that cost themselves, where the legend gives others a cost as it would classes.
     pub(super) fn left_out(&self) -> Option<String> {
-        let numbers =
-            || self.single.iter().filter(|row| matches!(row.low, Value::Number(n) if n > 0.0));
-        numbers().find(|row| !row.apart && matches!(row.known.meaning, Meaning::Cost(_)))?;
-        let mut own: Vec<_> =
-            numbers().filter(|row| row.entry.is_none() && !row.apart).map(|row| row.low).collect();
-        own.sort_by(|&a, &b| order(a, b));
-        (!own.is_empty()).then(|| some_of(own, MAX_LISTED, ", "))
+        let is_positive =
+            |row: &&Row| !row.apart && matches!(row.high, Value::Number(n) if n > 0.0);
+        let rows = || self.single.iter().chain(&self.ranges).filter(is_positive);
+        rows().find(|row| matches!(row.known.meaning, Meaning::Cost(_)))?;
+        let own = rows().filter(|row| row.entry.is_none());
+        let mut ends: Vec<_> = own.clone().flat_map(|row| [row.low, row.high]).collect();
+        let (low, high, count) = self.own_costs;
+        ends.extend([low, high].map(Value::Number).iter().filter(|_| count > 0));
+        ends.sort_by(|&a, &b| order(a, b));
+        ends.dedup();
+        let (first, last) = (ends.first()?, ends.last()?);
+        let are_all_known = count == 0 && own.count() == ends.len();
+        Some(if are_all_known {
+            some_of(&ends, MAX_LISTED, ", ")
+        } else {
+            format!("many from {first} to {last}")
+        })
     }
 
     pub(super) fn finish(mut self) -> Vec<ValueCount> {

@@ -1,4 +1,7 @@
 //! The keys by which a `GeoTIFF` describes its coordinate system.
+//!
+//! `geotiff-writer` (0.10) takes its cells through `ndarray` and its keys one at a time. A field
+//! comes in rows and the keys are only copied, so `tiff-writer`, which lies under it, is used alone.
 
 use super::{System, Unit};
 
@@ -24,6 +27,8 @@ const PIXEL_IS_AREA: u16 = 1;
 const PIXEL_IS_POINT: u16 = 2;
 const USER_DEFINED: u16 = 32767;
 
+const WKT_MARK: &str = "ESRI PE String = ";
+
 /// The three tags that hold the keys.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct GeoKeys {
@@ -37,7 +42,7 @@ pub(crate) struct GeoKeys {
 impl GeoKeys {
     /// Keys that hold the text of a `.prj` file, in ESRI's form, which GDAL reads too.
     pub(crate) fn from_wkt(wkt: &str) -> Self {
-        let text = format!("ESRI PE String = {wkt}|");
+        let text = format!("{WKT_MARK}{wkt}|");
         let keys = [
             [1, 1, 0, 3],
             [MODEL_TYPE, 0, 1, USER_DEFINED],
@@ -57,7 +62,7 @@ impl GeoKeys {
         self.value_index(id).map(|index| self.shorts[index])
     }
 
-    pub(super) fn name_a_system(&self) -> bool {
+    pub(crate) fn name_a_system(&self) -> bool {
         [MODEL_TYPE, GEOGRAPHIC_SYSTEM, PROJECTED_SYSTEM].iter().any(|&id| self.get(id).is_some())
     }
 
@@ -70,6 +75,12 @@ impl GeoKeys {
     }
 
     pub(crate) fn into_system(self) -> System {
+        if self.get(MODEL_TYPE) == Some(USER_DEFINED)
+            && let Some((_, wkt)) = self.text.split_once(WKT_MARK)
+        {
+            let system = System::from_text(wkt.split('|').next().unwrap_or(wkt));
+            return System { keys: self, ..system };
+        }
         let is_geographic = self.get(MODEL_TYPE) == Some(GEOGRAPHIC_MODEL);
         let code = self.get(if is_geographic { GEOGRAPHIC_SYSTEM } else { PROJECTED_SYSTEM });
         let unit = match self.get(LINEAR_UNIT) {

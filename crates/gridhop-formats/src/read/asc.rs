@@ -24,13 +24,13 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     let (header, body) = Header::read(&text)?;
     let mut beside = Beside::default();
     let size = header.place(loader, &mut beside)?;
-    let null = header.0.get("null").copied();
+    let null = header.null();
     beside.nodata = match null {
         Some(null) => number(null),
         None if header.is_grass() => None,
         None => header.number("nodata_value")?.or(Some(USUAL_NODATA)),
     };
-    beside.look(&input);
+    beside.look(&input, size, loader)?;
     let multiplier = header.number("multiplier")?.unwrap_or(1.0);
     beside.nodata = beside.nodata.map(|nodata| nodata * multiplier);
     // GDAL takes any fraction or exponent to mean 32-bit floats.
@@ -38,14 +38,14 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
         [b".,.", b"eEe"].map(|&[a, b, c]| memchr::memchr3(a, b, c, body.as_bytes()));
     let is_float = first.or(second).is_some() || beside.nodata.is_some_and(|it| it.fract() != 0.0);
 
-    let mut raster = Raster::new(loader, size, is_float.then_some(4), &input, &mut beside)?;
+    let mut raster = Raster::new(loader, size, is_float.then_some(4), &input, beside)?;
     let mut count = 0;
     let mut push = |word: &str| {
         count += 1;
         if count > size.cells() {
             return Err(bad_input!("the grid has more values than the header's {size}"));
         }
-        let is_null = || header.is_grass() && (word == "*" || Some(word) == null);
+        let is_null = || Some(word) == null || header.is_grass() && word == "*";
         let number = number(word).or_else(|| is_null().then_some(f64::NAN));
         raster.push(
             multiplier * number.ok_or_else(|| bad_input!("{} is not a number", quoted(word)))?,
@@ -56,7 +56,7 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
         return Err(bad_input!("the file is cut short: it has {count} values of a {size} grid"));
     }
     drop(text);
-    raster.finish(beside)
+    raster.finish()
 }
 
 /// The word after each key.
@@ -72,7 +72,7 @@ impl<'a> Header<'a> {
             let is_this =
                 |known: &&str| *known == lower || known.strip_suffix("_value") == Some(&lower);
             let has_colon = rest[key.len()..].trim_start_matches(' ').starts_with(':');
-            if !has_colon && (number(key).is_some() || header.0.get("null") == Some(&key)) {
+            if !has_colon && (number(key).is_some() || header.null() == Some(key)) {
                 break;
             }
             let fail = |error: Error| error.at_byte(text, text.len() - rest.len());
@@ -85,12 +85,18 @@ impl<'a> Header<'a> {
             let (value, after) = after.split_once(is_blank).unwrap_or((after, ""));
             if header.0.insert(key, value).is_some() {
                 return Err(fail(bad_input!("{key} is given twice")));
-            } else if !has_colon {
+            } else if !has_colon && (key != "nodata_value" || header.null().is_none()) {
                 header.number(key).map_err(fail)?;
             }
             rest = after.trim_start_matches(is_blank);
         }
         Ok((header, rest))
+    }
+
+    /// What stands for nodata in GRASS, or in place of ESRI's number: `NA` or `*`, say.
+    fn null(&self) -> Option<&'a str> {
+        let is_word = |it: &&&str| !it.is_empty() && !it.contains(|c: char| c.is_ascii_digit());
+        self.0.get("null").or(self.0.get("nodata_value").filter(is_word)).copied()
     }
 
     fn is_grass(&self) -> bool {

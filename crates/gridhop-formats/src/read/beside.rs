@@ -1,22 +1,29 @@
-//! What GDAL keeps in files beside a raster: `.aux.xml`, world files and `.prj`.
+//! What GDAL keeps in files beside a raster: `.aux.xml`, `.msk`, world files and `.prj`.
 
 use std::path::{Path, PathBuf};
 
+use gridhop::Size;
 use quick_xml::events::Event;
 
 use super::malformed_xml;
+use super::mask::Mask;
 use super::raster::number;
 use crate::error::{bad_input, quoted};
-use crate::format::extension;
 use crate::geo::{System, from_centres};
-use crate::input::{Input, appended};
+use crate::input::{Input, appended, in_either_case, world_files};
 use crate::value::Number;
-use crate::{Error, Georeference, Map, Result};
+use crate::{Error, Georeference, Loader, Map, Result};
+
+/// Each band that tells of nodata is unpacked. With fewer, no masked cell is missed.
+const MOST_BANDS: usize = 8;
 
 /// What a raster says of itself, until [`look`](Self::look) adds what is said beside it.
 #[derive(Default)]
 pub(super) struct Beside {
     pub(super) nodata: Option<f64>,
+    /// A value for each band. A cell that has them all is masked.
+    pub(super) band_nodata: Vec<f64>,
+    pub(super) mask: Mask,
     pub(super) transform: Option<[f64; 6]>,
     pub(super) system: System,
     /// Counted from 0.
@@ -28,8 +35,9 @@ pub(super) struct Beside {
 
 impl Beside {
     /// As in GDAL, `.aux.xml` overrides the raster, and the other files only fill its gaps.
-    pub(super) fn look(&mut self, input: &Input) {
-        let Some(path) = input.path.as_deref() else { return };
+    #[cfg_attr(not(feature = "geotiff"), allow(unused_variables))]
+    pub(super) fn look(&mut self, input: &Input, size: Size, loader: &Loader) -> Result<()> {
+        let Some(path) = input.path.as_deref() else { return Ok(()) };
         self.read(input, &[appended(path, ".aux.xml")], Self::read_xml);
         if self.transform.is_none() {
             self.read(input, &world_files(path), |this, text| {
@@ -43,12 +51,21 @@ impl Beside {
                 Ok(())
             });
         }
+        match self.find(&[appended(path, ".msk")]) {
+            #[cfg(feature = "geotiff")]
+            Some(file) => {
+                self.mask = super::geotiff::read_mask_file(&file, size, loader, input.progress)?
+            }
+            #[cfg(not(feature = "geotiff"))]
+            Some(file) => return Err(super::not_built(crate::Format::GeoTiff).in_file(&file)),
+            None => {}
+        }
+        Ok(())
     }
 
     /// The first of these files that exists, with its extension in either case.
-    pub(super) fn find(&mut self, names: &[PathBuf]) -> Option<PathBuf> {
-        let shouted = |name: &PathBuf| name.with_extension(extension(name).to_uppercase());
-        let mut names = names.iter().flat_map(|name| [name.clone(), shouted(name)]);
+    fn find(&mut self, names: &[PathBuf]) -> Option<PathBuf> {
+        let mut names = names.iter().flat_map(|name| in_either_case(name));
         // Files of the kernel's that never end claim to be empty.
         let found =
             names.find(|name| name.metadata().is_ok_and(|it| it.is_file() && it.len() > 0))?;
@@ -94,7 +111,11 @@ impl Beside {
                         Some(value.ok_or_else(|| bad_input!("{} is not a number", quoted(&text)))?);
                 }
                 (key, _) if is_list || key == "nodata_values" => {
-                    self.nodata = number(&text).or(self.nodata);
+                    self.band_nodata =
+                        text.split_whitespace().map_while(number).take(MOST_BANDS).collect();
+                    if let [only] = self.band_nodata[..] {
+                        self.nodata = Some(only);
+                    }
                 }
                 ("scale", 0) => self.is_scaled |= number(&text) != Some(1.0),
                 ("offset", 0) => self.is_scaled |= number(&text) != Some(0.0),
@@ -117,6 +138,14 @@ impl Beside {
     /// Places the map, and says what could not be used.
     pub(super) fn add_to(self, map: &mut Map) -> Result<()> {
         map.details.extend(self.nodata.map(|it| ("nodata", Number(it).to_string())));
+        let masked: u32 = self.mask.0.iter().map(|bits| bits.count_ones()).sum();
+        map.details.extend((masked > 0).then(|| ("mask", format!("{masked} cells count as nan"))));
+        if self.is_scaled {
+            map.warn(
+                "the band's scale and offset are not applied; \
+                 `gdal_translate -unscale -ot Float64 IN.tif OUT.tif` does that",
+            );
+        }
         let place = self.transform.map(|it| Georeference::new(it, map.grid.size(), self.system));
         map.georeference = place.transpose()?;
         map.details.extend(map.georeference.iter().map(|it| ("position", it.to_string())));
@@ -130,13 +159,6 @@ impl Beside {
         }
         Ok(())
     }
-}
-
-/// The names that a world file may have: for `.tif`, `.tfw`, `.tifw` and `.wld`.
-fn world_files(raster: &Path) -> [PathBuf; 3] {
-    let long = extension(raster);
-    let short: String = long.chars().take(1).chain(long.chars().last()).collect();
-    [short + "w", long + "w", "wld".into()].map(|ending| raster.with_extension(ending))
 }
 
 fn six_numbers<'a>(words: impl Iterator<Item = &'a str>) -> Result<[f64; 6]> {

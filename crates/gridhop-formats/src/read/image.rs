@@ -5,13 +5,12 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use gridhop::{Rules, Size};
 
 use super::beside::Beside;
-use super::mask::Mask;
 use crate::cells::Cells;
 use crate::input::Input;
 use crate::progress::Progress;
 use crate::value::Value;
 use crate::wording::{phrase, readings_table};
-use crate::{Error, Loader, Map, Meaning, Result};
+use crate::{Error, Georeference, Loader, Map, Meaning, Result};
 
 /// How a row holds its pixels.
 #[derive(Clone, Copy)]
@@ -41,6 +40,15 @@ impl Pixels {
             Self::Bits(_) => self.value(&[bit(row, x)]),
             Self::Channels { .. } => self.value(&row[x * self.bytes()..]),
         }
+    }
+
+    /// Whether a pixel has these levels, one for each of its several channels.
+    fn has_levels(self, row: &[u8], x: usize, levels: &[f64]) -> bool {
+        let Self::Channels { count: count @ 2.., .. } = self else { return false };
+        let channels = row[x * self.bytes()..].chunks(self.bytes() / count).take(count);
+        let own =
+            channels.map(|it| it.iter().fold(0.0, |all, &byte| all * 256.0 + f64::from(byte)));
+        levels.len() > 1 && own.zip(levels).all(|(own, &level)| own == level)
     }
 
     #[inline]
@@ -84,11 +92,20 @@ pub(super) fn for_each_row(
     Ok(())
 }
 
+/// What lies beside an image. Its YAML file says all about that of a ROS map.
+pub(super) fn beside(input: &Input, size: Size, loader: &Loader) -> Result<Beside> {
+    let mut beside = Beside::default();
+    if loader.occupancy.is_none() {
+        beside.look(input, size, loader)?;
+    }
+    Ok(beside)
+}
+
 /// Makes the map. `for_each_row` goes through the image from its top, and may be called twice.
 pub(super) fn read(
     mut input: Input,
     loader: &Loader,
-    (size, pixels): (Size, Pixels),
+    (size, pixels, beside): (Size, Pixels, Beside),
     mut for_each_row: impl FnMut(&mut Input, Take) -> Result<()>,
 ) -> Result<Map> {
     let (width, white) = (size.width as usize, pixels.white());
@@ -114,25 +131,35 @@ pub(super) fn read(
         })
     })?;
 
-    let meanings = if loader.occupancy.is_some() { Vec::new() } else { meanings(&tones, white) };
+    // In a GIS, what is transparent has no data. In a drawing it is the paper, unless the ink is ground.
+    let is_placed = !beside.files.is_empty();
+    let is_ground =
+        |&tone: &Value| loader.legend.find(tone).is_some_and(|it| it.meaning != Meaning::Wall);
+    let mut meanings =
+        if loader.occupancy.is_some() { Vec::new() } else { meanings(&tones, white) };
+    if is_placed || tones.iter().any(is_ground) {
+        meanings.retain(|(tone, _)| *tone != Value::Empty);
+    }
     let usual = |value| match loader.occupancy {
         Some(occupancy) => Some(occupancy.meaning(value, white)),
+        None if is_placed && value == Value::Empty => Some(Meaning::Wall),
         None => meanings.iter().find(|(tone, _)| *tone == value).map(|&(_, meaning)| meaning),
     };
-    let (mut beside, mut mask) = (Beside::default(), Mask::default());
-    if loader.occupancy.is_none() {
-        beside.look(&input);
-        mask = Mask::beside(&input, &mut beside, size, loader)?;
-    }
+    let has_gaps =
+        beside.nodata.is_some() || !beside.mask.0.is_empty() || !beside.band_nodata.is_empty();
     let nodata = beside.nodata.unwrap_or(f64::NAN);
     let mut cells =
         Cells::new(loader, size, input.progress)?.with_defaults(usual).with_nodata(nodata);
     let filled = for_each_row(&mut input, &mut |row| {
         match (pixels, pixels.bytes()) {
-            _ if beside.nodata.is_some() || !mask.0.is_empty() => (0..width).try_for_each(|x| {
+            _ if has_gaps => (0..width).try_for_each(|x| {
                 cells.push(match pixels.at(row, x) {
                     pixel if pixel.number() == Some(nodata) => Value::Number(nodata),
-                    _ if mask.hides(cells.len()) => Value::Number(f64::NAN),
+                    _ if beside.mask.hides(cells.len())
+                        || pixels.has_levels(row, x, &beside.band_nodata) =>
+                    {
+                        Value::Number(f64::NAN)
+                    }
                     pixel => pixel,
                 })
             })?,
@@ -154,8 +181,10 @@ pub(super) fn read(
         let assumed = assumed.join(", ");
         map.note(format!("read as a maze, where dark is wall and light costs 1: {assumed}"));
     }
-    mask.describe(&mut map);
     beside.add_to(&mut map)?;
+    if let Some(Err(distortion)) = map.georeference().map(Georeference::cost_factor) {
+        map.warn(distortion);
+    }
     Ok(map)
 }
 

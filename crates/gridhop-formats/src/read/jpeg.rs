@@ -53,7 +53,8 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     drop(decoder);
     let has_mask = has_mask(&mut input).unwrap_or(false);
     let pixels = Pixels::Channels { count: bytes.len() / (width * height), white: 255 };
-    let mut map = image::read(input, loader, (size, pixels), |input, take| {
+    let beside = image::beside(&input, size, loader)?;
+    let mut map = image::read(input, loader, (size, pixels, beside), |input, take| {
         image::for_each_row(&bytes, height, input.progress, take)
     })?;
     if is_turned {

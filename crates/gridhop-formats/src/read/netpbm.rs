@@ -10,7 +10,8 @@ use crate::error::{bad_input, quoted};
 use crate::input::Input;
 use crate::memory::filled;
 use crate::value::Value;
-use crate::{Loader, Map, Result};
+use crate::wording::phrase;
+use crate::{Error, Loader, Map, Result, Term};
 
 pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     let is_raw = matches!(input.head(2)?[..], [b'P', b'4'..=b'6']);
@@ -40,7 +41,9 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
             .with_mend("check the size, and that exactly one blank follows the header")
     };
     let over = |level: u64, index: usize| {
-        bad_input!("the level {level} at {} is over the header's {white}", size.pos(index / count))
+        let at =
+            phrase(format!("the level {level} at ")) + Term::Cell(size.pos(index / count), size);
+        Error::input(at + format!(" is over the header's {white}"))
     };
     let level_bytes = 1 + usize::from(white > 255);
     let rows: Cow<[u8]> = if is_raw {
@@ -80,7 +83,8 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
         }
         levels.next().map_or(Ok(data.into()), |_| Err(surplus()))?
     };
-    image::read(input, loader, (size, pixels), |input, take| {
+    let beside = image::beside(&input, size, loader)?;
+    image::read(input, loader, (size, pixels, beside), |input, take| {
         image::for_each_row(&rows, height, input.progress, take)
     })
 }

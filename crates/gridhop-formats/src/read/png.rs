@@ -1,6 +1,7 @@
 //! PNG images, a row at a time. The `image` crate gives them only whole, and with 8 bits for 1.
 
 use std::io::{BufRead, Seek};
+use std::ops::ControlFlow::Continue;
 
 use png::{BitDepth, Decoder, DecodingError, Info, Limits, Reader, Transformations};
 
@@ -45,7 +46,19 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
         progress.tick(row.data().len())?;
     }
     drop(reader);
-    image::read(input, loader, (size, pixels), |input, take| for_each_row(input, how, take))
+    let mut beside = image::beside(&input, size, loader)?;
+    let bits = header.bit_depth as usize;
+    let is_expanded = header.color_type == png::ColorType::Indexed || bits < 8;
+    // Nodata names the number that is stored: an index of the palette, or a level of few bits.
+    if let Some(nodata) = beside.nodata.take_if(|_| is_expanded) {
+        let mut marker = beside.mask.marker(size)?;
+        for_each_row(&mut input, Transformations::IDENTITY, &mut |row| {
+            let stored = |at: usize| row[at / 8] << (at % 8) >> (8 - bits);
+            (0..size.width as usize).for_each(|x| marker(f64::from(stored(x * bits)) == nodata));
+            Ok(Continue(()))
+        })?;
+    }
+    image::read(input, loader, (size, pixels, beside), |input, take| for_each_row(input, how, take))
 }
 
 /// What a bit stands for, in an image of one bit a pixel.

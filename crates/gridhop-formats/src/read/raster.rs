@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 use gridhop::{Corners, Moves, Rules, Size, Step};
 
 use super::beside::Beside;
-use super::mask::Mask;
 use crate::cells::Cells;
 use crate::input::Input;
 use crate::value::{Value, rounded};
@@ -16,7 +15,7 @@ pub(super) struct Raster<'a> {
     nodata: f64,
     /// The numbers that stand for it.
     like_nodata: RangeInclusive<f64>,
-    pub(super) mask: Mask,
+    beside: Beside,
 }
 
 impl<'a> Raster<'a> {
@@ -26,7 +25,7 @@ impl<'a> Raster<'a> {
         size: Size,
         float_bytes: Option<usize>,
         input: &Input<'a>,
-        beside: &mut Beside,
+        beside: Beside,
     ) -> Result<Self> {
         let nodata = rounded(beside.nodata.unwrap_or(f64::NAN), float_bytes.unwrap_or(8));
         let slack = match float_bytes {
@@ -42,38 +41,31 @@ impl<'a> Raster<'a> {
             .with_nodata(nodata)
             .with_floats_of(float_bytes);
         let like_nodata = near.min(far)..=near.max(far);
-        Ok(Self { cells, nodata, like_nodata, mask: Mask::beside(input, beside, size, loader)? })
+        Ok(Self { cells, nodata, like_nodata, beside })
     }
 
     #[inline]
     pub(super) fn push(&mut self, number: f64) -> Result<()> {
         self.cells.push(Value::Number(match number {
             _ if self.like_nodata.contains(&number) => self.nodata,
-            _ if self.mask.hides(self.cells.len()) => f64::NAN,
+            _ if self.beside.mask.hides(self.cells.len()) => f64::NAN,
             _ => number,
         }))
     }
 
     #[cfg(feature = "geotiff")]
     pub(super) fn push_samples(&mut self, bytes: &[u8], dtype: super::dtype::Dtype) -> Result<()> {
-        if !self.mask.0.is_empty() || dtype.float_bytes().is_some() {
+        if !self.beside.mask.0.is_empty() || dtype.float_bytes().is_some() {
             return dtype.for_each(bytes, |number| self.push(number));
         }
         dtype.push_all(bytes, &mut self.cells)
     }
 
-    pub(super) fn finish(self, beside: Beside) -> Result<Map> {
+    pub(super) fn finish(self) -> Result<Map> {
         let usual = Rules::new(Moves::Eight).with_step(Step::Mean).with_corners(Corners::Always);
         let mut map = self.cells.finish(usual)?;
-
-        self.mask.describe(&mut map);
-        if beside.is_scaled {
-            map.warn(
-                "the band's scale and offset are not applied; \
-                      `gdal_translate -unscale -ot Float64 IN.tif OUT.tif` does that",
-            );
-        }
-        Beside { nodata: beside.nodata.and(Some(self.nodata)), ..beside }.add_to(&mut map)?;
+        Beside { nodata: self.beside.nodata.and(Some(self.nodata)), ..self.beside }
+            .add_to(&mut map)?;
         let (Rules { moves, step, corners, .. }, place) = (map.grid.rules(), map.georeference());
         let rules = format!(
             "moves {moves}, step {step}, corners {corners}; a cost is value × length in cells"

@@ -6,14 +6,18 @@ use gridhop::Moves;
 use saphyr_parser::{Event, Parser};
 
 use super::beside::Beside;
+use crate::cells::ValueCount;
 use crate::error::{bad_input, quoted};
 use crate::geo::Unit;
 use crate::input::{Input, locate};
 use crate::value::Value;
-use crate::{Format, Loader, Map, Meaning, Result};
+use crate::wording::phrase;
+use crate::{Format, Loader, Map, Meaning, Result, Term};
 
 /// Such a file has seven short lines.
 const MAX_BYTES: u64 = 1 << 20;
+/// What `map_saver` paints unknown cells with.
+const UNKNOWN_GREY: u16 = 205;
 
 /// How a pixel tells whether its cell is free.
 #[derive(Clone, Copy, Debug)]
@@ -75,7 +79,14 @@ pub(super) fn read(mut input: Input, flags: &Loader) -> Result<Map> {
     };
     let path = locate(input.folder(), &entry("image")?.0.concat());
     let (side, origin) = (numbers("resolution", 1)?[0], numbers("origin", 3)?);
-    let free_below = numbers("free_thresh", 1)?[0].min(numbers("occupied_thresh", 1)?[0].next_up());
+    if side <= 0.0 {
+        return Err(wrong("resolution", "above 0"));
+    }
+    let threshold = |key| {
+        let share = Some(numbers(key, 1)?[0]).filter(|share| (0.0..=1.0).contains(share));
+        share.ok_or_else(|| wrong(key, "from 0 to 1").with_mend("write 0.65 for 65%"))
+    };
+    let free_below = threshold("free_thresh")?.min(threshold("occupied_thresh")?.next_up());
     let is_negated = choice("negate", &["0", "1", "false", "true"])? % 2 == 1;
     let is_raw = choice("mode", &["trinary", "scale", "raw"])? == 2;
 
@@ -102,6 +113,15 @@ pub(super) fn read(mut input: Input, flags: &Loader) -> Result<Map> {
          walls; multiply a cost by {side} for metres",
         map.grid.rules().moves
     ));
+    let unknown = Value::pixel([UNKNOWN_GREY; 3], 255);
+    let is_free =
+        |row: &ValueCount| row.value == unknown.to_string() && row.meaning != Meaning::Wall;
+    if loader.legend.find(unknown).is_none() && map.values.iter().any(is_free) {
+        let note = format!(
+            "the grey {UNKNOWN_GREY}, which usually means unknown, is free by this map's free_thresh; to keep routes off it, add "
+        );
+        map.warn(phrase(note) + Term::legend(&[(&UNKNOWN_GREY.to_string(), Meaning::Wall)]));
+    }
     Ok(map)
 }
 

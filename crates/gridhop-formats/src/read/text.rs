@@ -146,16 +146,30 @@ fn refuse_size_line(text: &str, progress: Progress) -> Result<()> {
     let (Some((number, first)), Some((_, second))) = (lines.next(), lines.clone().next()) else {
         return Ok(());
     };
-    let sizes: Option<Vec<usize>> = words(first).take(3).map(|word| word.parse().ok()).collect();
-    let Some(&[a, b]) = sizes.as_deref() else { return Ok(()) };
-    let (width, height) = (Layout::Spaced.width(second), lines.clone().count());
-    let widths = [width, visible(second).count() - indent(second)];
-    let is_size = widths.iter().any(|&width| [(a, b), (b, a)].contains(&(width, height)));
-    // Two columns of digits are a map like any other.
-    let is_like_first =
-        |line: &str| words(line).count() == 2 && words(line).all(|it| it.parse::<u8>().is_ok());
-    if is_size && !lines.all(|(_, line)| is_like_first(line)) {
-        let error = bad_input!("this line gives the size of the map below it, {a} and {b}");
+    // As in `5 3`, `5x3` or `5 3 2`, where the other numbers are the puzzle's own.
+    let parts = first.split(|c| is_blank(c) || "xX×*,".contains(c)).filter(|it| !it.is_empty());
+    let sizes: Option<Vec<usize>> = parts.take(9).map(|part| part.parse().ok()).collect();
+    let Some(sizes) = sizes.filter(|sizes| (2..9).contains(&sizes.len())) else { return Ok(()) };
+    let (height, count) = (lines.clone().count(), words(first).count());
+    let fits = |&width: &usize| {
+        let is_square = width == height && words(second).count() == 1;
+        is_square && sizes[0] == height
+            || sizes.windows(2).any(|it| it == [width, height] || it == [height, width])
+    };
+    let widths = [Layout::Spaced.width(second), visible(second).count() - indent(second)];
+    let Some(width) = widths.into_iter().find(fits) else { return Ok(()) };
+    // It is a row like any other among rows of as many digits, or if its `x` is a portal.
+    let mut rows = lines.map(|(_, line)| line);
+    let has_digit = |line: &str| line.contains(|c: char| c.is_ascii_digit());
+    let is_row = match count {
+        _ if first.contains('x') => rows.any(|line| line.contains('x')),
+        ..2 => false,
+        2 => rows
+            .all(|line| words(line).count() == 2 && words(line).all(|it| it.parse::<u8>().is_ok())),
+        _ => words(second).count() == count && rows.any(has_digit),
+    };
+    if !is_row {
+        let error = bad_input!("this line gives the size of the map below it, {width} by {height}");
         return Err(error
             .with_mend("delete it; if it is a row, draw its ground as dots")
             .at_line(number));

@@ -89,6 +89,10 @@ impl<'a> Table<'a> {
         }
     }
 
+    pub(crate) fn line_count(&self) -> usize {
+        self.first_line + memchr::memchr_iter(b'\n', self.text.as_bytes()).count()
+    }
+
     /// The number in a field, if it holds one. It is an error if it could be two.
     #[inline]
     pub(crate) fn number(&self, field: &str) -> Result<Option<f64>> {

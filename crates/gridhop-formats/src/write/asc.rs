@@ -25,20 +25,25 @@ pub(super) fn stored(cost: f64) -> Result<f64> {
     }
 }
 
+/// Refuses a map whose fields the format cannot hold.
+pub(super) fn check(map: &Map) -> Result<()> {
+    let what = match map.georeference() {
+        _ if map.grid.size().floors > 1 => "several floors",
+        Some(place) if place.is_rotated() => "a rotated raster",
+        _ => return Ok(()),
+    };
+    Err(bad_input!("an ASCII grid cannot hold {what}").with_mend("save it as .tif"))
+}
+
 pub(super) fn write_field(
     out: &mut impl Write,
     map: &Map,
     field: &Field,
     progress: Progress,
 ) -> Result<()> {
-    let Size { width, height, floors } = field.size();
+    let Size { width, height, .. } = field.size();
     let unplaced = [0.0, 1.0, 0.0, height.into(), 0.0, -1.0];
-    let [x, dx, x_by_row, y, y_by_column, dy] =
-        map.georeference().map_or(unplaced, Georeference::transform);
-    if floors > 1 || x_by_row != 0.0 || y_by_column != 0.0 {
-        let what = if floors > 1 { "several floors" } else { "a rotated raster" };
-        return Err(bad_input!("an ASCII grid cannot hold {what}").with_mend("save it as .tif"));
-    }
+    let [x, dx, _, y, _, dy] = map.georeference().map_or(unplaced, Georeference::transform);
     let low_edge =
         |edge: f64, step: f64, count: u32| Number(edge.min(edge + step * f64::from(count)));
     writeln!(out, "ncols {width}\nnrows {height}")?;

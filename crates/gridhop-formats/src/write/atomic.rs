@@ -129,7 +129,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("out.csv");
         fs::write(&file, "old").unwrap();
-        let error = Progress::watch(crate::progress::unwatched, |progress| {
+        let error = Progress::idle(|progress| {
             write(&file, &[], progress, |out| {
                 out.write_all(&vec![b'x'; 1 << 17])?;
                 Err(io::Error::from(io::ErrorKind::StorageFull).into())

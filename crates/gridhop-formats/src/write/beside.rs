@@ -5,21 +5,44 @@ use std::path::{Path, PathBuf};
 
 use super::atomic;
 use crate::format::extension;
-use crate::input::{appended, is_same_file};
-use crate::progress::{Progress, unwatched};
+use crate::input::{appended, in_either_case, is_same_file, world_files};
+use crate::progress::Progress;
 use crate::{Error, Map, Result};
 
+/// What GDAL adds to the whole name of a raster, for files that can be no other's.
+const ENDINGS: [&str; 6] = [".aux.xml", ".aux", ".ovr", ".ovr.aux.xml", ".msk", ".msk.ovr"];
+/// The formats that keep their coordinate system in a `.prj` file.
+const WITH_PRJ: &str = "asc bil bip bsq flt grd hdr sdat shp";
+/// Those that may have a world file, or overviews in an `.aux` file.
+const WITH_WORLD_FILE: &str = "bmp gif img jp2 jpeg jpg pgm png ppm tif tiff";
+
 impl Map {
-    /// What to tell someone who saves a path or a field of this map under this name, if that
-    /// format cannot keep the map's coordinate system.
+    /// What to tell someone who saves a path or a field of this map under this name, if a GIS will
+    /// not find the map's own position and coordinate system for it.
     pub fn output_warning(&self, file: impl AsRef<Path>) -> Option<String> {
-        let (file, system) = (file.as_ref(), &self.georeference()?.system);
-        let (has_text, is_known) = (system.text.is_some(), system.is_known());
+        let (file, place) = (file.as_ref(), self.georeference());
+        let has_text = place.is_some_and(|it| it.system.text.is_some());
+        let telling = match &extension(file)[..] {
+            "asc" if !has_text => vec![file.with_extension("prj")],
+            "png" => world_files(file).into(),
+            "tif" | "tiff" if place.is_none() => world_files(file).into(),
+            _ => Vec::new(),
+        };
+        if let Some(old) = existing(telling).find(|old| !self.stale_beside(file).contains(old)) {
+            let (old, file) = (old.display(), file.display());
+            return Some(format!(
+                "{old} is kept, since it may be another file's, but a GIS will apply it to {file}; choose another name"
+            ));
+        }
+        let system = &place?.system;
         let loss = match &extension(file)[..] {
             "geojson" if system.epsg.is_none() && system.wkt().is_none() => {
                 "programs will take its map coordinates for degrees of WGS 84"
             }
-            "asc" if is_known && (!has_text || prj_of(file).is_none()) => {
+            "asc"
+                if system.is_known()
+                    && (!has_text || is_anothers(&file.with_extension("prj"), file)) =>
+            {
                 "it has no .prj file of its own"
             }
             "tif" | "tiff" if has_text && system.wkt().is_none() => {
@@ -33,27 +56,24 @@ impl Map {
         ))
     }
 
-    /// Removes what described an older raster of this name, as GDAL does, and writes the `.prj`.
-    pub(super) fn renew_beside(&self, file: &Path, was_there: bool) -> Result<()> {
-        let endings = [".aux.xml", ".ovr", ".OVR", ".ovr.aux.xml", ".msk", ".MSK", ".msk.ovr"];
-        let mut stale: Vec<_> = endings.map(|ending| appended(file, ending)).into();
-        let is_input = |file: &Path| self.inputs.iter().any(|input| is_same_file(input, file));
-        match (&extension(file)[..], self.georeference().and_then(|it| it.system.text.as_ref())) {
-            ("asc", Some(text)) => {
-                if let Some(prj) = prj_of(file).filter(|prj| !is_input(prj)) {
-                    // The raster has its name by now, so it is too late to cancel.
-                    let fill = |out: &mut atomic::Output| Ok(out.write_all(text.as_bytes())?);
-                    Progress::watch(unwatched, |progress| {
-                        atomic::write(&prj, &[], progress, fill)
-                    })?;
-                }
+    /// The files that describe an older raster or image, which `file` is about to replace.
+    pub(super) fn stale_beside(&self, file: &Path) -> Vec<PathBuf> {
+        let mut names = Vec::new();
+        if matches!(&extension(file)[..], "asc" | "png" | "tif" | "tiff") {
+            // These could be another raster's, unless there is one of this name.
+            if file.is_file() {
+                names.extend(["prj", "aux"].map(|ending| file.with_extension(ending)));
+                names.extend(world_files(file));
+                names.retain(|name| !is_anothers(name, file));
             }
-            // These names could be another raster's, unless there was one of this name.
-            ("asc", None) if was_there => stale.extend(prj_of(file)),
-            ("tif" | "tiff", _) if was_there => stale.push(file.with_extension("tfw")),
-            _ => {}
+            names.extend(ENDINGS.map(|ending| appended(file, ending)));
         }
-        for old in stale.iter().filter(|old| old.is_file() && !is_input(old)) {
+        existing(names).filter(|old| !self.is_input(old)).collect()
+    }
+
+    /// Removes those, as GDAL does, and writes the `.prj`.
+    pub(super) fn renew_beside(&self, file: &Path, stale: &[PathBuf]) -> Result<()> {
+        for old in stale {
             if let Err(error) = std::fs::remove_file(old)
                 && error.kind() != ErrorKind::NotFound
             {
@@ -62,11 +82,37 @@ impl Map {
                     .in_file(old));
             }
         }
-        Ok(())
+        let prj = file.with_extension("prj");
+        let is_due = extension(file) == "asc" && !self.is_input(&prj) && !is_anothers(&prj, file);
+        let text = self.georeference().and_then(|it| it.system.text.as_ref()).filter(|_| is_due);
+        let Some(text) = text else { return Ok(()) };
+        // The raster has its name by now, so it is too late to cancel.
+        Progress::idle(|idle| {
+            atomic::write(&prj, &[], idle, |out| Ok(out.write_all(text.as_bytes())?))
+        })
+    }
+
+    fn is_input(&self, file: &Path) -> bool {
+        self.inputs.iter().any(|input| is_same_file(input, file))
     }
 }
 
-/// `None` where that name belongs to a shapefile.
-fn prj_of(file: &Path) -> Option<PathBuf> {
-    Some(file.with_extension("prj")).filter(|_| !file.with_extension("shp").exists())
+fn existing(names: Vec<PathBuf>) -> impl Iterator<Item = PathBuf> {
+    names.into_iter().flat_map(|name| in_either_case(&name)).filter(|name| name.is_file())
+}
+
+/// Whether a file beside `file` serves one of the same name but for its extension.
+fn is_anothers(beside: &Path, file: &Path) -> bool {
+    let kind = extension(beside);
+    let mut formats: Vec<_> = WITH_WORLD_FILE.split(' ').collect();
+    if kind == "prj" {
+        // An image may have a `.prj` too, but an ASCII grid has the better claim.
+        formats.retain(|_| extension(file) != "asc");
+        formats.extend(WITH_PRJ.split(' '));
+    }
+    let mut others = existing(formats.iter().map(|it| file.with_extension(it)).collect());
+    others.any(|other| {
+        !is_same_file(&other, file)
+            && (kind == "prj" || kind == "aux" || world_files(&other).iter().any(|it| it == beside))
+    })
 }

@@ -1,4 +1,7 @@
 //! Paths as `GeoJSON`.
+//!
+//! The `geojson` crate (1.0) writes a feature only from a whole copy of its positions, and aborts
+//! where there is no memory for one. Here they go out as they come.
 
 use std::io::Write;
 

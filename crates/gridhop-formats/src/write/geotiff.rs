@@ -67,7 +67,8 @@ fn position(georeference: &Georeference) -> Vec<(u16, TagValue)> {
         vec![doubles(keys::TRANSFORMATION, matrix.as_flattened())]
     };
     let system = &georeference.system;
-    let own = system.wkt().map_or_else(|| system.keys.clone(), GeoKeys::from_wkt);
+    let wkt = system.wkt().filter(|_| !system.keys.name_a_system());
+    let own = wkt.map_or_else(|| system.keys.clone(), GeoKeys::from_wkt);
     tags.extend((!own.shorts.is_empty()).then_some((keys::GEO_KEYS, TagValue::Short(own.shorts))));
     tags.extend((!own.doubles.is_empty()).then(|| doubles(keys::GEO_DOUBLES, &own.doubles)));
     tags.extend((!own.text.is_empty()).then_some((keys::GEO_TEXT, TagValue::Ascii(own.text))));

@@ -58,8 +58,7 @@ impl Map {
 
     fn write(&self, file: &Path, progress: Progress) -> Result<()> {
         if let Some(picture) = writer_for(file, "map", super::MAP_WRITERS)? {
-            let fill = |out: &mut atomic::Output| picture(out, self, &(), progress);
-            return atomic::write(file, &self.inputs, progress, fill);
+            return self.write_by(picture, file, &(), progress);
         }
         for &end in self.starts.iter().chain(&self.goals) {
             self.grid.size().index(end)?;

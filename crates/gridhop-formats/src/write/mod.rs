@@ -80,6 +80,9 @@ impl Map {
     /// As [`check_path_file`](Self::check_path_file).
     pub fn check_field_file(&self, file: impl AsRef<Path>) -> Result<()> {
         writer_for(file.as_ref(), "field", FIELD_WRITERS)?;
+        if extension(file.as_ref()) == "asc" {
+            asc::check(self).map_err(|error| error.in_file(file.as_ref()))?;
+        }
         atomic::check(file.as_ref(), &self.inputs)
     }
 
@@ -116,8 +119,7 @@ impl Map {
     ) -> Result<()> {
         let writer = writer_for(file.as_ref(), "path", PATH_WRITERS)?;
         Progress::watch(progress, |progress| {
-            let fill = |out: &mut Output| writer(out, self, outcome, progress);
-            atomic::write(file.as_ref(), &self.inputs, progress, fill)
+            self.write_by(writer, file.as_ref(), outcome, progress)
         })
     }
 
@@ -146,12 +148,20 @@ impl Map {
         if size != own {
             return Err(bad_input!("the field is {size}, but the map is {own}"));
         }
-        Progress::watch(progress, |progress| {
-            let was_there = file.as_ref().is_file();
-            let fill = |out: &mut Output| writer(out, self, field, progress);
-            atomic::write(file.as_ref(), &self.inputs, progress, fill)?;
-            self.renew_beside(file.as_ref(), was_there)
-        })
+        self.check_field_file(&file)?;
+        Progress::watch(progress, |progress| self.write_by(writer, file.as_ref(), field, progress))
+    }
+
+    fn write_by<T>(
+        &self,
+        writer: Writer<T>,
+        file: &Path,
+        item: &T,
+        progress: Progress,
+    ) -> Result<()> {
+        let stale = self.stale_beside(file);
+        atomic::write(file, &self.inputs, progress, |out| writer(out, self, item, progress))?;
+        self.renew_beside(file, &stale)
     }
 }
 

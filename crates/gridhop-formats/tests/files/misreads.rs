@@ -10,6 +10,21 @@ fn a_size_line_is_not_a_row() {
     for text in ["3 3\nS#.\n.#.\n.#G", "\n2 3\nS#.\n.#G", "3 2\nS#.\n.#G", "2 2\nS .\n. G"] {
         assert_fails(Loader::new().read(text.as_bytes()), &["gives the size"]);
     }
+    let (wide, square) = ("S.#..\n..#..\n..#.E", "S#.\n.#.\n.#E");
+    for (line, maze) in [
+        ("3 5 2", wide),
+        ("2 3 5", wide),
+        ("5 x 3", wide),
+        ("3x3", square),
+        ("3×3", square),
+        ("3 1", square),
+        ("3 3 2", "S # .\n. # .\n. # E"),
+    ] {
+        assert_fails(Loader::new().read(format!("{line}\n{maze}").as_bytes()), &["gives the size"]);
+    }
+    for text in ["3x2\n.#.\nx..", "3 2 1\nS # 1\n1 1 E"] {
+        assert_eq!(rows(&read(Format::Text, text).unwrap()).len(), 3, "{text}");
+    }
     assert_eq!(rows(&read(Format::Text, "2 2\n1 1\n1 1").unwrap()).len(), 3);
     assert_eq!(rows(&read(Format::Text, "3 4\nS#.").unwrap()), [[3.0, 1.0, 4.0], [1.0, W, 1.0]]);
 }
@@ -21,12 +36,15 @@ fn coordinates_as_labels_are_not_cells() {
         "y,515.0,545.0\n985.0,1,2\n955.0,3,4",
         "x;515,5;545,5\n985,5;1;2\n955,5;3;4",
         ",515.0,545.0\n985.0,1,2\n955.0,3,4",
+        "j,10.0,10.5\n40.5,1,2\n40.0,3,4",
+        "nan,10.0,10.5\n40.5,1,2\n40.0,3,4",
         "lat,west,east\n47.5,1,2\n47.25,3,4",
     ] {
         assert_fails(loader.read(text.as_bytes()), &["line 1", "--csv-labels both"]);
         let map = loader.clone().csv_labels(true, true).read(text.as_bytes()).unwrap();
         assert_eq!(rows(&map), [[1.0, 2.0], [3.0, 4.0]], "{text}");
     }
+    assert_eq!(rows(&read(Format::Csv, "j,1,2\n1,1,1\n2,1,j").unwrap()).len(), 3);
 }
 
 #[test]
@@ -37,6 +55,11 @@ fn classes_that_a_legend_leaves_out_are_listed() {
     assert!(warnings(&["0=wall", "41..43=1"])[0].ends_with(": 11, 90"));
     assert_eq!(warnings(&["0=2", "90=wall"]), [""; 0]);
     assert_eq!(warnings(&["0=wall", "41..43=1", "1..=value"]), [""; 0]);
+    for (key, numbers) in [("2000", (1..900).chain([2000])), ("..600", (1..900).chain([2000]))] {
+        let map = legend(&[&format!("{key}=1")]).array((900, 1), numbers.map(f64::from)).unwrap();
+        let span = if key == "2000" { "from 1 to 899" } else { "from 601 to 2000" };
+        assert!(map.warnings(Term::to_string)[0].ends_with(span), "{:?}", map.notes());
+    }
 }
 
 #[test]
@@ -110,4 +133,55 @@ fn a_title_is_not_taken_for_the_header_of_another_format() {
         let map = Loader::new().read(format!("{title}\n11 12\n13 14\n15 16").as_bytes()).unwrap();
         assert_eq!(rows(&map), [[11.0, 12.0], [13.0, 14.0], [15.0, 16.0]], "{title}");
     }
+}
+
+#[test]
+fn a_guess_at_the_code_page_is_named_where_it_may_be_to_blame() {
+    let maze = b"\xd7\xd7\xd7\xd7\xd7\xd7\n\xd7S..E\xd7\n\xd7\xd7\xd7\xd7\xd7\xd7\n";
+    assert_fails(legend(&["×=wall"]).read(&maze[..]), &["was guessed to be", "save it as UTF-8"]);
+    for text in crate::resaved("S×E") {
+        assert!(!Loader::new().read(&text[..]).unwrap_err().to_string().contains("guessed"));
+    }
+    let points = encoding_rs::GBK.encode("name,x,y\n仓库,0,0").0;
+    let points = Points::read(&*points, &read(Format::Text, ".").unwrap()).unwrap();
+    assert!(points.notes()[0].contains("was guessed to be"));
+}
+
+#[test]
+fn a_file_that_is_no_map_is_named_and_a_map_is_read_under_any_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let load = |name: &str, text: &str| {
+        std::fs::write(folder.path().join(name), text).unwrap();
+        Loader::new().load(folder.path().join(name))
+    };
+    for (name, text, what) in [
+        ("a", "/* XPM */\nstatic char", "an XPM image"),
+        ("a", "#define im_width 3\n", "an XBM image"),
+        ("a", "NAME\t= a\nDATAFORMAT\t= FLOAT", "a SAGA header"),
+        ("a", "file format : Idrisi Raster A.1", "an Idrisi header"),
+        ("a", "[general]\n[data]\n", "R's raster"),
+        ("a", "DatasetHeader Begin\n", "ER Mapper"),
+        ("a", "!\n@GRID FILE, GRID, 4\n", "a ZMap grid"),
+        ("a", "BYTEORDER I\nNROWS 2\nNCOLS 3", "an ESRI header"),
+        ("a", "ncols 3\nnrows 2\nbyteorder LSBFIRST", "an ESRI header"),
+        ("a", "version 1\n0 a.map 2 2 0 0 1 1 1.4", "a Moving AI scenario"),
+        ("a.json", "[[1, 1],\n [1, 1]]", "a JSON list of rows"),
+        ("a.flt", "\0\0\0@", "the .flt format"),
+    ] {
+        assert_fails(load(name, text), &[what]);
+    }
+    assert_eq!(rows(&load("a.yaml", "S#E").unwrap()), [[1.0, W, 1.0]]);
+    let esri = "ncols 3\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\nNODATA_value";
+    let grass = "north : 1\nsouth : 0\neast : 3\nwest : 0\nrows : 1\ncols : 3\n* 2 *";
+    for text in [&format!("{esri} NA\nNA 2 NA"), &format!("{esri} *\n* 2 *"), grass] {
+        assert_eq!(rows(&load("a.asc", text).unwrap()), [[W, 2.0, W]], "{text}");
+    }
+}
+
+#[test]
+fn a_short_list_of_cells_does_not_pass_for_a_map_in_silence() {
+    let warnings = |text: &str| read(Format::Csv, text).unwrap().warnings(Term::to_string).len();
+    assert_eq!(warnings("515 445 3\n545 445 9\n515 415 5\n545 415 9"), 1);
+    assert_eq!(warnings("0.5 0.5 3\n1.5 0.5 9\n2.5 0.5 4"), 1);
+    assert_eq!(warnings("1 1 3\n2 1 9\n1 2 5\n2 2 9"), 0);
 }

@@ -57,3 +57,51 @@ fn no_name_for_an_input_is_replaced() {
     assert_eq!(fs::read_to_string(file("costs.csv")).unwrap(), "1,2");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 5);
 }
+
+#[test]
+#[cfg(all(feature = "geotiff", feature = "pictures"))]
+fn an_output_removes_what_described_the_old_one_and_spares_what_is_anothers() {
+    let map = Map::from(Grid::filled((2, 1), 1.0).unwrap());
+    let field = map.grid().field_from([(0, 0)]).unwrap();
+    for (output, stale, kept) in [
+        ("f.asc", "f.PRJ f.asc.aux.xml", "f.png"),
+        ("g.tif", "g.TFW g.tifw g.wld g.aux g.prj g.tif.OVR", ""),
+        ("r.png", "r.png.aux.xml r.wld r.pgw", "r.tif.aux.xml"),
+        ("r.png", "r.pgw", "r.tif r.tfw r.prj"),
+        ("e.asc", "", "e.bil e.prj"),
+        ("h.tif", "h.tifw", "h.tiff h.tfw"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let file = |name: &str| folder.path().join(name);
+        let names = format!("{output} {stale} {kept}");
+        names.split_whitespace().for_each(|name| fs::write(file(name), "old").unwrap());
+        let warning = map.output_warning(file(output));
+        assert_eq!(warning.is_some(), matches!(output, "e.asc" | "h.tif"), "{names}");
+        map.save_field(file(output), &field).unwrap();
+        assert!(stale.split_whitespace().all(|name| !file(name).exists()), "{names}");
+        assert!(kept.split_whitespace().all(|name| file(name).exists()), "{names}");
+    }
+}
+
+#[test]
+#[cfg(feature = "geotiff")]
+fn a_coordinate_system_that_came_as_text_reads_back_from_a_geotiff() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = |name: &str| folder.path().join(name);
+    let wkt = r#"GEOGCS["GCS_WGS_1984",UNIT["Degree",0.0174532925199433]]"#;
+    fs::write(file("a.asc"), "ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 1")
+        .unwrap();
+    fs::write(file("a.prj"), wkt).unwrap();
+    for (from, to) in [("a.asc", "b.tif"), ("b.tif", "c.tif"), ("c.tif", "d.asc")] {
+        let map = legend(&["0=1"]).load(file(from)).unwrap();
+        assert!(map.notes().concat().contains("in degrees"), "{from}");
+        map.save_field(file(to), &map.grid().field_from([(0, 0)]).unwrap()).unwrap();
+    }
+    assert_eq!(fs::read_to_string(file("d.prj")).unwrap(), wkt);
+}
+
+#[test]
+fn floors_are_refused_for_an_ascii_grid_before_any_search() {
+    let map = Map::from(Grid::filled((2, 1, 2), 1.0).unwrap());
+    assert_fails(map.check_field_file("f.asc"), &["several floors"]);
+}

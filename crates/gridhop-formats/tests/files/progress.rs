@@ -28,6 +28,8 @@ fn saving_and_loading_tell_their_progress_and_can_be_cancelled() {
         };
         loader.load_with(&file, watch).unwrap();
         assert!(told.len() > 3 && told.is_sorted(), "{name}: {told:?}");
+        let idle = told.iter().filter(|(done, _)| *done == 0).count();
+        assert!(name != "f.csv" || 2 * idle < told.len(), "{told:?}");
         assert_eq!(told.last().map(|(done, all)| all - done), Some(0));
         for last in (1..told.len()).step_by(told.len() / 4) {
             let mut calls = 0;

@@ -42,7 +42,8 @@ impl Bench {
     }
 
     fn run(&self, command: &str) -> String {
-        let mut words = command.split_whitespace();
+        // A no-break space stands for a space within a word.
+        let mut words = command.split_ascii_whitespace().map(|word| word.replace('\u{a0}', " "));
         let mut tool = Command::new(words.next().unwrap());
         let output =
             tool.args(words).current_dir(self.0.path()).output().expect("GDAL is installed");
@@ -187,7 +188,7 @@ fn what_is_left_out_or_refused_is_said() {
     assert_noted(&bench.translate("-a_scale 0.5"), "scale and offset");
     assert_noted(&bench.translate("-a_srs EPSG:4326 -a_ullr 10 51 11 50"), "in degrees");
     assert_noted(&bench.translate("-a_srs EPSG:32611"), "multiply by 30 for value × metres");
-    for (options, cause) in [("-co COMPRESS=LZMA", "34925"), ("-ot Byte -b 1 -b 1 -b 1", "colours")]
+    for (options, cause) in [("-co COMPRESS=LZMA", "LZMA"), ("-ot Byte -b 1 -b 1 -b 1", "colours")]
     {
         bench.run(&format!("gdal_translate -q {options} source.asc in.tif"));
         assert!(Loader::new().load(bench.file("in.tif")).unwrap_err().message().contains(cause));
@@ -323,6 +324,7 @@ fn what_gdal_masks_is_a_wall_wherever_the_mask_is_kept() {
         &format!("{masked} -of COG"),
         "gdal_translate -q -a_nodata none -ot Byte -b 1 -b mask -co ALPHA=YES",
         "gdalwarp -q -dstalpha -dstnodata None -ot Float32 -wo INIT_DEST=7 -co INTERLEAVE=BAND",
+        "gdal_translate -q -a_nodata none -b 1 -b 1 -mo NODATA_VALUES=99\u{a0}99",
         // These keep nodata, or the position too, in .aux.xml.
         "gdal_translate -q -co PROFILE=GeoTIFF",
         "gdal_translate -q -co PROFILE=BASELINE -ot Float64",
@@ -411,6 +413,9 @@ fn every_suggested_command_does_what_it_says() {
         ("-co COMPRESS=LZMA", 1.0),
         ("-co COMPRESS=LERC -co ENDIANNESS=BIG", 1.0),
         ("-ot Byte -b 1 -b 1 -b 1", 1.0),
+        ("-a_nodata none -ot Byte -b 1 -b mask -co ALPHA=YES -co COMPRESS=LZMA", 1.0),
+        ("-a_nodata none -ot Byte -b 1 -b 1 -b 1 -b mask -co PHOTOMETRIC=RGB -co ALPHA=YES", 1.0),
+        ("-a_nodata none -ot Byte -b 1 -b mask -co ALPHA=YES -a_scale 0.25", 0.25),
         ("-of HFA", 1.0),
         ("-of VRT", 1.0),
         ("-of GSAG -ot Float32", 1.0),
@@ -453,11 +458,24 @@ fn a_jpeg_is_read_by_its_brightness() {
 fn what_gdal_masks_in_an_image_is_a_wall_too() {
     let expected = costs(&Bench::whole().load("source.asc"));
     let (levels, masked) = (legend(&["0..=value"]), "-ot Byte -a_nodata none -mask mask");
-    for options in ["-ot UInt16 -of PNM", &format!("{masked} -of PNG")] {
+    let alpha = "-ot Byte -a_nodata none -b 1 -b mask -of PNG";
+    for options in [
+        "-ot UInt16 -of PNM",
+        "-ot Byte -of PNG",
+        "-ot UInt16 -of PNG",
+        alpha,
+        &format!("{masked} -of PNG"),
+    ] {
         let bench = Bench::whole();
         bench.run(&format!("gdal_translate -q {options} source.asc image.pgm"));
         assert_eq!(costs(&levels.load(bench.file("image.pgm")).unwrap()), expected, "{options}");
     }
+    let bench = Bench::new(|_| 1.0);
+    bench.run("gdal_translate -q -ot Byte source.asc dark.png");
+    assert_eq!(
+        costs(&levels.load(bench.file("dark.png")).unwrap()),
+        costs(&bench.load("source.asc"))
+    );
     let bench = Bench::whole();
     bench.run(&format!("gdal_translate -q {masked} source.asc image.jpg"));
     assert_noted(&levels.load(bench.file("image.jpg")).unwrap(), "gdal_translate -b 1 IN OUT.tif");

@@ -153,6 +153,15 @@ fn a_ros_map_is_placed_and_read_by_its_thresholds() {
         assert_eq!(drawn(&map), expected, "{more}");
         assert_eq!(map.georeference().unwrap().cell(9.9, 21.9), Some((3, 1).into()));
     }
+    let loose = "origin: [0, 0, 0]\nfree_thresh: 0.25";
+    let warnings =
+        |loader, more| load(loader, more).unwrap().warnings(ToString::to_string).concat();
+    assert!(warnings(Loader::new(), loose).ends_with("--cell 205=wall"));
+    assert_eq!(warnings(legend(&["205=1"]), loose) + &warnings(Loader::new(), usual), "");
+    let error = load(Loader::new(), "origin: [0, 0, 0]\nfree_thresh: 19.6").unwrap_err();
+    assert!(error.message().ends_with("not from 0 to 1"));
+    let error = load(Loader::new(), &format!("{usual}\nresolution: -0.05")).unwrap_err();
+    assert!(error.message().ends_with("not above 0"));
     let error = load(Loader::new(), "origin: [1, 2]\nfree_thresh: 0.2").unwrap_err();
     assert_eq!((error.line(), error.message()), (Some(5), r#"origin is "1, 2", not [x, y, yaw]"#));
 }
@@ -200,4 +209,42 @@ fn a_progressive_jpeg_cannot_ask_for_more_memory_than_the_limit() {
     let file = [&frame[..], scan, &vec![0; 600_000]].concat();
     assert_refused(&file, "a progressive JPEG of 16000×16000 takes 2197 MiB");
     assert_refused(&file, "--max-cells 768000000");
+}
+
+#[test]
+fn what_is_transparent_is_not_ground_beside_ground() {
+    let image = png(3, ColorType::GrayscaleAlpha, BitDepth::Eight, &[], &[1, 255, 0, 0, 1, 255]);
+    assert_eq!(
+        legend(&["1..254=value"]).read(&image[..]).unwrap_err().unknown_value(),
+        Some("empty")
+    );
+    assert_eq!(drawn(&legend(&["1=wall"]).read(&image[..]).unwrap()), "#.#");
+}
+
+#[test]
+fn nodata_beside_an_image_names_what_is_stored() {
+    use BitDepth::{Eight, Four, Two};
+    let folder = tempfile::tempdir().unwrap();
+    let load = |image: &[u8], facts: &str| {
+        std::fs::write(folder.path().join("a.png"), image).unwrap();
+        let xml = format!("<PAMDataset>{facts}</PAMDataset>");
+        std::fs::write(folder.path().join("a.png.aux.xml"), xml).unwrap();
+        legend(&["0..=1"]).load(folder.path().join("a.png")).unwrap()
+    };
+    let band = "<PAMRasterBand band='1'><NoDataValue>2</NoDataValue></PAMRasterBand>";
+    let list = "<Metadata><MDI key='NODATA_VALUES'>0 0 255</MDI></Metadata>";
+    let palette = [2, 2, 2, 9, 9, 9, 9, 9, 9];
+    for (image, facts) in [
+        (png(3, ColorType::Indexed, Eight, &palette, &[0, 2, 1]), band),
+        (png(3, ColorType::Indexed, Two, &palette, &[0b0010_0100]), band),
+        (png(3, ColorType::Grayscale, Four, &[], &[0x12, 0x30]), band),
+        (png(3, ColorType::Rgb, Eight, &[], &[0, 0, 0, 0, 0, 255, 0, 9, 255]), list),
+    ] {
+        assert_eq!(drawn(&load(&image, facts)), ".#.");
+    }
+    let place = "<SRS>GEOGCS[\"WGS 84\"]</SRS><GeoTransform>0,1,0,0,0,-1</GeoTransform>";
+    let facts = format!("{place}<PAMRasterBand band='1'><Scale>2</Scale></PAMRasterBand>");
+    let map = load(&png(1, ColorType::Grayscale, Eight, &[], &[1]), &facts);
+    let warnings = map.warnings(ToString::to_string).concat();
+    assert!(warnings.contains("scale and offset") && warnings.contains("in degrees"));
 }

@@ -273,3 +273,10 @@ fn what_cannot_be_understood_is_named() {
     );
     assert_refused(format!("<?xml version='1.0'?>{TILESET}"), r#"a "tileset", not a Tiled map"#);
 }
+
+#[test]
+fn a_fault_in_the_tiles_is_placed() {
+    let layer = r#"<layer name="a"><data encoding="csv">0,0,0,x</data></layer>"#;
+    let map = format!(r#"<map width="2" height="2" tilewidth="8" tileheight="8">{layer}</map>"#);
+    assert_refused(map, r#"column 1, row 1: "x" is not a tile number"#);
+}

@@ -64,18 +64,25 @@ impl Loader {
         Ok(Self { loader: loader.tiled_names(tiled), positives_are_costs })
     }
 
-    fn load(&self, py: Python<'_>, file: PathBuf) -> PyResult<Grid> {
+    fn load(&self, py: Python<'_>, file: PathBuf, progress: Option<Py<PyAny>>) -> PyResult<Grid> {
         // A pipe may not even open.
         let bytes =
             file.metadata().map_or(0, |it| if it.is_file() { it.len() as usize } else { MANY });
         let loader = self.loader.clone();
-        aside(py, bytes, None, move |report| loader.load_with(file, report).map_err(file_error))
-            .and_then(|map| loaded(py, map))
+        aside(py, bytes, progress.as_ref(), move |report| {
+            loader.load_with(file, report).map_err(file_error)
+        })
+        .and_then(|map| loaded(py, map))
     }
 
-    fn read(&self, py: Python<'_>, data: PyBackedBytes) -> PyResult<Grid> {
+    fn read(
+        &self,
+        py: Python<'_>,
+        data: PyBackedBytes,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<Grid> {
         let loader = self.loader.clone();
-        aside(py, data.len(), None, move |report| {
+        aside(py, data.len(), progress.as_ref(), move |report| {
             loader.read_with(&*data, report).map_err(file_error)
         })
         .and_then(|map| loaded(py, map))

@@ -93,9 +93,19 @@ impl Clues<'_> {
             return is_axis && !self.is_index(rest) && rest.len() > 1 && column();
         }
         let header = header.iter().map(|field| self.table.number(field).ok().flatten());
-        (is_axis || corner.is_empty() && rest.len() > 1 && header.len() > 1)
+        let is_wide = rest.len() > 1 && header.len() > 1;
+        let is_blank = corner.is_empty() || corner.parse().is_ok_and(f64::is_nan);
+        let is_letter = !is_named && matches!(corner.as_bytes(), [b'a'..=b'z']);
+        (is_axis || is_wide && (is_blank || is_letter))
             && is_monotonic(header)
             && column()
+            && (is_axis || is_blank || self.is_alone(corner))
+    }
+
+    /// Whether no second field holds this letter, so that as a portal it would lead nowhere.
+    fn is_alone(&self, letter: &str) -> bool {
+        let fields = self.table.rows().map_while(Result::ok).flat_map(|row| row.fields);
+        fields.filter(|field| field == letter).nth(1).is_none()
     }
 
     fn has_header(&self, body: &[Shape]) -> Result<bool> {

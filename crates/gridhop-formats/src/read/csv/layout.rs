@@ -76,8 +76,10 @@ impl Layout {
 
     pub(super) fn of(table: &Table, loader: &Loader) -> Result<Self> {
         let mut shapes = Vec::new();
+        let lines = table.line_count();
         for row in table.rows() {
             let shape = Shape::of(&row?, table.separator);
+            table.progress.inspect(|it| it.reach(shape.line as u64, lines as u64));
             if !shape.comment {
                 try_push(&mut shapes, shape)?;
             }

@@ -18,10 +18,11 @@ use layout::Layout;
 pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     let text = input.text()?;
     let mut table = Table::new(&text);
-    table.progress = Some(input.progress);
+    // One pass finds the layout, and another reads the cells.
+    table.progress = Some(input.progress.part(0, 2));
     let layout = Layout::of(&table, loader)?;
     let size = loader.check_size(layout.columns.len() as u64, layout.height as u64, 1)?;
-    let mut cells = Cells::new(loader, size, input.progress)?;
+    let mut cells = Cells::new(loader, size, input.progress.part(1, 2))?;
     for row in table.rows() {
         let row = row?;
         if !layout.has_line(row.line) {
@@ -64,7 +65,11 @@ fn lists_cells(grid: &Grid) -> bool {
         let is_in_place = |row| {
             at(fast, row) == at(fast, row % period) && at(slow, row) == at(slow, row - row % period)
         };
-        (3..=height / 3).contains(&period)
+        // A few costs may fall into such a pattern by chance, but hardly those that look like places.
+        let is_place = |column| {
+            at(column, 0).is_some_and(|it| it.is_finite() && (it >= 100.0 || it.fract() != 0.0))
+        };
+        ((3..=height / 3).contains(&period) || period > 1 && is_place(0) && is_place(1))
             && (0..period)
                 .map(|row| at(fast, row))
                 .is_sorted_by(|a, b| (a < b) == (at(fast, 0) < at(fast, 1)) && a != b)

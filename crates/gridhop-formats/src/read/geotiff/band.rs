@@ -12,7 +12,7 @@ use crate::{Error, Loader, Result, Term};
 /// Blocks that are alike may share their bytes, which are then unpacked again and again.
 const MAX_SHARED_BYTES: u64 = 64 << 20;
 const LERC: u16 = 34887;
-const CONVERT: &str = "`gdal_translate -b 1 -ot Float64 -co TILED=YES IN.tif OUT.tif`";
+const CONVERT: &str = "`gdal_translate -b 1 -mask mask -ot Float64 -co TILED=YES IN.tif OUT.tif`";
 
 /// A block is a strip or a tile.
 pub(super) struct Band<'a> {
@@ -119,12 +119,25 @@ impl<'a> Band<'a> {
 }
 
 pub(super) fn damaged(error: TiffError) -> Error {
+    let mend = format!("if GDAL reads it, convert it with {CONVERT}");
     match error {
         TiffError::Io(error, _) => error.into(),
         TiffError::DecodeOutputAllocationFailed { .. } => gridhop::Error::OutOfMemory.into(),
+        TiffError::UnsupportedCompression(code) => {
+            let name = match code {
+                2..=4 => "CCITT",
+                6 | 7 => "JPEG",
+                34925 => "LZMA",
+                50001 => "WebP",
+                50002 | 52546 => "JPEG XL",
+                _ => "an unknown method",
+            };
+            bad_input!("the TIFF is compressed with {name} ({code}), which gridhop does not read")
+                .with_mend(mend)
+        }
         other => {
             bad_input!("the TIFF is damaged, cut short or of a kind that is not read: {other}")
-                .with_mend(format!("if GDAL reads it, convert it with {CONVERT}"))
+                .with_mend(mend)
         }
     }
 }

@@ -15,8 +15,8 @@ use crate::error::{bad_input, quoted};
 use crate::geo::System;
 use crate::geo::keys::{self, GeoKeys};
 use crate::input::Input;
-use crate::memory::filled;
 use crate::progress::Progress;
+use crate::value::rounded;
 use crate::{Loader, Map, Result};
 use band::{Band, damaged};
 
@@ -31,7 +31,7 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     let size = loader.check_size(image.width().into(), image.height().into(), 1)?;
     if let Some(2 | 5 | 6 | 8) = image.photometric_interpretation() {
         return Err(bad_input!("this TIFF holds colours, not one number a cell").with_mend(
-            "pick a band with `gdal_translate -b 1 IN.tif OUT.tif`, or save a PNG and name its colours",
+            "pick a band with `gdal_translate -b 1 -mask mask IN.tif OUT.tif`, or save a PNG and name its colours",
         ));
     }
     let band = Band::open(&file, image, 0, loader)?;
@@ -41,14 +41,13 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     let (transform, system) = position(image);
     let mut beside = Beside { nodata: nodata(image)?, transform, system, ..Beside::default() };
     beside.read_xml(text(image, keys::GDAL_METADATA))?;
-    beside.look(&input);
+    beside.look(&input, size, loader)?;
 
-    let mut raster = Raster::new(loader, size, band.dtype.float_bytes(), &input, &mut beside)?;
     let kind =
         |image: &Ifd| value(image, TAG_NEW_SUBFILE_TYPE).and_then(TagValue::as_u64).unwrap_or(0);
     let mut own = others.iter().take_while(|image| kind(image) & (MASK | OVERVIEW) != 0);
     if let Some(mask) = own.find(|image| kind(image) & (MASK | OVERVIEW) == MASK) {
-        apply_mask(&file, (mask, 0), (&mut raster.mask, size), loader, progress)?;
+        apply_mask(&file, (mask, 0), (&mut beside.mask, size), loader, progress)?;
     }
     let is_alpha = |extra: &ExtraSample| {
         matches!(extra, ExtraSample::AssociatedAlpha | ExtraSample::UnassociatedAlpha)
@@ -57,20 +56,26 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
         image.extra_samples().map_err(damaged)?.iter().position(is_alpha).map(|extra| extra + 1);
     let alpha = alpha.or(beside.alpha_band);
     if let Some(alpha) = alpha {
-        apply_mask(&file, (image, alpha), (&mut raster.mask, size), loader, progress)?;
+        apply_mask(&file, (image, alpha), (&mut beside.mask, size), loader, progress)?;
     }
-    band.for_each(progress, |bytes, is_absent| match beside.nodata {
+    let mut bands = usize::from(image.samples_per_pixel());
+    if bands > 1 && beside.band_nodata.len() > 1 {
+        mask_band_nodata(&file, image, (&mut beside, size), loader, progress)?;
+    }
+    let nodata = beside.nodata;
+    let mut raster = Raster::new(loader, size, band.dtype.float_bytes(), &input, beside)?;
+    band.for_each(progress, |bytes, is_absent| match nodata {
         Some(nodata) if is_absent => {
             bytes.chunks(band.dtype.size).try_for_each(|_| raster.push(nodata))
         }
         _ => raster.push_samples(bytes, band.dtype),
     })?;
 
-    let bands = usize::from(image.samples_per_pixel()) - usize::from(alpha.is_some());
+    bands -= usize::from(alpha.is_some());
     let has_pages = others.iter().any(|image| kind(image) & (MASK | OVERVIEW) == 0);
     drop(file);
     drop(input);
-    let mut map = raster.finish(beside)?;
+    let mut map = raster.finish()?;
     if bands > 1 {
         map.warn(format!("only the first of {bands} bands is read"));
     }
@@ -116,7 +121,7 @@ pub(super) fn read_mask_file(
 fn apply_mask(
     file: &TiffFile,
     (image, band): (&Ifd, usize),
-    (Mask(masked), wanted): (&mut Mask, Size),
+    (mask, wanted): (&mut Mask, Size),
     loader: &Loader,
     progress: Progress,
 ) -> Result<()> {
@@ -124,14 +129,40 @@ fn apply_mask(
     if size != wanted {
         return Err(bad_input!("the mask is {size}, but the raster is {wanted}"));
     }
-    let (band, mut cell) = (Band::open(file, image, band, loader)?, 0);
-    if masked.is_empty() {
-        *masked = filled(0, size.cells().div_ceil(8) as usize)?;
+    mark(&Band::open(file, image, band, loader)?, progress, mask.marker(size)?, |level| {
+        level == 0.0
+    })
+}
+
+/// Masks the cells where every band has its own nodata value.
+fn mask_band_nodata(
+    file: &TiffFile,
+    image: &Ifd,
+    (beside, size): (&mut Beside, Size),
+    loader: &Loader,
+    progress: Progress,
+) -> Result<()> {
+    let mut with_data = Mask::default();
+    for (index, &nodata) in (0..image.samples_per_pixel().into()).zip(&beside.band_nodata) {
+        let band = Band::open(file, image, index, loader)?;
+        let nodata = rounded(nodata, band.dtype.float_bytes().unwrap_or(8));
+        mark(&band, progress, with_data.marker(size)?, |level| level != nodata)?;
     }
+    (0..size.cells() as usize)
+        .map(|cell| !with_data.hides(cell))
+        .for_each(beside.mask.marker(size)?);
+    Ok(())
+}
+
+fn mark(
+    band: &Band,
+    progress: Progress,
+    mut marker: impl FnMut(bool),
+    test: impl Fn(f64) -> bool,
+) -> Result<()> {
     band.for_each(progress, |bytes, _| {
         band.dtype.for_each(bytes, |level| {
-            masked[cell / 8] |= u8::from(level == 0.0) << (cell % 8);
-            cell += 1;
+            marker(test(level));
             Ok(())
         })
     })

@@ -14,8 +14,8 @@ use crate::cells::Cells;
 use crate::error::bad_input;
 use crate::input::Input;
 use crate::memory::{filled, reserved};
-
-use crate::{Error, Loader, Map, Result};
+use crate::wording::phrase;
+use crate::{Error, Loader, Map, Result, Term};
 use header::Header;
 
 /// The bytes handled at a time: a multiple of every type's size.
@@ -56,7 +56,8 @@ pub(super) fn read_masks(mut input: Input, loader: &Loader, wanted: Size) -> Res
         }
         dtype.for_each(bytes, |number| {
             let mask = (0..16).find(|&mask| f64::from(mask) == number).ok_or_else(|| {
-                bad_input!("the mask at {} is {number}", size.pos(masks.len()))
+                let at = phrase("the mask at ") + Term::Cell(size.pos(masks.len()), size);
+                Error::input(at + format!(" is {number}"))
                     .with_mend("add up north 1, east 2, south 4 and west 8")
             })?;
             masks.push(mask);

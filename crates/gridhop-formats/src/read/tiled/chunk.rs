@@ -77,9 +77,10 @@ impl<'a> Chunk<'a> {
             if y == height || width == 0 {
                 return Err(bad_input!("the data holds more than its {width}×{height} tiles"));
             }
-            if gid & super::tileset::GID_MASK != 0 {
-                visit(self.left + i64::from(x), self.top + i64::from(y), gid)?;
-            }
+            let (column, row) = (self.left + i64::from(x), self.top + i64::from(y));
+            let is_tile = |gid| gid & super::tileset::GID_MASK != 0;
+            gid.and_then(|gid| if is_tile(gid) { visit(column, row, gid) } else { Ok(()) })
+                .map_err(|error| error.about(format!("column {column}, row {row}")))?;
             (x, y) = if x + 1 == width { (0, y + 1) } else { (x + 1, y) };
             self.progress.tick(1)
         })?;
@@ -92,16 +93,17 @@ impl<'a> Chunk<'a> {
         Ok(())
     }
 
-    fn decode(&self, mut take: impl FnMut(u32) -> Result<()>) -> Result<()> {
+    /// Hands over each gid, or the fault in its place.
+    fn decode(&self, mut take: impl FnMut(Result<u32>) -> Result<()>) -> Result<()> {
         let text = text_of(self.body);
         match self.encoding {
-            _ if text.is_empty() => self.body.gids.iter().try_for_each(|&gid| take(gid)),
+            _ if text.is_empty() => self.body.gids.iter().try_for_each(|&gid| take(Ok(gid))),
             Some("csv") => text
                 .split(|c: char| c == ',' || c.is_whitespace())
                 .filter(|word| !word.is_empty())
                 .try_for_each(|word| {
                     let fault = |_| bad_input!("{} is not a tile number", quoted(word));
-                    take(word.parse().map_err(fault)?)
+                    take(word.parse().map_err(fault))
                 }),
             Some("base64") => {
                 let mut digits = String::new();
@@ -111,7 +113,7 @@ impl<'a> Chunk<'a> {
                 STANDARD_PAD_INDIFFERENT
                     .decode_vec(digits, &mut bytes)
                     .map_err(|error| bad_input!("the base64 data is damaged: {error}"))?;
-                read_gids(self.decompress(&bytes)?, take)
+                read_gids(self.decompress(&bytes)?, |gid| take(Ok(gid)))
             }
             other => {
                 Err(bad_input!("the encoding {} is not csv or base64", quoted(other.unwrap_or(""))))

@@ -2,6 +2,9 @@
 //!
 //! Both syntaxes are parsed into one tree. Its tile data is then read twice: once to check it and
 //! find the map's extent before any memory is taken for cells, and once to paint them.
+//!
+//! The `tiled` crate (0.16) reads no JSON, refuses the tilesets without `tilecount` that real games
+//! have, and masks only three of the four flip bits.
 
 mod canvas;
 mod chunk;

@@ -28,9 +28,9 @@ struct Role {
 }
 
 impl Role {
-    fn new(given: &[String], usual: &[&str]) -> Self {
+    fn new(given: &[String], usual: &str) -> Self {
         let names = match given {
-            [] => usual.iter().map(|name| folded(name)).collect(),
+            [] => usual.split(' ').map(folded).collect(),
             _ => given.iter().map(|name| folded(name)).collect(),
         };
         Self { names, is_given: !given.is_empty(), found: RefCell::default() }
@@ -60,24 +60,13 @@ pub(super) struct Vocabulary {
 
 impl Vocabulary {
     pub(super) fn new(names: &TiledNames) -> Self {
+        const COSTS: &str = "cost moveCost movement_cost ge_cost";
         Self {
-            wall_layers: Role::new(
-                &names.wall_layers,
-                &["collision", "collisions", "blocking", "walls"],
-            ),
-            wall_properties: Role::new(
-                &names.wall_properties,
-                &["collides", "ge_collide", "solid"],
-            ),
-            cost_properties: Role::new(
-                &names.cost_properties,
-                &["cost", "moveCost", "movement_cost", "ge_cost"],
-            ),
-            side_properties: Role::new(&names.side_properties, &["ge_collide"]),
-            warp_classes: Role::new(
-                &names.warp_classes,
-                &["warp", "teleport", "teleporter", "portal"],
-            ),
+            wall_layers: Role::new(&names.wall_layers, "collision collisions blocking walls"),
+            wall_properties: Role::new(&names.wall_properties, "collides ge_collide solid"),
+            cost_properties: Role::new(&names.cost_properties, COSTS),
+            side_properties: Role::new(&names.side_properties, "ge_collide"),
+            warp_classes: Role::new(&names.warp_classes, "warp teleport teleporter portal"),
         }
     }
 
@@ -91,16 +80,12 @@ impl Vocabulary {
     /// list may serve all maps of a game, so a single match is enough.
     pub(super) fn review(&self, layer_names: &str) -> Result<Vec<String>> {
         let (layers, spelling) = (format!("its layers are {layer_names}"), "check the spelling");
+        let ending = "leave out the ending up, down, left or right";
         let mut meanings = Vec::new();
         for (role, meaning, kind, mend) in [
             (&self.wall_layers, "walls", "layer", &*layers),
             (&self.wall_properties, "walls", "property", spelling),
-            (
-                &self.side_properties,
-                "closed sides",
-                "property",
-                "leave out the ending up, down, left or right",
-            ),
+            (&self.side_properties, "closed sides", "property", ending),
             (&self.cost_properties, "costs", "property", spelling),
             (&self.warp_classes, "warps", "class", spelling),
         ] {
