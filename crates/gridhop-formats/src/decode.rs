@@ -11,7 +11,8 @@ use crate::Result;
 /// The mend for text with zero bytes in it.
 pub(crate) const WIDE_TEXT: &str = "if it is UTF-32, or UTF-16 without its mark, save it as UTF-8";
 
-/// The mend for text whose code page was guessed. Guesses go by prose, which a drawing is not.
+/// The mend for text whose code page was guessed. Guesses go by prose, and `chardetng`'s one hint,
+/// a country, is too weak to outweigh a row of one symbol.
 pub(crate) fn doubt(code_page: &str) -> String {
     format!(
         "the file is not UTF-8, and its encoding was guessed to be {code_page}; if that garbles it, save it as UTF-8"

@@ -94,16 +94,14 @@ impl<'a> Input<'a> {
         refuse_foreign(&self.head(512)?)?;
         let (text, code_page) =
             decode::read_text(&mut self.reader, self.len.try_into().unwrap_or(usize::MAX))?;
-        match text.find('\0') {
-            Some(offset) => Err(Error::input("this is binary data, not text")
+        if let Some(offset) = text.find('\0') {
+            return Err(Error::input("this is binary data, not text")
                 .with_mend(decode::WIDE_TEXT)
                 .with_further_mend("if it is a raster, convert it with `gdal_translate IN OUT.tif`")
-                .at_byte(&text, offset)),
-            None => {
-                self.code_page.set(code_page);
-                Ok(text)
-            }
+                .at_byte(&text, offset));
         }
+        self.code_page.set(code_page);
+        Ok(text)
     }
 
     /// What to say where its text may have come out garbled.

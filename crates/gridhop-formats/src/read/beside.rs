@@ -54,7 +54,7 @@ impl Beside {
         match self.find(&[appended(path, ".msk")]) {
             #[cfg(feature = "geotiff")]
             Some(file) => {
-                self.mask = super::geotiff::read_mask_file(&file, size, loader, input.progress)?
+                self.mask = super::geotiff::read_mask_file(&file, size, loader, input.progress)?;
             }
             #[cfg(not(feature = "geotiff"))]
             Some(file) => return Err(super::not_built(crate::Format::GeoTiff).in_file(&file)),
