@@ -23,8 +23,6 @@ from skimage.graph import MCP, MCP_Geometric
 
 import gridhop
 
-TARGET = 10
-
 Array = NDArray[Any]
 Cell = tuple[int, int]
 
@@ -169,7 +167,7 @@ def run(race: Race, rounds: int) -> None:
     ratios = {name: medians[name] / medians["gridhop"] for name in race.peers}
 
     least = min(ratios.values())
-    print(f"{race.title}: {least:.1f}x, {'meets' if least >= TARGET else 'misses'} {TARGET}x")
+    print(f"{race.title}: {least:.1f}x")
     for name, median in medians.items():
         ratio = f"{ratios[name]:8.1f}x" if name in ratios else ""
         print(f"  {name:16}{median * 1e3:10.3f} ms{ratio}", flush=True)

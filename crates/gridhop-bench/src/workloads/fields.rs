@@ -11,15 +11,15 @@ use crate::{Settings, baseline, maps};
 const SIDE: u32 = 1024;
 
 /// A kind of map for fields.
-pub(super) struct Terrain {
-    pub(super) name: &'static str,
-    pub(super) make: fn(u32) -> Result<Grid>,
+struct Terrain {
+    name: &'static str,
+    make: fn(u32) -> Result<Grid>,
     /// The new cost of an edited cell.
     edit: fn(&mut Rng) -> f64,
     target: f64,
 }
 
-pub(super) const TERRAINS: [Terrain; 3] = [
+const TERRAINS: [Terrain; 3] = [
     Terrain {
         name: "four-way, costs 1–9",
         make: |side| maps::random(side, Rules::new(Moves::Four), maps::digit),
@@ -41,7 +41,7 @@ pub(super) const TERRAINS: [Terrain; 3] = [
 ];
 
 /// Off the middle, and on no border of a tile.
-pub(super) fn source(grid: &Grid) -> Pos {
+fn source(grid: &Grid) -> Pos {
     Pos::new(grid.size().width * 2 / 5, grid.size().height * 3 / 7, 0)
 }
 

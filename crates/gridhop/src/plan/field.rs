@@ -38,8 +38,8 @@ pub(crate) struct FieldState {
     pub(crate) size: Size,
     /// The tree, and the state of the map that it answers for. An unfinished update leaves none.
     answer: Option<(AnyTree, Stamp)>,
-    /// If the tree's routes may not have been read yet, the map and the threads for that.
-    unread: Option<(Arc<Map>, usize)>,
+    /// If the tree's routes may not have been read yet, the map for that.
+    unread: Option<Arc<Map>>,
     patience: Patience,
 }
 
@@ -69,7 +69,6 @@ impl FieldState {
     pub(crate) fn new(
         map: &Map,
         question: FieldQuestion,
-        threads: usize,
         workspace: &mut Workspace,
         watch: Watch<'_>,
     ) -> Result<Self> {
@@ -80,7 +79,7 @@ impl FieldState {
             unread: None,
             patience: Patience::default(),
         };
-        field.compute(map, threads, workspace, watch)?;
+        field.compute(map, workspace, watch)?;
         Ok(field)
     }
 
@@ -99,12 +98,12 @@ impl FieldState {
     #[inline]
     fn read_unread(&self, watch: Watch<'_>) -> Result<&AnyTree> {
         let tree = self.tree()?;
-        if let Some((map, threads)) = &self.unread
+        if let Some(map) = &self.unread
             && on_tree!(tree, tree => tree.routes.get().is_none())
         {
             let mut driver = Driver { watch, cells: self.size.cells(), slice: SLICE };
             driver.report(0)?;
-            self.read_routes(tree, map, *threads, Level::new(), &mut driver)?;
+            self.read_routes(tree, map, Level::new(), &mut driver)?;
         }
         Ok(tree)
     }
@@ -147,16 +146,10 @@ impl FieldState {
                 }
             }
         }
-        self.compute(map, 1, workspace, watch)
+        self.compute(map, workspace, watch)
     }
 
-    fn compute(
-        &mut self,
-        map: &Map,
-        threads: usize,
-        workspace: &mut Workspace,
-        watch: Watch<'_>,
-    ) -> Result<()> {
+    fn compute(&mut self, map: &Map, workspace: &mut Workspace, watch: Watch<'_>) -> Result<()> {
         (self.answer, self.unread, self.size) = (None, None, map.size);
         let FieldQuestion { ref sources, direction, limit, ref restrictions, .. } = self.question;
         let view = &View::without_pads(map, restrictions).with_pads(watch)?;
@@ -167,9 +160,9 @@ impl FieldState {
         let tree = growth.finish(view, sources, &mut workspace.stats, &mut driver)?;
         // Many large fields are wanted for their costs alone, so their routes wait to be asked for.
         if on_tree!(&tree, tree => tree.labels.area()) >= (map.size.cells() / 4).max(LAZY_CELLS) {
-            self.unread = Some((Arc::new(map.snapshot()?), threads));
+            self.unread = Some(Arc::new(map.snapshot()?));
         } else {
-            self.read_routes(&tree, map, 1, workspace.level, &mut driver)?;
+            self.read_routes(&tree, map, workspace.level, &mut driver)?;
         }
         self.answer = Some((tree, view.stamp()));
         Ok(())
@@ -180,7 +173,6 @@ impl FieldState {
         &self,
         tree: &AnyTree,
         map: &Map,
-        threads: usize,
         level: Level,
         driver: &mut Driver<'_>,
     ) -> Result<()> {
@@ -188,7 +180,7 @@ impl FieldState {
         let view = &View::without_pads(map, restrictions).with_pads(driver.watch)?;
         on_tree!(tree, tree => {
             let pricing = Pricing { direction, scale: tree.scale, level };
-            let mut reading = RouteReading::whole(view, &tree.labels, pricing, threads)?;
+            let mut reading = RouteReading::whole(view, &tree.labels, pricing)?;
             driver.finish(&mut Meter::default(), |meter| reading.advance(view, &tree.labels, sources, meter))?;
             tree.routes.get_or_init(|| reading.into_routes());
         });

@@ -94,7 +94,7 @@ impl<'a> Query<'a> {
         Self { closest, ..self }
     }
 
-    /// The most threads for a batch, a matrix or the routes of a large field. The default, 0, is all cores.
+    /// The most threads for a batch, a matrix or an index that they build. The default, 0, is all cores.
     /// The answer is the same for any number.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
@@ -231,10 +231,8 @@ impl Query<'_> {
         let (map, restrictions) = (&self.grid.map, self.restrictions(&sources)?);
         let (avoid, limit) = (std::mem::take(&mut self.avoid), self.max_cost);
         let question = FieldQuestion { sources, direction, limit, avoid, restrictions };
-        let threads = thread_count(self.threads);
         self.run(1, |workers, watch| {
-            FieldState::new(map, question, threads, &mut workers[0], watch)
-                .map(|state| Field { state })
+            FieldState::new(map, question, &mut workers[0], watch).map(|state| Field { state })
         })
     }
 

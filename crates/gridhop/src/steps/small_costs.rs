@@ -88,8 +88,10 @@ impl SmallCosts<'_> {
     #[inline(always)]
     pub(crate) fn whole_map<const COSTS: usize>(self) -> [u64; COSTS] {
         let mut planes = [0; COSTS];
-        for (index, &cost) in self.codes.iter().enumerate() {
-            planes[usize::from(cost - 1) % COSTS] |= u64::from(cost != WALL_CODE) << index;
+        for &cost in self.codes.iter().rev() {
+            for k in 0..COSTS {
+                planes[k] = 2 * planes[k] + u64::from(cost == k as u8 + 1);
+            }
         }
         planes
     }

@@ -1,7 +1,7 @@
 use super::random::{Options, Random, starting_cost, widest_start};
 use super::{levels, searchers};
 use crate::answer::Engine;
-use crate::{Field, Grid, Query, Size, Source, WALL};
+use crate::{Field, Grid, Query, Source, WALL};
 
 fn ask(query: Query<'_>, sources: &[Source], to_goals: bool) -> Field {
     if to_goals { query.field_to(sources.to_vec()) } else { query.field_from(sources.to_vec()) }
@@ -66,27 +66,6 @@ fn every_engine_gives_the_same_right_field() {
         }
         for searcher in searchers.iter_mut().flatten() {
             assert_same(&field, &ask(options.query(&grid).searcher(searcher), &sources, to_goals));
-        }
-    }
-}
-
-#[test]
-fn a_field_is_the_same_on_any_number_of_threads() {
-    for seed in 0..8 {
-        let mut random = Random::new(seed);
-        let size =
-            Size::new(random.pick(&[40, 70]), random.pick(&[500, 1030]), random.pick(&[1, 2]));
-        let mut grid = random.grid_of(size);
-        let (sources, to_goals) = (random.sources(&grid), random.chance(0.5));
-        grid.add_portal(crate::Portal::two_way((0, 6), random.pos(&grid))).unwrap();
-        let options =
-            Options { without: Vec::new(), ..question(&mut random, &grid, &sources, to_goals).0 };
-        let query = options.query(&grid).threads(random.pick(&[2, 3, 4]));
-        let mut field = ask(query, &sources, to_goals);
-        for _ in 0..2 {
-            assert_same(&field, &ask(options.query(&grid).threads(1), &sources, to_goals));
-            random.edit(&mut grid);
-            field.update(&grid).unwrap();
         }
     }
 }

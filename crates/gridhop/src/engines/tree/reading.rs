@@ -7,14 +7,10 @@ use crate::engines::tiles::{Kinship, find_parents};
 use crate::heading::Heading;
 use crate::memory::{try_collect, try_push};
 use crate::number::Label;
-use crate::parallel::for_each;
 use crate::progress::{Meter, SLICE, Status};
 use crate::steps::{Pricing, View, Weights};
 use crate::tiling::{RIM, places};
 use crate::{Pos, Result, Source, Wrap};
-
-/// The tiles that a thread takes at a time.
-const SHARE: usize = 512;
 
 /// How many tiles ahead memory is fetched.
 const LOOK_AHEAD: usize = 3;
@@ -29,7 +25,6 @@ struct Involved {
 pub(crate) struct RouteReading<L> {
     routes: Routes<L>,
     pricing: Pricing,
-    threads: usize,
     /// The numbers of the tiles to read. In this order, those round each are still in the cache.
     tiles: Vec<u32>,
     tiles_read: usize,
@@ -40,14 +35,9 @@ pub(crate) struct RouteReading<L> {
 }
 
 impl<L: Label> RouteReading<L> {
-    pub(crate) fn whole(
-        view: &View<'_>,
-        labels: &Labels<L>,
-        pricing: Pricing,
-        threads: usize,
-    ) -> Result<Self> {
+    pub(crate) fn whole(view: &View<'_>, labels: &Labels<L>, pricing: Pricing) -> Result<Self> {
         let routes = Routes { tight: Vec::new(), orphans: Orphans::new(), wrap: view.wrap() };
-        Ok(Self { threads, ..Self::of(routes, labels, labels.slots(), pricing)? })
+        Self::of(routes, labels, labels.slots(), pricing)
     }
 
     pub(super) fn of_dirty_tiles(
@@ -70,16 +60,7 @@ impl<L: Label> RouteReading<L> {
         tiles.sort_unstable();
         routes.tight.try_reserve(labels.slots().end as usize - routes.tight.len())?;
         let (involved, queue) = Default::default();
-        Ok(Self {
-            routes,
-            pricing,
-            threads: 1,
-            tiles,
-            tiles_read: 0,
-            involved,
-            closed_groups: None,
-            queue,
-        })
+        Ok(Self { routes, pricing, tiles, tiles_read: 0, involved, closed_groups: None, queue })
     }
 
     pub(crate) fn advance(
@@ -97,14 +78,24 @@ impl<L: Label> RouteReading<L> {
                 return Ok(Status::Paused(0));
             }
         }
-        while self.tiles_read < self.tiles.len() {
+        let (reader, mut weights) =
+            (TileReader { view, labels, sources, pricing: self.pricing }, Weights::new());
+        while let Some(&id) = self.tiles.get(self.tiles_read) {
             if meter.is_due() {
                 return Ok(Status::Paused(self.tiles_read as u64 * Layout::CELLS));
             }
-            let count = (meter.left().min(SLICE).div_ceil(Layout::CELLS) as usize * self.threads)
-                .min(self.tiles.len() - self.tiles_read);
-            self.read_tiles(view, labels, sources, count)?;
-            meter.count(count as u64 * Layout::CELLS);
+            if let Some(soon) = self.tiles.get(self.tiles_read + LOOK_AHEAD) {
+                labels.tile(labels.slot(soon.wrapping_add(labels.layout.tiling.across))).prefetch();
+            }
+            let (slot, Routes { tight, orphans: known, .. }) = (labels.slot(id), &mut self.routes);
+            tight[slot as usize] = [0; 64];
+            let orphans = reader.read(slot, &mut weights, &mut tight[slot as usize]);
+            let former_orphans = known.register(labels, slot, orphans)?;
+            if orphans | former_orphans | pads_of(view, labels, slot) != 0 {
+                try_push(&mut self.involved, Involved { slot, orphans, former_orphans })?;
+            }
+            self.tiles_read += 1;
+            meter.count(Layout::CELLS);
         }
         self.adopt(view, labels, meter)
     }
@@ -112,48 +103,6 @@ impl<L: Label> RouteReading<L> {
     /// The routes, once that is done.
     pub(crate) fn into_routes(self) -> Routes<L> {
         self.routes
-    }
-
-    fn read_tiles(
-        &mut self,
-        view: &View<'_>,
-        labels: &Labels<L>,
-        sources: &[Source],
-        count: usize,
-    ) -> Result<()> {
-        let ids = &self.tiles[self.tiles_read..][..count];
-        self.tiles_read += count;
-        let mut found = try_collect(ids.iter().map(|&id| (id, [0; 64], 0)))?;
-        let mut weights =
-            try_collect((0..self.threads.min(count.div_ceil(SHARE))).map(|_| Weights::new()))?;
-        let reader = TileReader { view, labels, sources, pricing: self.pricing };
-        for_each(
-            &mut weights,
-            found.chunks_mut(SHARE),
-            0,
-            &mut |_, _| Ok(()),
-            |weights, tiles, _| {
-                for place in 0..tiles.len() {
-                    if let Some((id, ..)) = tiles.get(place + LOOK_AHEAD) {
-                        labels
-                            .tile(labels.slot(id.wrapping_add(labels.layout.tiling.across)))
-                            .prefetch();
-                    }
-                    let (id, tight, orphans) = &mut tiles[place];
-                    *orphans = reader.read(labels.slot(*id), weights, tight);
-                }
-                Ok(0)
-            },
-        )?;
-        for &(id, ref tight, orphans) in &found {
-            let slot = labels.slot(id);
-            self.routes.tight[slot as usize] = *tight;
-            let former_orphans = self.routes.orphans.register(labels, slot, orphans)?;
-            if orphans | former_orphans | pads_of(view, labels, slot) != 0 {
-                try_push(&mut self.involved, Involved { slot, orphans, former_orphans })?;
-            }
-        }
-        Ok(())
     }
 
     fn adopt(&mut self, view: &View<'_>, labels: &Labels<L>, meter: &mut Meter) -> Result<Status> {
