@@ -14,7 +14,7 @@ pub(super) fn try_each_code<E>(
     mut visit: impl FnMut(u8, u32) -> Result<(), E>,
 ) -> Result<(), E> {
     // For so few cells, clearing and reading 256 counts would be most of the work.
-    if codes.len() <= 32 && codes.iter().all(|&code| code < 63 || code == WALL_CODE) {
+    if codes.len() <= 32 && codes.iter().fold(0, |bits, code| bits | code.wrapping_add(1)) < 64 {
         let present = codes.iter().fold(0_u64, |present, code| present | 1 << (code % 64));
         for code in places(present).map(|bit| if bit == 63 { WALL_CODE } else { bit as u8 }) {
             visit(code, codes.iter().map(|&other| u32::from(other == code)).sum())?;

@@ -25,7 +25,7 @@ use crate::steps::{Change, Landing, Pricing, View};
 use crate::{Pos, Result, Source};
 
 /// It may cut loose one cell in this many.
-const SHARE_CUT_LOOSE: u64 = 16;
+const SHARE_CUT_LOOSE: u64 = 20;
 
 /// And on top of that this many, so that small fields are repaired too.
 const ALWAYS_CUT_LOOSE: u64 = 256;
