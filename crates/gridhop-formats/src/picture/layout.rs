@@ -4,8 +4,8 @@ use gridhop::{Moves, Pos, Size};
 
 use super::scene::{Point, point};
 
-/// The longer side of the map aims at this many pixels, and never has many more than the limit.
-const AIM: f32 = 1100.0;
+/// The longer side of the map has about this many pixels, and never has many more than the limit.
+const USUAL_SIDE: f32 = 1100.0;
 const LIMIT: f32 = 2200.0;
 const LARGEST_CELL: f32 = 88.0;
 /// Smaller cells are pixels of a bitmap, and larger ones are shapes.
@@ -159,12 +159,12 @@ fn floors_across(floors: u32, floor: Point) -> u32 {
 
 /// A whole number of pixels to a cell, or of cells to a pixel, so that no pattern shimmers.
 fn cell_pixels(longest: f32, floors: u32) -> f32 {
-    let aim = if floors > 1 { AIM * 1.25 } else { AIM };
+    let side = if floors > 1 { USUAL_SIDE * 1.25 } else { USUAL_SIDE };
     if longest > LIMIT {
         1.0 / (longest / LIMIT).ceil()
     } else if longest > LIMIT / 2.0 {
         1.0
     } else {
-        (aim / longest).round().clamp(2.0, LARGEST_CELL)
+        (side / longest).round().clamp(2.0, LARGEST_CELL)
     }
 }

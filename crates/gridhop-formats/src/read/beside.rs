@@ -14,7 +14,7 @@ use crate::input::{Input, appended, in_either_case, world_files};
 use crate::value::Number;
 use crate::{Error, Georeference, Loader, Map, Result};
 
-/// Each band that tells of nodata is unpacked. With fewer, no masked cell is missed.
+/// Each band that tells of nodata is unpacked. With fewer, every masked cell is still a wall.
 const MOST_BANDS: usize = 8;
 
 /// What a raster says of itself, until [`look`](Self::look) adds what is said beside it.

@@ -7,14 +7,20 @@ use super::growth::exact_scale;
 use super::path::{self, PathOptions, kept};
 use super::workspace::Workspace;
 use crate::answer::Engine;
+use crate::engines::Detail;
 use crate::engines::best_first::{BestFirst, Setting};
 use crate::heading::Direction;
-use crate::memory::try_filled;
+use crate::memory::{check_room, try_filled};
 use crate::number::{Grain, Label, Scale};
 use crate::parallel::for_each;
 use crate::progress::{Meter, Watch};
 use crate::steps::{Pricing, View};
 use crate::{Error, Matrix, Outcome, Pos, Reason, Result, Stats, WALL};
+
+/// Routes pile up in small blocks, whose lack would abort. So room for the next few is made sure of,
+/// at a page a block, which is what they take once memory is short.
+const ROUTES_BETWEEN_CHECKS: usize = 128;
+const ROOM_FOR_ROUTES: usize = 2 << 20;
 
 /// What `keep` makes of each pair's outcome, in order.
 pub(crate) fn batch<T: Clone + Send>(
@@ -28,14 +34,25 @@ pub(crate) fn batch<T: Clone + Send>(
     let mut answers = try_filled(keep(Outcome::None(Reason::Unreachable)), pairs.len())?;
     // Small enough to keep all threads busy to the end, and large enough to hide the locking.
     let share = (pairs.len() / (workers.len() * 256)).clamp(1, 32);
-    let shares = pairs.chunks(share).zip(answers.chunks_mut(share));
-    for_each(workers, shares, pairs.len() as u64, watch, |workspace, (pairs, answers), watch| {
-        for (&(from, to), answer) in pairs.iter().zip(answers) {
-            *answer =
-                keep(path::outcome(context, &[from.into()], &[to], options, workspace, watch)?);
-        }
-        Ok(pairs.len() as u64)
-    })?;
+    let shares = pairs.chunks(share).zip(answers.chunks_mut(share)).enumerate();
+    for_each(
+        workers,
+        shares,
+        pairs.len() as u64,
+        watch,
+        |workspace, (number, (pairs, answers)), watch| {
+            if options.detail == Detail::Route
+                && (number + 1) * share % ROUTES_BETWEEN_CHECKS < share
+            {
+                check_room(ROOM_FOR_ROUTES)?;
+            }
+            for (&(from, to), answer) in pairs.iter().zip(answers) {
+                *answer =
+                    keep(path::outcome(context, &[from.into()], &[to], options, workspace, watch)?);
+            }
+            Ok(pairs.len() as u64)
+        },
+    )?;
     Ok(answers)
 }
 
