@@ -37,6 +37,15 @@ pub(crate) struct Address {
     pub(crate) place: usize,
 }
 
+impl Address {
+    /// One step on from a cell that [is inner](Labels::is_inner).
+    #[inline(always)]
+    pub(crate) fn moved(self, heading: Heading) -> Self {
+        let (dx, dy) = heading.offset();
+        Self { place: self.place.wrapping_add_signed((dx + dy * TILE as i32) as isize), ..self }
+    }
+}
+
 #[derive(Debug, Clone)]
 #[repr(C, align(64))]
 pub(crate) struct Tile<L> {
@@ -221,6 +230,12 @@ impl<L: Label> Labels<L> {
         Address { slot: self.slot(id), place }
     }
 
+    /// Whether the eight places round a cell's are in its own tile.
+    #[inline(always)]
+    pub(crate) fn is_inner(&self, at: Address) -> bool {
+        RIM >> at.place & 1 == 0 && !self.layout.is_thin
+    }
+
     /// The neighbour of a cell that is `at` an address. It may lie beyond an edge of the map, where
     /// nothing has a label.
     #[inline(always)]
@@ -230,10 +245,8 @@ impl<L: Label> Labels<L> {
         heading: Heading,
         wrap: Wrap,
     ) -> Option<(Pos, Address)> {
-        if RIM >> at.place & 1 == 0 && wrap == Wrap::None && !self.layout.is_thin {
-            let (dx, dy) = heading.offset();
-            let place = at.place.wrapping_add_signed((dx + dy * TILE as i32) as isize);
-            return Some((heading.moved(pos, 1), Address { place, ..at }));
+        if self.is_inner(at) && wrap == Wrap::None {
+            return Some((heading.moved(pos, 1), at.moved(heading)));
         }
         let other = heading.neighbour(pos, self.layout.size, wrap)?;
         Some((other, self.find(other)))

@@ -74,6 +74,11 @@ impl<L: Label> Orphans<L> {
     }
 
     #[inline(always)]
+    pub(super) fn are_none(&self) -> bool {
+        self.tiles.is_empty()
+    }
+
+    #[inline(always)]
     pub(super) fn get(&self, at: Address) -> Option<&Orphan<L>> {
         Some(&self.tiles.get(at.slot)?[at.place % 64]).filter(|orphan| orphan.label < L::NEVER)
     }

@@ -17,15 +17,16 @@ use super::routes::Routes;
 use crate::engines::best_first::BestFirst;
 use crate::engines::frontier::{Address, Frontier, Labels};
 use crate::engines::tiles::Kinship;
+use crate::heading::Heading;
 use crate::memory::{try_extend, try_push};
 use crate::number::Label;
 use crate::portal::StoredPortal;
 use crate::progress::{Meter, Status};
 use crate::steps::{Change, Landing, Pricing, View};
-use crate::{Pos, Result, Source};
+use crate::{Pos, Result, Source, Wrap};
 
 /// It may cut loose one cell in this many.
-const SHARE_CUT_LOOSE: u64 = 20;
+const SHARE_CUT_LOOSE: u64 = 14;
 
 /// And on top of that this many, so that small fields are repaired too.
 const ALWAYS_CUT_LOOSE: u64 = 256;
@@ -238,12 +239,33 @@ impl<L: Label> Cutter<'_, L> {
     /// that would be over the budget.
     #[inline(always)]
     fn cut_dependants(&mut self, pos: Pos, budget: u64) -> Result<u64> {
-        let here = (pos, self.labels.find(pos));
-        for &heading in self.view.headings() {
+        let (here, mut headings) = ((pos, self.labels.find(pos)), 0);
+        if self.view.wrap() == Wrap::None
+            && self.routes.orphans.are_none()
+            && self.labels.is_inner(here.1)
+        {
+            // Most dependants have another parent. Telling which takes no branch, which could not be predicted.
+            let tight = &mut self.routes.tight[here.1.slot as usize];
+            for &heading in self.view.headings() {
+                let (parents, back) =
+                    (&mut tight[here.1.moved(heading).place % 64], heading.opposite().bit());
+                let is_last = *parents == back;
+                headings |= u8::from(is_last) << heading.index();
+                *parents &= !(back * u8::from(!is_last));
+            }
+        } else {
+            headings = u8::MAX >> (8 - self.view.headings().len());
+        }
+        for heading in Heading::in_set(headings) {
             if let Some(other) = self.labels.beside(here, heading, self.view.wrap()) {
                 self.drop_steps(other, heading.opposite().bit())?;
             }
         }
+        if self.view.is_pad(pos) { self.cut_jumps(pos, budget) } else { Ok(1) }
+    }
+
+    #[inline(never)]
+    fn cut_jumps(&mut self, pos: Pos, budget: u64) -> Result<u64> {
         let (view, mut work) = (self.view, 1);
         for portal in view.portals_from(pos, self.pricing.direction) {
             let slot = portal.id.slot;
