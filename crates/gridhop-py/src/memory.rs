@@ -15,7 +15,7 @@ use pyo3::prelude::*;
 const WHOLE_RESERVE: usize = 16 << 20;
 const LEAST_RESERVE: usize = 1 << 20;
 
-/// Never waited for long: the allocator may be called under it, and a forked process may find it held.
+/// Never waited for: the allocator may be called under it, and a forked process may find it held.
 static RESERVE: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 static HELD: AtomicUsize = AtomicUsize::new(0);
 
@@ -30,9 +30,7 @@ fn or_from_reserve(bytes: usize, allocate: impl Fn() -> *mut u8) -> *mut u8 {
     if !memory.is_null() || bytes > WHOLE_RESERVE {
         return memory;
     }
-    // Another thread may be giving the reserve up or taking it at this moment.
-    let try_once = |_| RESERVE.try_lock().inspect_err(|_| std::thread::yield_now()).ok();
-    if let Some(mut reserve) = (0..1000).find_map(try_once) {
+    if let Ok(mut reserve) = RESERVE.try_lock() {
         HELD.store(0, Relaxed);
         *reserve = Vec::new();
     }

@@ -23,7 +23,7 @@ const RECOVERED: u64 = 16;
 const GRACE: u64 = 1 << 14;
 
 /// The most cells of a group that are offered their label in one go.
-const MEMBERS_AT_ONCE: usize = 1 << 12;
+pub(super) const MEMBERS_AT_ONCE: usize = 1 << 12;
 
 /// What stays the same throughout a search.
 pub(crate) struct Setting {

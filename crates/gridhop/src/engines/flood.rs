@@ -9,7 +9,9 @@ use std::collections::BinaryHeap;
 
 use fearless_simd::Level;
 
+use super::best_first::MEMBERS_AT_ONCE;
 use crate::heading::{Direction, Heading};
+use crate::memory::try_push;
 use crate::number::Scale;
 use crate::progress::{Meter, Status};
 use crate::sparse::SparseMap;
@@ -34,6 +36,8 @@ pub(crate) struct Flood {
     starts: SparseMap<u64>,
     /// The slots of the groups that it has passed through.
     groups: SparseMap<()>,
+    /// Of those, the ones with cells yet to be flooded, each with the number of the first.
+    open_groups: Vec<(u32, usize)>,
     /// Tiles by their distance from `start`.
     queue: BinaryHeap<Reverse<(u32, u32)>>,
     start: Pos,
@@ -43,8 +47,17 @@ pub(crate) struct Flood {
 
 impl Default for Flood {
     fn default() -> Self {
-        let (tiles, starts, groups, queue, start) = Default::default();
-        Self { tiles, starts, groups, queue, start, has_met_start: false, weights: Weights::new() }
+        let (tiles, starts, groups, open_groups, queue, start) = Default::default();
+        Self {
+            tiles,
+            starts,
+            groups,
+            open_groups,
+            queue,
+            start,
+            has_met_start: false,
+            weights: Weights::new(),
+        }
     }
 }
 
@@ -68,6 +81,7 @@ impl Flood {
         self.tiles.clear();
         self.starts.clear();
         self.groups.clear();
+        self.open_groups.clear();
         self.queue.clear();
         (self.start, self.has_met_start) = (starts[0].pos, false);
         for Source { pos, .. } in starts {
@@ -103,16 +117,34 @@ impl Flood {
         level: Level,
         meter: &mut Meter,
     ) -> Result<Status> {
-        while !self.has_met_start
-            && let Some(&Reverse((_, id))) = self.queue.peek()
-        {
+        while !self.has_met_start && (!self.queue.is_empty() || !self.open_groups.is_empty()) {
             if meter.is_due() {
                 return Ok(Status::Paused(0));
             }
-            self.queue.pop();
-            self.fill(view, id, level, meter)?;
+            if let Some((slot, first)) = self.open_groups.pop() {
+                self.leave_group(view, slot, first, meter)?;
+            } else if let Some(Reverse((_, id))) = self.queue.pop() {
+                self.fill(view, id, level, meter)?;
+            }
         }
         Ok(Status::Done)
+    }
+
+    /// Floods some more cells of a group.
+    fn leave_group(
+        &mut self,
+        view: &View<'_>,
+        slot: u32,
+        first: usize,
+        meter: &mut Meter,
+    ) -> Result<()> {
+        let Some(group) = view.portal(slot) else { return Ok(()) };
+        let end = group.cells.len().min(first + MEMBERS_AT_ONCE);
+        if end < group.cells.len() {
+            try_push(&mut self.open_groups, (slot, end))?;
+        }
+        meter.count((end - first) as u64);
+        view.ground_among(&group.cells[first..end]).try_for_each(|pos| self.add(view, pos))
     }
 
     pub(crate) fn has_met_start(&self) -> bool {
@@ -190,8 +222,7 @@ impl Flood {
                 Landing::Group if self.groups.get(portal.id.slot).is_some() => {}
                 Landing::Group => {
                     self.groups.get_or_insert(portal.id.slot, || ())?;
-                    meter.count(portal.cells.len() as u64);
-                    view.ground_among(&portal.cells).try_for_each(|pos| self.add(view, pos))?;
+                    try_push(&mut self.open_groups, (portal.id.slot, 0))?;
                 }
             }
         }
