@@ -187,7 +187,8 @@ def longest_wait(call, names, stop_at_turn=None):
     exec(call, names)
     turns.append(time.process_time())
     signal.setitimer(signal.ITIMER_PROF, 0)
-    return np.diff(turns).max()
+    # A last signal may still be on its way to the list.
+    return np.diff(turns.copy()).max()
 
 
 @pytest.mark.parametrize("call", CALLS)
