@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Seek};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::Result;
@@ -11,8 +11,7 @@ use crate::Result;
 /// The mend for text with zero bytes in it.
 pub(crate) const WIDE_TEXT: &str = "if it is UTF-32, or UTF-16 without its mark, save it as UTF-8";
 
-/// The mend for text whose code page was guessed. Guesses go by prose, and `chardetng`'s one hint,
-/// a country, is too weak to outweigh a row of one symbol.
+/// The mend for text whose code page was guessed.
 pub(crate) fn doubt(code_page: &str) -> String {
     format!(
         "the file is not UTF-8, and its encoding was guessed to be {code_page}; if that garbles it, save it as UTF-8"
@@ -37,8 +36,31 @@ impl Detector {
         }
     }
 
-    pub(crate) fn guess(&self) -> &'static Encoding {
-        self.detector.guess(None, Utf8Detection::Allow)
+    pub(crate) fn guess(&self, country: Option<&str>) -> &'static Encoding {
+        self.detector.guess(country.map(str::as_bytes), Utf8Detection::Allow)
+    }
+}
+
+/// What a reader knows of a text before it has seen it.
+#[derive(Default)]
+pub(crate) struct Hints {
+    /// The top-level domain whose code page the detector is to favour.
+    pub(crate) country: Option<&'static str>,
+    /// The characters beyond ASCII that the legend names.
+    pub(crate) symbols: String,
+}
+
+impl Hints {
+    /// The detector judges bytes as prose, and no country helps it with a drawing: `××` in
+    /// Windows-1252 is also a word in KOI8 and a character in GBK. The legend says which is meant.
+    fn encoding(&self, detector: &Detector) -> &'static Encoding {
+        let held = |page: &'static Encoding| {
+            self.symbols.chars().filter(|c| !page.encode(&c.to_string()).2).count()
+        };
+        match detector.guess(self.country) {
+            guess if guess == UTF_8 || held(WINDOWS_1252) < held(guess).max(1) => guess,
+            _ => WINDOWS_1252,
+        }
     }
 }
 
@@ -46,6 +68,7 @@ impl Detector {
 pub(crate) fn read_text(
     mut file: impl BufRead + Seek,
     size_hint: usize,
+    hints: &Hints,
 ) -> Result<(String, Option<&'static str>)> {
     let (mut detector, is_marked) =
         (Detector::new(), Encoding::for_bom(file.fill_buf()?).is_some());
@@ -56,7 +79,7 @@ pub(crate) fn read_text(
     }
     detector.feed(b"\n");
     file.rewind()?;
-    let guess = detector.guess();
+    let guess = hints.encoding(&detector);
     let mut decoder = DecodeReaderBytesBuilder::new();
     decoder.encoding(Some(guess)).bom_override(true).strip_bom(true);
     let mut decoded = BufReader::new(decoder.build(file));

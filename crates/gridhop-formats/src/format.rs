@@ -86,7 +86,7 @@ impl Format {
         } else if BARE_RASTERS.contains(&&name[..]) && head.contains(&0) {
             return Err(foreign(&format!("a raster in the .{name} format"), RASTER));
         }
-        let text = decode::read_text(std::io::Cursor::new(&head), 0)?.0;
+        let text = decode::read_text(std::io::Cursor::new(&head), 0, &input.hints)?.0;
         if is_scenario(&text) {
             return Err(Error::input("this is a Moving AI scenario, not a map").with_mend(
                 "give the .map file that it names as the map, and this as the queries",

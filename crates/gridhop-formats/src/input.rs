@@ -24,6 +24,7 @@ pub(crate) struct Input<'a> {
     pub(crate) len: u64,
     pub(crate) reader: BufReader<Watched<'a, Box<dyn Source>>>,
     pub(crate) progress: Progress<'a>,
+    pub(crate) hints: decode::Hints,
     /// The code page that its text was guessed to be in.
     code_page: Rc<Cell<Option<&'static str>>>,
 }
@@ -66,7 +67,14 @@ impl<'a> Input<'a> {
     fn new(source: impl Source + 'static, len: u64, progress: Progress<'a>) -> Self {
         let source: Box<dyn Source> = Box::new(source);
         let reader = BufReader::with_capacity(1 << 16, Watched(source, progress));
-        Self { path: None, len, reader, progress, code_page: Rc::default() }
+        Self {
+            path: None,
+            len,
+            reader,
+            progress,
+            hints: decode::Hints::default(),
+            code_page: Rc::default(),
+        }
     }
 
     /// The folder that names in this file are relative to.
@@ -92,8 +100,8 @@ impl<'a> Input<'a> {
     /// All of it as UTF-8 whose lines end in `\n`.
     pub(crate) fn text(&mut self) -> Result<String> {
         refuse_foreign(&self.head(512)?)?;
-        let (text, code_page) =
-            decode::read_text(&mut self.reader, self.len.try_into().unwrap_or(usize::MAX))?;
+        let size_hint = self.len.try_into().unwrap_or(usize::MAX);
+        let (text, code_page) = decode::read_text(&mut self.reader, size_hint, &self.hints)?;
         if let Some(offset) = text.find('\0') {
             return Err(Error::input("this is binary data, not text")
                 .with_mend(decode::WIDE_TEXT)

@@ -214,6 +214,15 @@ impl Legend {
         lows.fold(f64::INFINITY, f64::min)
     }
 
+    /// The characters beyond ASCII that its keys name.
+    pub(crate) fn symbols(&self) -> String {
+        let codes = self.0.iter().filter_map(|&(key, _)| match key {
+            Key::Chars(low, high) => Some([low as u32, high as u32]),
+            _ => None,
+        });
+        codes.flatten().filter_map(char::from_u32).filter(|c| !c.is_ascii()).collect()
+    }
+
     /// The narrowest entry that covers the value; among equals, the latest.
     pub(crate) fn find(&self, value: Value) -> Option<Entry> {
         self.find_as(value, 8)

@@ -203,6 +203,7 @@ impl Loader {
 
     pub(crate) fn read_input(&self, input: Input) -> Result<Map> {
         input.read_with(|mut input| {
+            input.hints.symbols = self.legend.symbols();
             let format = self.format.map_or_else(|| Format::detect(&mut input, self), Ok)?;
             let path = input.path.clone();
             let mut map = read::read(format, input, self)?;

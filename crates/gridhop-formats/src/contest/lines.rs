@@ -115,7 +115,8 @@ impl<R: Read> Lines<R> {
             Ok(text) if text.is_ascii() => text,
             _ => {
                 [bytes, b"\n"].into_iter().for_each(|bytes| self.detector.feed(bytes));
-                self.decoded = self.detector.guess().decode_without_bom_handling(bytes).0.into();
+                self.decoded =
+                    self.detector.guess(None).decode_without_bom_handling(bytes).0.into();
                 &self.decoded
             }
         };

@@ -136,9 +136,47 @@ fn a_title_is_not_taken_for_the_header_of_another_format() {
 }
 
 #[test]
+fn a_drawing_in_a_code_page_is_read_by_the_symbols_of_its_legend() {
+    let (mut random, folder) = (fastrand::Rng::with_seed(1), tempfile::tempdir().unwrap());
+    let (map_file, source) = (folder.path().join("a.toml"), folder.path().join("a.txt"));
+    for _ in 0..100 {
+        let mut symbols = ["·", "•", "¤", "×", "°", "Ø"];
+        random.shuffle(&mut symbols);
+        let ([wall, ground, ..], width) = (symbols, random.usize(3..12));
+        let cost = |x| if x == 0 || random.bool() { W } else { 1.0 };
+        let mut costs = (0..width).cycle().map(cost);
+        let maze: Vec<Vec<_>> = (0..5).map(|_| costs.by_ref().take(width).collect()).collect();
+        let drawn = |separator| {
+            let symbol = |&cost: &f64| if cost == W { wall } else { ground };
+            let line = |row: &Vec<_>| row.iter().map(symbol).collect::<Vec<_>>().join(separator);
+            maze.iter().map(line).collect::<Vec<_>>().join("\r\n") + "\r\n"
+        };
+        let saved = |text: &str| encoding_rs::WINDOWS_1252.encode(text).0.into_owned();
+        let loader = legend(&[&format!("{wall}=wall"), &format!("{ground}=1")]);
+        for text in ["", " ", ";"].map(drawn) {
+            assert_eq!(rows(&loader.read(&saved(&text)[..]).unwrap()), maze, "{text}");
+            assert_eq!(rows(&loader.read(text.as_bytes()).unwrap()), maze, "{text}");
+        }
+        std::fs::write(&source, saved(&drawn(""))).unwrap();
+        for cells in ["source = 'a.txt'".into(), format!("floors = ['''\n{}''']", drawn(""))] {
+            let text = format!("{cells}\n[cells]\n'{wall}' = 'wall'\n'{ground}' = 1");
+            std::fs::write(&map_file, saved(&text)).unwrap();
+            assert_eq!(rows(&Loader::new().load(&map_file).unwrap()), maze, "{text}");
+        }
+    }
+    for (page, wall) in [(encoding_rs::GBK, "壁"), (encoding_rs::WINDOWS_1251, "ж")] {
+        let text = "###\n#..\n###".replace('#', wall);
+        let map = legend(&[&format!("{wall}=wall"), "·=1"]).read(&*page.encode(&text).0);
+        assert_eq!(rows(&map.unwrap())[1], [W, 1.0, 1.0]);
+    }
+}
+
+#[test]
 fn a_guess_at_the_code_page_is_named_where_it_may_be_to_blame() {
     let maze = b"\xd7\xd7\xd7\xd7\xd7\xd7\n\xd7S..E\xd7\n\xd7\xd7\xd7\xd7\xd7\xd7\n";
-    assert_fails(legend(&["×=wall"]).read(&maze[..]), &["was guessed to be", "save it as UTF-8"]);
+    assert_fails(Loader::new().read(&maze[..]), &["was guessed to be", "save it as UTF-8"]);
+    let map_file = read(Format::Toml, b"floors = ['.'] # caf\xe9").unwrap();
+    assert!(map_file.notes()[0].contains("was guessed to be"));
     for text in crate::resaved("S×E") {
         assert!(!Loader::new().read(&text[..]).unwrap_err().to_string().contains("guessed"));
     }

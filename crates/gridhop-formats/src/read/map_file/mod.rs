@@ -41,6 +41,8 @@ const KEYS: &[&str] = &[
 ];
 
 pub(super) fn read(mut input: Input, flags: &Loader) -> Result<Map> {
+    // The keys of a legend are lone symbols, too little to tell one Latin code page from another.
+    input.hints.country = Some("fr");
     let text = node::with_plain_spaces(input.text()?)?;
     let document = Document::parse(&text, input.progress)?;
     let root = Node::root(&document);
@@ -79,6 +81,7 @@ pub(super) fn read(mut input: Input, flags: &Loader) -> Result<Map> {
         input.progress.tick(64)?;
         close_side(entry, &mut map)?;
     }
+    input.doubt().into_iter().for_each(|doubt| map.note(doubt));
     Ok(map)
 }
 
