@@ -154,11 +154,10 @@ impl Format {
 }
 
 fn is_scenario(text: &str) -> bool {
-    let mut lines = filled_lines(text).map(|(_, line)| words(line));
-    lines.next().is_some_and(|first| first.map(str::to_lowercase).take(1).eq(["version"]))
-        && lines
-            .next()
-            .is_some_and(|mut second| second.any(|word| extension(word.as_ref()) == "map"))
+    let mut lines = filled_lines(text).map(|(_, line)| words(line).take(64).collect::<Vec<_>>());
+    let (Some(first), Some(second)) = (lines.next(), lines.next()) else { return false };
+    crate::queries::version(&first).is_some()
+        && second.iter().any(|it| extension(it.as_ref()) == "map")
 }
 
 const IMAGE: &str = "save it as PNG";
@@ -195,7 +194,7 @@ const FOREIGN: &[(&[&[u8]], &str, &str, &str)] = &[
     (&[b"!", b"@"], ", grid,", "a ZMap grid", RASTER),
     (&[b"[general]"], "[data]", "a grid of R's raster package", RASTER),
     (&[b"DatasetHeader Begin"], "", "an ER Mapper raster", RASTER),
-    (&[b"ENVI"], "samples", "an ENVI header", HEADER),
+    (&[b"ENVI\n", b"ENVI\r"], "samples", "an ENVI header", HEADER),
     (&[b"BYTEORDER", b"NCOLS", b"NROWS", b"ncols"], "byteorder", "an ESRI header", HEADER),
     (&[b"NAME"], "dataformat", "a SAGA header", HEADER),
     (&[b"file format"], "idrisi", "an Idrisi header", HEADER),

@@ -132,17 +132,18 @@ impl Queries {
         let first: Vec<&str> =
             lines.peek().map_or(Vec::new(), |(_, line)| words(line).take(64).collect());
         let is_number = |word: &&str| word.parse::<f64>().is_ok();
-        let versioned = matches!(first[..], [word, number] if word.eq_ignore_ascii_case("version") && is_number(&number));
+        let version = version(&first);
         let unversioned = first.len() >= 7
             && is_number(&first[0])
             && !is_number(&first[1])
             && first[first.len() - 5..].iter().all(is_number);
-        if versioned && first[1].parse() != Ok(1.0) {
+        if version.is_some_and(|version| version != 1.0) {
             let error = bad_input!("scenarios of version {} are not supported", first[1]);
             return Err(error
                 .with_mend("only version 1 is")
                 .at_line(lines.peek().map_or(1, |l| l.0)));
         }
+        let versioned = version.is_some();
         if versioned || unversioned {
             for (number, line) in lines.skip(versioned.into()) {
                 queries
@@ -203,4 +204,10 @@ impl Queries {
         )?;
         try_push(&mut self.pairs, (from, to))
     }
+}
+
+/// The version that these words give, if they are the first line of a scenario.
+pub(crate) fn version(words: &[&str]) -> Option<f64> {
+    let [word, number] = words else { return None };
+    number.parse().ok().filter(|_| word.eq_ignore_ascii_case("version"))
 }

@@ -182,3 +182,10 @@ fn images() {
         assert_refused(&[("image", &file)], cause);
     }
 }
+
+#[test]
+fn tables_of_separators_alone() {
+    for text in [",".repeat(34_000_000), ",\n".repeat(9_000_000)] {
+        assert_refused(&[("map.csv", text.as_bytes())], "no row of numbers");
+    }
+}

@@ -53,10 +53,10 @@ impl System {
         let unit = tight.rsplit("UNIT[\"").next().filter(|_| tight.contains('['));
         let unit = unit.or(tight.split_once("UNITS").map(|it| it.1)).unwrap_or("");
         let unit = unit.split(['"', ',']).next().unwrap_or("");
+        // A system with heights wraps that of the ground, and ends with the unit of its heights.
+        let is_geographic = tight.contains("GEOGC") && !tight.contains("PROJC");
         let unit = match () {
-            () if tight.starts_with("GEOG") || tight.starts_with("PROJECTIONGEOGRAPHIC") => {
-                Some(Unit::Degrees)
-            }
+            () if is_geographic || tight.starts_with("PROJECTIONGEOGRAPHIC") => Some(Unit::Degrees),
             () if unit.starts_with("MET") => Some(Unit::Metres),
             () if unit.contains("FOOT") || unit.starts_with("FEET") => Some(Unit::Feet),
             () => None,

@@ -23,16 +23,15 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     let at = |word: &str, error: Error| error.at_byte(&text, offset(word));
     let (header, body) = Header::read(&text)?;
     let mut beside = Beside::default();
-    let size = header.place(loader, &mut beside)?;
-    let null = header.null();
-    beside.nodata = match null {
-        Some(null) => number(null),
-        None if header.is_grass() => None,
-        None => header.number("nodata_value")?.or(Some(USUAL_NODATA)),
-    };
+    let (size, null) = (header.place(loader, &mut beside)?, header.null());
+    let transform = beside.transform;
+    let nodata = null.map_or_else(|| header.number("nodata_value"), |null| Ok(number(null)))?;
     beside.look(&input, size, loader)?;
+    // In this format GDAL lets nothing beside the file override its header.
+    beside.transform = transform;
+    let usual = (null.is_none() && !header.is_grass()).then_some(USUAL_NODATA);
     let multiplier = header.number("multiplier")?.unwrap_or(1.0);
-    beside.nodata = beside.nodata.map(|nodata| nodata * multiplier);
+    beside.nodata = nodata.or(beside.nodata).or(usual).map(|nodata| nodata * multiplier);
     // GDAL takes any fraction or exponent to mean 32-bit floats.
     let [first, second] =
         [b".,.", b"eEe"].map(|&[a, b, c]| memchr::memchr3(a, b, c, body.as_bytes()));

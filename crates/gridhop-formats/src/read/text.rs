@@ -156,10 +156,13 @@ fn refuse_size_line(text: &str, progress: Progress) -> Result<()> {
         is_square && sizes[0] == height
             || sizes.windows(2).any(|it| it == [width, height] || it == [height, width])
     };
-    let widths = [Layout::Spaced.width(second), visible(second).count() - indent(second)];
+    let mut rows = lines.map(|(_, line)| line);
+    // Any one row may start or end with spaces that are ground.
+    let packed = Layout::Packed { margin: rows.clone().map(indent).min().unwrap_or(0) };
+    let widest = rows.clone().map(|row| packed.width(row)).max().unwrap_or(0);
+    let widths = [Layout::Spaced.width(second), widest];
     let Some(width) = widths.into_iter().find(fits) else { return Ok(()) };
     // It is a row like any other among rows of as many digits, or if its `x` is a portal.
-    let mut rows = lines.map(|(_, line)| line);
     let has_digit = |line: &str| line.contains(|c: char| c.is_ascii_digit());
     let is_row = match count {
         _ if first.contains('x') => rows.any(|line| line.contains('x')),

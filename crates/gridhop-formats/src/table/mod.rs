@@ -61,7 +61,10 @@ impl<'a> Table<'a> {
         }
         let scored = SEPARATORS.iter().rev().map(|&s| (table(text, 1, s).fitness(), s));
         let best = scored.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 > 0.0);
-        table(text, 1, best.map_or(',', |best| best.1))
+        let separator = best.map_or(',', |best| best.1);
+        // Empty fields take memory like any others, so a table of nothing else is not split.
+        let is_empty = text.chars().all(|c| c == separator || is_blank(c));
+        table(if is_empty { "" } else { text }, 1, separator)
     }
 
     /// How many of the first rows fall apart into several numbers or characters, in fractions.

@@ -1,6 +1,7 @@
 //! The files that a GIS reads beside an output, and the coordinate system that it may lose.
 
-use std::io::{ErrorKind, Write};
+use std::fs::File;
+use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::atomic;
@@ -68,7 +69,8 @@ impl Map {
             }
             names.extend(ENDINGS.map(|ending| appended(file, ending)));
         }
-        existing(names).filter(|old| !self.is_input(old)).collect()
+        let is_gdals = |old: &PathBuf| extension(old) != "aux" || holds_overviews(old);
+        existing(names).filter(is_gdals).filter(|old| !self.is_input(old)).collect()
     }
 
     /// Removes those, as GDAL does, and writes the `.prj`.
@@ -99,6 +101,12 @@ impl Map {
 
 fn existing(names: Vec<PathBuf>) -> impl Iterator<Item = PathBuf> {
     names.into_iter().flat_map(|name| in_either_case(&name)).filter(|name| name.is_file())
+}
+
+/// LaTeX and other programs have `.aux` files too.
+fn holds_overviews(aux: &Path) -> bool {
+    let mut mark = [0; 4];
+    File::open(aux).and_then(|mut file| file.read_exact(&mut mark)).is_ok() && mark == *b"EHFA"
 }
 
 /// Whether a file beside `file` serves one of the same name but for its extension.

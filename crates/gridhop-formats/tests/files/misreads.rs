@@ -18,6 +18,8 @@ fn a_size_line_is_not_a_row() {
         ("3x3", square),
         ("3×3", square),
         ("3 1", square),
+        ("3 3", "S# \n # \n #E"),
+        ("3 3", " #S\n #.\nE#."),
         ("3 3 2", "S # .\n. # .\n. # E"),
     ] {
         assert_fails(Loader::new().read(format!("{line}\n{maze}").as_bytes()), &["gives the size"]);
@@ -38,6 +40,7 @@ fn coordinates_as_labels_are_not_cells() {
         ",515.0,545.0\n985.0,1,2\n955.0,3,4",
         "j,10.0,10.5\n40.5,1,2\n40.0,3,4",
         "nan,10.0,10.5\n40.5,1,2\n40.0,3,4",
+        "NA,10.0,10.5\n40.5,1,2\n40.0,3,4",
         "lat,west,east\n47.5,1,2\n47.25,3,4",
     ] {
         assert_fails(loader.read(text.as_bytes()), &["line 1", "--csv-labels both"]);
@@ -129,7 +132,7 @@ fn many_closed_sides_are_kept_as_an_array_of_masks() {
 
 #[test]
 fn a_title_is_not_taken_for_the_header_of_another_format() {
-    for title in ["MATLAB output", "P1 P2", "Rows: two\nCols: two"] {
+    for title in ["MATLAB output", "ENVIRONMENT samples", "P1 P2", "Rows: two\nCols: two"] {
         let map = Loader::new().read(format!("{title}\n11 12\n13 14\n15 16").as_bytes()).unwrap();
         assert_eq!(rows(&map), [[11.0, 12.0], [13.0, 14.0], [15.0, 16.0]], "{title}");
     }
@@ -164,7 +167,7 @@ fn a_drawing_in_a_code_page_is_read_by_the_symbols_of_its_legend() {
             assert_eq!(rows(&Loader::new().load(&map_file).unwrap()), maze, "{text}");
         }
     }
-    for (page, wall) in [(encoding_rs::GBK, "壁"), (encoding_rs::WINDOWS_1251, "ж")] {
+    for (page, wall) in [(encoding_rs::GBK, "障"), (encoding_rs::WINDOWS_1251, "ж")] {
         let text = "###\n#..\n###".replace('#', wall);
         let map = legend(&[&format!("{wall}=wall"), "·=1"]).read(&*page.encode(&text).0);
         assert_eq!(rows(&map.unwrap())[1], [W, 1.0, 1.0]);
@@ -198,6 +201,7 @@ fn a_file_that_is_no_map_is_named_and_a_map_is_read_under_any_name() {
         ("a", "NAME\t= a\nDATAFORMAT\t= FLOAT", "a SAGA header"),
         ("a", "file format : Idrisi Raster A.1", "an Idrisi header"),
         ("a", "[general]\n[data]\n", "R's raster"),
+        ("a", "ENVI\nsamples = 3\n", "an ENVI header"),
         ("a", "DatasetHeader Begin\n", "ER Mapper"),
         ("a", "!\n@GRID FILE, GRID, 4\n", "a ZMap grid"),
         ("a", "BYTEORDER I\nNROWS 2\nNCOLS 3", "an ESRI header"),
@@ -208,6 +212,8 @@ fn a_file_that_is_no_map_is_named_and_a_map_is_read_under_any_name() {
     ] {
         assert_fails(load(name, text), &[what]);
     }
+    let map_file = "version = 1\n# after arena.map\nfloors = ['S#E']";
+    assert_eq!(rows(&load("a", map_file).unwrap()), [[1.0, W, 1.0]]);
     assert_eq!(rows(&load("a.yaml", "S#E").unwrap()), [[1.0, W, 1.0]]);
     let esri = "ncols 3\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\nNODATA_value";
     let grass = "north : 1\nsouth : 0\neast : 3\nwest : 0\nrows : 1\ncols : 3\n* 2 *";

@@ -65,7 +65,7 @@ fn an_output_removes_what_described_the_old_one_and_spares_what_is_anothers() {
     let field = map.grid().field_from([(0, 0)]).unwrap();
     for (output, stale, kept) in [
         ("f.asc", "f.PRJ f.asc.aux.xml", "f.png"),
-        ("g.tif", "g.TFW g.tifw g.wld g.aux g.prj g.tif.OVR", ""),
+        ("g.tif", "g.TFW g.tifw g.wld g.prj g.tif.OVR", ""),
         ("r.png", "r.png.aux.xml r.wld r.pgw", "r.tif.aux.xml"),
         ("r.png", "r.pgw", "r.tif r.tfw r.prj"),
         ("e.asc", "", "e.bil e.prj"),

@@ -197,6 +197,12 @@ fn grass_grids_have_their_own_header_and_null() {
 fn a_prj_file_of_any_age_or_case_gives_the_unit() {
     for (name, text, note) in [
         ("in.prj", "Projection    GEOGRAPHIC\nDatum WGS84\nUnits DD\n", "in degrees"),
+        ("in.prj", r#"COMPD_CS["W",GEOGCS["W"],VERT_CS["H",UNIT["metre",1]]]"#, "in degrees"),
+        (
+            "in.prj",
+            r#"COMPD_CS["U",PROJCS["U",GEOGCS["W"]],VERT_CS["H",UNIT["metre",1]]]"#,
+            "× metres",
+        ),
         ("in.PRJ", "Projection UTM\nZone 11\nUnits METERS\nZunits NO\n", "metres"),
         ("in.prj", r#"GEOGCRS["W", ANGLEUNIT["degree",0.01], ID["EPSG",4326]]"#, "in degrees"),
     ] {
@@ -204,5 +210,36 @@ fn a_prj_file_of_any_age_or_case_gives_the_unit() {
         fs::write(folder.path().join(name), text).unwrap();
         fs::write(folder.path().join("in.asc"), CLEAN).unwrap();
         assert_noted(&Loader::new().load(folder.path().join("in.asc")).unwrap(), note);
+    }
+}
+
+#[test]
+fn the_header_outweighs_an_aux_xml_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("in.asc");
+    let band = "<PAMRasterBand band='1'><NoDataValue>7</NoDataValue></PAMRasterBand>";
+    let xml = format!("<PAMDataset><GeoTransform>9,2,0,9,0,-2</GeoTransform>{band}</PAMDataset>");
+    fs::write(folder.path().join("in.asc.aux.xml"), xml).unwrap();
+    let esri = "ncols 3\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1";
+    let grass = "north: 1\nsouth: 0\neast: 3\nwest: 0\nrows: 1\ncols: 3";
+    for (header, nodata, expected) in
+        [(esri, "NODATA_value 9", ".#7"), (grass, "null: 9", ".#7"), (esri, "", ".9#")]
+    {
+        fs::write(&file, format!("{header}\n{nodata}\n1 9 7")).unwrap();
+        let map = Loader::new().load(&file).unwrap();
+        assert_eq!(crate::drawn(&map), expected, "{nodata}");
+        assert_eq!(map.georeference().unwrap().transform(), [0.0, 1.0, 0.0, 1.0, 0.0, -1.0]);
+    }
+}
+
+#[test]
+fn an_aux_file_goes_with_an_old_output_only_if_it_holds_overviews() {
+    let (folder, map) = (tempfile::tempdir().unwrap(), read(CLEAN));
+    let (output, aux) = (folder.path().join("paper.tif"), folder.path().join("paper.aux"));
+    let field = map.grid().field_from([(0, 0)]).unwrap();
+    for (content, is_kept) in [("\\relax", true), ("EHFA_HEADER_TAG\0", false)] {
+        fs::write(&output, "old").and(fs::write(&aux, content)).unwrap();
+        map.save_field(&output, &field).unwrap();
+        assert_eq!(aux.exists(), is_kept, "{content}");
     }
 }

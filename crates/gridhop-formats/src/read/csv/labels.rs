@@ -1,7 +1,7 @@
 //! Whether the first row and the first column of a table are labels, as pandas and R write them.
 
-use super::is_word;
 use super::layout::Shape;
+use super::{is_word, word_value};
 use crate::position::whole;
 use crate::table::Table;
 use crate::value::Value;
@@ -94,7 +94,8 @@ impl Clues<'_> {
         }
         let header = header.iter().map(|field| self.table.number(field).ok().flatten());
         let is_wide = rest.len() > 1 && header.len() > 1;
-        let is_blank = corner.is_empty() || corner.parse().is_ok_and(f64::is_nan);
+        let is_blank =
+            word_value(corner) == Some(Value::Empty) || corner.parse().is_ok_and(f64::is_nan);
         let is_letter = !is_named && matches!(corner.as_bytes(), [b'a'..=b'z']);
         (is_axis || is_wide && (is_blank || is_letter))
             && is_monotonic(header)
