@@ -43,7 +43,9 @@ impl Points {
     /// # Errors
     /// It cannot be read, has no points, or has a row that is no position on the map.
     pub fn load(path: impl AsRef<Path>, map: &Map) -> Result<Self> {
-        Progress::idle(|idle| Self::from_input(Input::open(path.as_ref(), idle)?, map))
+        Progress::idle(|idle| {
+            Input::open(path.as_ref(), idle)?.read_with(|it| Self::parse(it, map))
+        })
     }
 
     /// Reads a stream or bytes.
@@ -51,11 +53,9 @@ impl Points {
     /// # Errors
     /// As [`load`](Self::load).
     pub fn read(reader: impl Read, map: &Map) -> Result<Self> {
-        Progress::idle(|idle| Self::from_input(Input::from_reader(reader, idle)?, map))
-    }
-
-    fn from_input(input: Input, map: &Map) -> Result<Self> {
-        input.read_with(|input| Self::parse(input, map))
+        Progress::idle(|idle| {
+            Input::from_reader(reader, idle)?.read_with(|it| Self::parse(it, map))
+        })
     }
 
     fn parse(mut input: Input, map: &Map) -> Result<Self> {

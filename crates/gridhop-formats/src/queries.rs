@@ -91,7 +91,9 @@ impl Queries {
     /// It cannot be read, has a row that is not two positions on the map, or is a scenario for a map
     /// of another size.
     pub fn load(path: impl AsRef<Path>, map: &Map) -> Result<Self> {
-        Progress::idle(|idle| Self::from_input(Input::open(path.as_ref(), idle)?, map))
+        Progress::idle(|idle| {
+            Input::open(path.as_ref(), idle)?.read_with(|it| Self::parse(it, map))
+        })
     }
 
     /// Reads a stream or bytes.
@@ -99,11 +101,9 @@ impl Queries {
     /// # Errors
     /// As [`load`](Self::load).
     pub fn read(reader: impl Read, map: &Map) -> Result<Self> {
-        Progress::idle(|idle| Self::from_input(Input::from_reader(reader, idle)?, map))
-    }
-
-    fn from_input(input: Input, map: &Map) -> Result<Self> {
-        input.read_with(|input| Self::parse(input, map))
+        Progress::idle(|idle| {
+            Input::from_reader(reader, idle)?.read_with(|it| Self::parse(it, map))
+        })
     }
 
     /// The start and goal of each question, in the file's order.

@@ -1,11 +1,13 @@
 //! The samples of one band, a few strips or a row of tiles at a time.
 
+use gridhop::Size;
 use tiff_reader::{ByteOrder, Ifd, TiffError, TiffFile};
 
 use crate::error::bad_input;
 use crate::memory::check_room;
 use crate::progress::Progress;
 use crate::read::dtype::Dtype;
+use crate::read::mask::Mask;
 use crate::wording::phrase;
 use crate::{Error, Loader, Result, Term};
 
@@ -23,6 +25,7 @@ pub(super) struct Band<'a> {
     block: (usize, usize),
     /// For each block, whether a sparse file leaves it out.
     is_absent: Vec<bool>,
+    progress: Progress<'a>,
 }
 
 impl<'a> Band<'a> {
@@ -32,6 +35,7 @@ impl<'a> Band<'a> {
         image: &'a Ifd,
         index: usize,
         loader: &Loader,
+        progress: Progress<'a>,
     ) -> Result<Self> {
         let layout = image.raster_layout().map_err(damaged)?;
         let kind = ["u", "u", "i", "f"][usize::from(layout.sample_format)];
@@ -85,15 +89,31 @@ impl<'a> Band<'a> {
         check_room((at_once + 2.0 * block_bytes) as usize)?;
         let is_absent = blocks.map(|(&offset, &length)| offset == 0 || length == 0).collect();
         let block = (block.0.max(1) as usize, block.1.max(1) as usize);
-        Ok(Self { file, image, index, dtype, block, is_absent })
+        Ok(Self { file, image, index, dtype, block, is_absent, progress })
+    }
+
+    /// Hides the cells of a raster of this size whose samples here pass the test.
+    pub(super) fn mark(
+        &self,
+        mask: &mut Mask,
+        size: Size,
+        test: impl Fn(f64) -> bool,
+    ) -> Result<()> {
+        let own = Size::new(self.image.width(), self.image.height(), 1);
+        if own != size {
+            return Err(bad_input!("the mask is {own}, but the raster is {size}"));
+        }
+        let mut marker = mask.marker(size)?;
+        self.for_each(|bytes, _| {
+            self.dtype.for_each(bytes, |level| {
+                marker(test(level));
+                Ok(())
+            })
+        })
     }
 
     /// Hands over all samples in row order, in runs. A run that is absent comes as zeros.
-    pub(super) fn for_each(
-        &self,
-        progress: Progress,
-        mut take: impl FnMut(&[u8], bool) -> Result<()>,
-    ) -> Result<()> {
+    pub(super) fn for_each(&self, mut take: impl FnMut(&[u8], bool) -> Result<()>) -> Result<()> {
         let (width, height) = (self.image.width() as usize, self.image.height() as usize);
         let rows = ((1 << 16) / width).max(1).next_multiple_of(self.block.1);
         let is_sparse = self.is_absent.contains(&true);
@@ -103,7 +123,7 @@ impl<'a> Band<'a> {
                 .file
                 .read_band_window_bytes_from_ifd(image, self.index, top, 0, rows, width)
                 .map_err(damaged)?;
-            progress.tick(bytes.len())?;
+            self.progress.tick(bytes.len())?;
             if !is_sparse {
                 take(&bytes, false)?;
                 continue;

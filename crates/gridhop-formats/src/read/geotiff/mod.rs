@@ -34,9 +34,10 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
             "pick a band with `gdal_translate -b 1 -mask mask IN.tif OUT.tif`, or save a PNG and name its colours",
         ));
     }
-    let band = Band::open(&file, image, 0, loader)?;
+    let band_of = |image, index| Band::open(&file, image, index, loader, progress);
+    let band = band_of(image, 0)?;
     if super::is_highly_compressed(size.cells(), input.len) {
-        band.for_each(progress, |_, _| Ok(()))?;
+        band.for_each(|_, _| Ok(()))?;
     }
     let (transform, system) = position(image);
     let mut beside = Beside { nodata: nodata(image)?, transform, system, ..Beside::default() };
@@ -47,7 +48,7 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
         |image: &Ifd| value(image, TAG_NEW_SUBFILE_TYPE).and_then(TagValue::as_u64).unwrap_or(0);
     let mut own = others.iter().take_while(|image| kind(image) & (MASK | OVERVIEW) != 0);
     if let Some(mask) = own.find(|image| kind(image) & (MASK | OVERVIEW) == MASK) {
-        apply_mask(&file, (mask, 0), (&mut beside.mask, size), loader, progress)?;
+        band_of(mask, 0)?.mark(&mut beside.mask, size, |level| level == 0.0)?;
     }
     let is_alpha = |extra: &ExtraSample| {
         matches!(extra, ExtraSample::AssociatedAlpha | ExtraSample::UnassociatedAlpha)
@@ -56,15 +57,22 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
         image.extra_samples().map_err(damaged)?.iter().position(is_alpha).map(|extra| extra + 1);
     let alpha = alpha.or(beside.alpha_band);
     if let Some(alpha) = alpha {
-        apply_mask(&file, (image, alpha), (&mut beside.mask, size), loader, progress)?;
+        band_of(image, alpha)?.mark(&mut beside.mask, size, |level| level == 0.0)?;
     }
     let mut bands = usize::from(image.samples_per_pixel());
     if bands > 1 && beside.band_nodata.len() > 1 {
-        mask_band_nodata(&file, image, (&mut beside, size), loader, progress)?;
+        let mut with_data = Mask::default();
+        for (index, &nodata) in (0..bands).zip(&beside.band_nodata) {
+            let band = band_of(image, index)?;
+            let nodata = rounded(nodata, band.dtype.float_bytes().unwrap_or(8));
+            band.mark(&mut with_data, size, |level| level != nodata)?;
+        }
+        let has_no_data = (0..size.cells() as usize).map(|cell| !with_data.hides(cell));
+        has_no_data.for_each(beside.mask.marker(size)?);
     }
     let nodata = beside.nodata;
     let mut raster = Raster::new(loader, size, band.dtype.float_bytes(), &input, beside)?;
-    band.for_each(progress, |bytes, is_absent| match nodata {
+    band.for_each(|bytes, is_absent| match nodata {
         Some(nodata) if is_absent => {
             bytes.chunks(band.dtype.size).try_for_each(|_| raster.push(nodata))
         }
@@ -112,59 +120,9 @@ pub(super) fn read_mask_file(
 ) -> Result<Mask> {
     Input::open_referenced(path, progress)?.read_with(|mut input| {
         let (file, mut mask) = (open(&mut input)?, Mask::default());
-        apply_mask(&file, (file.ifd(0).map_err(damaged)?, 0), (&mut mask, size), loader, progress)?;
+        let band = Band::open(&file, file.ifd(0).map_err(damaged)?, 0, loader, progress)?;
+        band.mark(&mut mask, size, |level| level == 0.0)?;
         Ok(mask)
-    })
-}
-
-/// Masks the cells where this band of this image is 0.
-fn apply_mask(
-    file: &TiffFile,
-    (image, band): (&Ifd, usize),
-    (mask, wanted): (&mut Mask, Size),
-    loader: &Loader,
-    progress: Progress,
-) -> Result<()> {
-    let size = Size::new(image.width(), image.height(), 1);
-    if size != wanted {
-        return Err(bad_input!("the mask is {size}, but the raster is {wanted}"));
-    }
-    mark(&Band::open(file, image, band, loader)?, progress, mask.marker(size)?, |level| {
-        level == 0.0
-    })
-}
-
-/// Masks the cells where every band has its own nodata value.
-fn mask_band_nodata(
-    file: &TiffFile,
-    image: &Ifd,
-    (beside, size): (&mut Beside, Size),
-    loader: &Loader,
-    progress: Progress,
-) -> Result<()> {
-    let mut with_data = Mask::default();
-    for (index, &nodata) in (0..image.samples_per_pixel().into()).zip(&beside.band_nodata) {
-        let band = Band::open(file, image, index, loader)?;
-        let nodata = rounded(nodata, band.dtype.float_bytes().unwrap_or(8));
-        mark(&band, progress, with_data.marker(size)?, |level| level != nodata)?;
-    }
-    (0..size.cells() as usize)
-        .map(|cell| !with_data.hides(cell))
-        .for_each(beside.mask.marker(size)?);
-    Ok(())
-}
-
-fn mark(
-    band: &Band,
-    progress: Progress,
-    mut marker: impl FnMut(bool),
-    test: impl Fn(f64) -> bool,
-) -> Result<()> {
-    band.for_each(progress, |bytes, _| {
-        band.dtype.for_each(bytes, |level| {
-            marker(test(level));
-            Ok(())
-        })
     })
 }
 

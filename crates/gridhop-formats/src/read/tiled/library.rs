@@ -17,7 +17,7 @@ const MAX_BYTES: u64 = 256 << 20;
 
 pub(super) struct Library<'a> {
     pub(super) vocabulary: Vocabulary,
-    budget: Budget<'a>,
+    pub(super) budget: Budget<'a>,
     bytes: u64,
     tilesets: HashMap<PathBuf, Rc<Tileset>>,
     templates: HashMap<PathBuf, Rc<Object>>,

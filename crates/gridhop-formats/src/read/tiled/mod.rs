@@ -24,9 +24,8 @@ use std::collections::BTreeSet;
 
 use gridhop::Moves;
 
-use crate::error::{bad_input, quoted, some_of};
+use crate::error::{quoted, some_of};
 use crate::input::Input;
-use crate::progress::Progress;
 use crate::wording::phrase;
 use crate::{Loader, Map, Meaning, Result, Term};
 use canvas::Canvas;
@@ -40,7 +39,7 @@ use tree::{Budget, Node};
 use warps::Warps;
 
 pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
-    let mut budget = Budget::new(input.progress);
+    let mut budget = Budget::new(input.progress, loader.work_limit());
     let root = Node::parse(&input.text()?, &mut budget)?;
     root.expect_kind("map")?;
     let layout = Layout::read(&root)?;
@@ -53,68 +52,41 @@ pub(super) fn read(mut input: Input, loader: &Loader) -> Result<Map> {
     let tilesets = library.tilesets(&root, input.folder())?;
     let layers = Layer::all(&root, &library.vocabulary)?;
 
-    let mut work = Work { progress: input.progress, done: 0, limit: loader.work_limit() };
     let mut tile_layers = Vec::new();
     for layer in layers.iter().filter(|layer| layer.holds_tiles()) {
-        let chunks = Chunk::all(
-            layer.node,
-            declared,
-            is_infinite,
-            layout.shift(layer.offset),
-            input.progress,
-        );
+        let shift = layout.shift(layer.offset);
+        let chunks = Chunk::all(layer.node, declared, is_infinite, shift, input.progress);
         let chunks = chunks.map_err(|error| in_layer(error, layer.node))?;
-        chunks.iter().try_for_each(|chunk| work.spend(chunk.tiles()))?;
+        chunks.iter().try_for_each(|chunk| library.budget.add_cells(chunk.tiles()))?;
         tile_layers.push((layer, chunks));
     }
-    let extent = Extent::of(&tile_layers)?;
-    let window = match extent.filter(|_| is_infinite) {
+    let window = match Extent::of(&tile_layers)?.filter(|_| is_infinite) {
         Some(extent) => extent.window(declared, layout.is_staggered(), loader)?,
         None => Window { left: 0, top: 0, width: declared.0, height: declared.1 },
     };
     let size = loader.check_size(window.width.into(), window.height.into(), 1)?;
 
     let (canvas, warps, notes) = (Canvas::new(loader, size)?, Warps::default(), BTreeSet::new());
-    let mut painter = Painter { layout: &layout, window, tilesets, work, canvas, warps, notes };
+    let mut painter = Painter { layout: &layout, window, tilesets, library, canvas, warps, notes };
     for (layer, chunks) in &tile_layers {
         painter.tiles(layer, chunks).map_err(|error| in_layer(error, layer.node))?;
     }
     for layer in &layers {
         for object in layer.node.children("object") {
-            let painted = painter.object(layer, object, &mut library, input.folder());
+            let painted = painter.object(layer, object, input.folder());
             painted.map_err(|error| in_layer(error, layer.node))?;
         }
     }
     let layer_names = some_of(layers.iter().map(|layer| quoted(layer.node.name())), 40, ", ");
-    let meanings = library.vocabulary.review(&layer_names)?;
+    let meanings = painter.library.vocabulary.review(&layer_names)?;
 
     let mut map = painter.canvas.finish(layout.moves(), input.progress)?;
     note_reading(&mut map, meanings, &layout, window);
     painter.notes.into_iter().for_each(|note| map.warn(note));
     painter.warps.link(&mut map, window, input.path.as_deref())?;
     map.details.push(("layers", layer_names));
-    library.files().for_each(|file| map.protect(file));
+    painter.library.files().for_each(|file| map.protect(file));
     Ok(map)
-}
-
-/// Counts tiles, and the cells under objects, of which a small file can ask for any number.
-struct Work<'a> {
-    progress: Progress<'a>,
-    done: u64,
-    limit: u64,
-}
-
-impl Work<'_> {
-    fn spend(&mut self, work: u64) -> Result<()> {
-        self.done = self.done.saturating_add(work);
-        if self.done > self.limit {
-            let error =
-                bad_input!("all layers and objects together cover more than {} cells", self.limit);
-            let mend = phrase("if that is right, raise ") + Term::option("max_cells");
-            return Err(error.with_mend(mend));
-        }
-        self.progress.tick(work as usize)
-    }
 }
 
 /// Where the tiles of a map lie, as the editor numbers cells: x, then y.

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::Work;
 use super::canvas::{Canvas, Paint};
 use super::chunk::Chunk;
 use super::geometry::{Layout, Window};
@@ -21,7 +20,7 @@ pub(super) struct Painter<'a> {
     pub(super) layout: &'a Layout,
     pub(super) window: Window,
     pub(super) tilesets: Tilesets,
-    pub(super) work: Work<'a>,
+    pub(super) library: Library<'a>,
     pub(super) canvas: Canvas<'a>,
     pub(super) warps: Warps,
     pub(super) notes: BTreeSet<&'static str>,
@@ -57,26 +56,20 @@ impl Painter<'_> {
         Ok(())
     }
 
-    pub(super) fn object(
-        &mut self,
-        layer: &Layer<'_>,
-        node: &Node,
-        library: &mut Library,
-        folder: &Path,
-    ) -> Result<()> {
-        let template =
-            node.get("template").map(|source| library.template(folder, source)).transpose()?;
-        let object =
-            Object::read(node, &template.unwrap_or_default(), &self.tilesets, &library.vocabulary)?;
+    /// `folder` is the map's own.
+    pub(super) fn object(&mut self, layer: &Layer<'_>, node: &Node, folder: &Path) -> Result<()> {
+        let template = node.get("template").map(|source| self.library.template(folder, source));
+        let template = template.transpose()?.unwrap_or_default();
+        let object = Object::read(node, &template, &self.tilesets, &self.library.vocabulary)?;
         let outline = object.outline(self.layout, layer.offset);
-        self.work.spend(8 * outline.len() as u64)?;
+        self.library.budget.add_cells(8 * outline.len() as u64)?;
         if let Some(id) = object.id {
             self.warps.targets.insert(id, self.layout.middle(&outline));
         }
         let (own, shape) = (object.traits(), (&outline[..], object.is_closed()));
         if own.warp == Some(true) {
             let mut cells = Vec::new();
-            let spend = |work| self.work.spend(work);
+            let spend = |work| self.library.budget.add_cells(work);
             self.layout.cover(shape, self.window, spend, |cell| {
                 Warps::check_cells(cells.len(), 4)?;
                 try_push(&mut cells, cell)
@@ -85,7 +78,7 @@ impl Painter<'_> {
         }
         let paint = self.paint_for(&layer.apply_to(&own))?;
         if paint.affects_routes() {
-            let spend = |work| self.work.spend(work);
+            let spend = |work| self.library.budget.add_cells(work);
             self.layout.cover(shape, self.window, spend, |cell| {
                 self.canvas.paint(cell, paint);
                 Ok(())

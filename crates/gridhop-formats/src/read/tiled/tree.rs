@@ -3,10 +3,11 @@
 use std::str::FromStr;
 
 use super::{json, xml};
-use crate::Result;
 use crate::error::{bad_input, quoted};
 use crate::memory::check_room;
 use crate::progress::Progress;
+use crate::wording::phrase;
+use crate::{Result, Term};
 
 /// How deep elements may nest. Each group of layers takes one level.
 const MAX_DEPTH: usize = 60;
@@ -115,16 +116,31 @@ pub(super) fn real(key: &str, text: &str) -> Result<f64> {
     number.ok_or_else(|| bad_input!("{key} is {}, not a number", quoted(text)))
 }
 
-/// Counts what has been parsed, since a node takes far more memory than its text.
+/// Counts what a small file can ask for any amount of: nodes, which take far more memory than their
+/// text, and the cells under tiles and objects.
+#[derive(Clone)]
 pub(super) struct Budget<'a> {
     pub(super) progress: Progress<'a>,
     elements: usize,
     attributes: usize,
+    cells: u64,
+    most_cells: u64,
 }
 
 impl<'a> Budget<'a> {
-    pub(super) fn new(progress: Progress<'a>) -> Self {
-        Self { progress, elements: 0, attributes: 0 }
+    pub(super) fn new(progress: Progress<'a>, most_cells: u64) -> Self {
+        Self { progress, elements: 0, attributes: 0, cells: 0, most_cells }
+    }
+
+    pub(super) fn add_cells(&mut self, cells: u64) -> Result<()> {
+        self.cells = self.cells.saturating_add(cells);
+        if self.cells > self.most_cells {
+            let limit = self.most_cells;
+            let error = bad_input!("all layers and objects together cover more than {limit} cells");
+            let mend = phrase("if that is right, raise ") + Term::option("max_cells");
+            return Err(error.with_mend(mend));
+        }
+        self.progress.tick(cells as usize)
     }
 
     pub(super) fn add_element(&mut self, depth: usize) -> Result<()> {

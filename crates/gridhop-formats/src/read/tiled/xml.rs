@@ -24,7 +24,7 @@ fn read_root(reader: &mut Reader<&[u8]>, budget: &mut Budget) -> Result<Node> {
             (Event::Start(start), Some(parent))
                 if start.name().as_ref() == "tile" && matches!(&*parent.tag, "data" | "chunk") =>
             {
-                let gid = element(&start, &mut Budget::new(budget.progress))?.whole("gid")?;
+                let gid = element(&start, &mut budget.clone())?.whole("gid")?;
                 budget.progress.tick(16)?;
                 try_push(&mut parent.gids, gid.unwrap_or(0))?;
                 reader.read_to_end(start.name()).map_err(malformed_xml)?;
