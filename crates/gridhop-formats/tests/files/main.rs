@@ -1,5 +1,6 @@
-//! Text, CSV, `.npy`, Moving AI and TOML maps; points and query files; output files.
+//! Text, CSV, `.npy`, Moving AI and TOML maps; points, query and contest files; output.
 
+mod contest;
 mod csv;
 mod legend;
 mod lists;
@@ -8,6 +9,7 @@ mod misreads;
 mod movingai;
 mod npy;
 mod output;
+mod pictures;
 mod progress;
 mod text;
 

@@ -167,10 +167,13 @@ fn a_drawing_in_a_code_page_is_read_by_the_symbols_of_its_legend() {
             assert_eq!(rows(&Loader::new().load(&map_file).unwrap()), maze, "{text}");
         }
     }
-    for (page, wall) in [(encoding_rs::GBK, "障"), (encoding_rs::WINDOWS_1251, "ж")] {
-        let text = "###\n#..\n###".replace('#', wall);
+    for (page, title, wall) in [
+        (encoding_rs::GBK, "北京市朝阳区的仓库", "墙"),
+        (encoding_rs::WINDOWS_1251, "Главный склад", "ж"),
+    ] {
+        let text = format!("{title}\n{wall},·\n·,·\n");
         let map = legend(&[&format!("{wall}=wall"), "·=1"]).read(&*page.encode(&text).0);
-        assert_eq!(rows(&map.unwrap())[1], [W, 1.0, 1.0]);
+        assert_eq!(rows(&map.unwrap()), [[W, 1.0], [1.0, 1.0]]);
     }
 }
 
