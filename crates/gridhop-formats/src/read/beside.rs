@@ -12,7 +12,8 @@ use crate::error::{bad_input, quoted};
 use crate::geo::{System, from_centres};
 use crate::input::{Input, appended, in_either_case, world_files};
 use crate::value::Number;
-use crate::{Error, Georeference, Loader, Map, Result};
+use crate::wording::phrase;
+use crate::{Error, Georeference, Loader, Map, Meaning, Result, Term};
 
 /// Each band that tells of nodata is unpacked. With fewer, every masked cell is still a wall.
 const MOST_BANDS: usize = 8;
@@ -114,7 +115,7 @@ impl Beside {
                     self.band_nodata =
                         text.split_whitespace().map_while(number).take(MOST_BANDS).collect();
                     if let [only] = self.band_nodata[..] {
-                        self.nodata = Some(only);
+                        self.nodata.get_or_insert(only);
                     }
                 }
                 ("scale", 0) => self.is_scaled |= number(&text) != Some(1.0),
@@ -140,6 +141,15 @@ impl Beside {
         map.details.extend(self.nodata.map(|it| ("nodata", Number(it).to_string())));
         let masked: u32 = self.mask.0.iter().map(|bits| bits.count_ones()).sum();
         map.details.extend((masked > 0).then(|| ("mask", format!("{masked} cells count as nan"))));
+        if let (&[listed], Some(nodata)) = (&self.band_nodata[..], self.nodata)
+            && (listed as f32).total_cmp(&(nodata as f32)).is_ne()
+        {
+            let key = Number(listed).to_string();
+            let note = format!(
+                "NODATA_VALUES names {key}, which is not the band's nodata; to keep routes off it too, add "
+            );
+            map.warn(phrase(note) + Term::legend(&[(&key, Meaning::Wall)]));
+        }
         if self.is_scaled {
             map.warn(
                 "the band's scale and offset are not applied; \

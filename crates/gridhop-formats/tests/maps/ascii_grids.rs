@@ -243,3 +243,21 @@ fn an_aux_file_goes_with_an_old_output_only_if_it_holds_overviews() {
         assert_eq!(aux.exists(), is_kept, "{content}");
     }
 }
+
+#[test]
+fn a_second_nodata_value_neither_replaces_the_first_nor_goes_unsaid() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = |name| folder.path().join(name);
+    let list = "<Metadata><MDI key='NODATA_VALUES'>7</MDI></Metadata>";
+    let band = "<PAMRasterBand band='1'><NoDataValue>9</NoDataValue></PAMRasterBand>";
+    fs::write(file("in.pgm"), "P2 3 1 255 1 9 7").unwrap();
+    for (xml, expected, warnings) in
+        [([band, list], ".#7", 1), ([list, band], ".#7", 1), ([list, ""], ".9#", 0)]
+    {
+        fs::write(file("in.pgm.aux.xml"), format!("<PAMDataset>{}</PAMDataset>", xml.concat()))
+            .unwrap();
+        let map = crate::legend(&["1..=value"]).load(file("in.pgm")).unwrap();
+        assert_eq!(crate::drawn(&map), expected);
+        assert_eq!(map.warnings(ToString::to_string).len(), warnings, "{xml:?}");
+    }
+}
