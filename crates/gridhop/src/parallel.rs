@@ -4,7 +4,7 @@
 //! `multiprocessing` does, and could not follow each question's own thread count.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
+use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -31,6 +31,32 @@ fn has_room_for_threads() -> bool {
 
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Counts the threads at work. Waiting on a channel would allocate, just when memory may have run out.
+#[derive(Default)]
+struct Running(Mutex<usize>, Condvar);
+
+/// One thread's part in that count, which a panic ends too.
+struct Shift<'a>(&'a Running);
+
+impl Running {
+    fn begin(&self) -> Shift<'_> {
+        *lock(&self.0) += 1;
+        Shift(self)
+    }
+
+    fn ends_within(&self, time: Duration) -> bool {
+        let waited = self.1.wait_timeout_while(lock(&self.0), time, |count| *count > 0);
+        *waited.unwrap_or_else(PoisonError::into_inner).0 == 0
+    }
+}
+
+impl Drop for Shift<'_> {
+    fn drop(&mut self) {
+        *lock(&self.0.0) -= 1;
+        self.0.1.notify_one();
+    }
 }
 
 /// Does `work` on every item, with one thread for each of `states`; the caller is the first.
@@ -64,20 +90,18 @@ pub(crate) fn for_each<S: Send, T>(
     if others.is_empty() || !has_room_for_threads() {
         return drain(own, &mut watch_all);
     }
+    let running = Running::default();
     thread::scope(|scope| {
-        let (running, all_ended) = mpsc::channel::<()>();
         for state in others {
-            let (running, drain, note, carry_on) = (running.clone(), &drain, &note, &carry_on);
+            let (shift, drain, note, carry_on) = (running.begin(), &drain, &note, &carry_on);
             // If a thread cannot be had, the others take its share.
             let _ = thread::Builder::new().spawn_scoped(scope, move || {
                 note(drain(state, &mut |_, _| carry_on()));
-                drop(running);
+                drop(shift);
             });
         }
-        drop(running);
         note(drain(own, &mut watch_all));
-        let pause = Duration::from_millis(50);
-        while all_ended.recv_timeout(pause) == Err(mpsc::RecvTimeoutError::Timeout) {
+        while !running.ends_within(Duration::from_millis(50)) {
             note(watch_all(0, 0));
         }
     });
