@@ -53,7 +53,13 @@ pub(crate) fn out_of_line<T>(kernel: impl FnOnce() -> T) -> T {
     kernel()
 }
 
-/// Asks for the cache line of `item` without waiting for it.
+/// Asks for the cache line of an item without waiting for it. An index past the end does no harm.
+#[inline(always)]
+pub(crate) fn prefetch_at<T>(items: &[T], index: usize) {
+    prefetch_address(items.as_ptr().wrapping_add(index).cast());
+}
+
+/// Asks for the first cache line of `item`.
 #[inline(always)]
 pub(crate) fn prefetch<T>(item: &T) {
     prefetch_address(std::ptr::from_ref(item).cast());

@@ -23,6 +23,23 @@ impl Directory {
         self.pages.get(page as usize).map_or(0, |page| page[key as usize % PAGE])
     }
 
+    /// The numbers of a key and of the one on each side.
+    #[inline(always)]
+    pub(crate) fn get_three(&self, middle: u32) -> [u32; 3] {
+        let place = middle as usize % PAGE;
+        if place == 0 || place == PAGE - 1 {
+            return self.get_across_pages(middle);
+        }
+        let page = self.page_of.get(middle as usize / PAGE).copied().unwrap_or(0);
+        (self.pages.get(page as usize))
+            .map_or([0; 3], |page| [page[place - 1], page[place], page[place + 1]])
+    }
+
+    #[cold]
+    fn get_across_pages(&self, middle: u32) -> [u32; 3] {
+        [middle.wrapping_sub(1), middle, middle.wrapping_add(1)].map(|key| self.get(key))
+    }
+
     #[inline]
     pub(crate) fn set(&mut self, key: u32, value: u32) -> Result<()> {
         let run = key as usize / PAGE;

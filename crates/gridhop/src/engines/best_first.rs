@@ -78,10 +78,10 @@ impl<L: Label> BestFirst<L> {
         self.tiles.set_bound(bound.as_ref().filter(|_| uses_tiles), pricing.scale);
         let frontier = &mut self.frontier;
         frontier.queue.clear();
-        (frontier.is_unordered, frontier.queues_tiles) = (bound.is_none(), uses_tiles);
-        (frontier.pricing, frontier.bound) = (pricing, bound);
+        frontier.tile_queue.reset::<L>(bound.is_some());
+        (frontier.pricing, frontier.bound, frontier.queues_tiles) = (pricing, bound, uses_tiles);
         (frontier.ceiling, frontier.best_goal) = (L::above(limit, pricing.scale), None);
-        (frontier.marks_dirty, frontier.now, frontier.work) = (false, L::ZERO, 0);
+        (frontier.marks_dirty, frontier.work) = (false, 0);
         self.awaited.clear();
         (self.uses_tiles, self.seeded, self.leaving_hub) = (uses_tiles, 0, None);
         (self.next_review, self.switched_at, self.tile_work) = (GRACE, 0, 0);
@@ -99,7 +99,6 @@ impl<L: Label> BestFirst<L> {
 
     /// Ends the search as soon as all these cells have their final labels.
     pub(crate) fn await_cells(&mut self, cells: &[Pos]) -> Result<()> {
-        self.frontier.is_unordered = false;
         try_extend(&mut self.awaited, cells.iter().copied())
     }
 
@@ -134,16 +133,20 @@ impl<L: Label> BestFirst<L> {
             if self.frontier.work >= self.next_review {
                 self.review()?;
             }
-            let Some((rank, node)) = self.frontier.queue.pop() else { return Ok(true) };
+            let other = self.frontier.queue.peek().map_or(u64::MAX, |(rank, _)| rank);
+            let tile = self.frontier.tile_queue.peek().filter(|&(_, rank)| rank < other);
+            let rank = tile.map_or(other, |(_, rank)| rank);
             if rank >= self.frontier.ceiling.rank() || self.has_all_awaited(rank) {
                 return Ok(true);
             }
-            match node {
-                Node::Hub(slot) => self.leaving_hub = Some((slot, 0)),
-                Node::Cell(at) if self.frontier.queues_tiles => {
-                    self.tiles.visit(&mut self.frontier, view, at.slot, rank)?;
-                }
-                Node::Cell(at) => self.frontier.expand_cell(view, at)?,
+            if let Some((slot, _)) = tile {
+                self.tiles.visit(&mut self.frontier, view, slot)?;
+                continue;
+            }
+            match self.frontier.queue.pop() {
+                Some((_, Node::Hub(slot))) => self.leaving_hub = Some((slot, 0)),
+                Some((_, Node::Cell(at))) => self.frontier.expand_cell(view, at)?,
+                None => return Ok(true),
             }
         }
         Ok(false)
@@ -232,7 +235,11 @@ impl<L: Label> BestFirst<L> {
     }
 
     pub(crate) fn memory(&self) -> usize {
-        let Frontier { labels, queue, .. } = &self.frontier;
-        size_of::<Self>() + labels.memory() + queue.memory() + bytes_of(&self.awaited)
+        let Frontier { labels, queue, tile_queue, .. } = &self.frontier;
+        size_of::<Self>()
+            + labels.memory()
+            + queue.memory()
+            + tile_queue.memory()
+            + bytes_of(&self.awaited)
     }
 }

@@ -123,7 +123,9 @@ impl<L: Label> Frontier<L> {
 
     fn would_be_next(&self, pos: Pos, label: L) -> bool {
         let key = label + self.bound_at(self.labels.find(pos).slot, pos);
-        key < self.ceiling && self.queue.peek().is_none_or(|(rank, _)| key.rank() <= rank)
+        key < self.ceiling
+            && self.queue.peek().is_none_or(|(rank, _)| key.rank() <= rank)
+            && self.tile_queue.peek().is_none_or(|(_, rank)| key.rank() <= rank)
     }
 
     /// Follows some of the exits of a cell with this label.

@@ -15,7 +15,9 @@ pub(crate) type Row<L, S> = <L as Label>::Row<S>;
 /// The rows of a tile, or its columns.
 pub(crate) type Lines<L, S> = [Row<L, S>; 8];
 
-pub(crate) trait Label: Number + SimdElement + Add<Output = Self> + Debug {
+pub(crate) trait Label:
+    Number + SimdElement + From<u32> + Add<Output = Self> + Debug
+{
     type Row<S: Simd>: SimdBase<S, Element = Self, Array = [Self; 8]>;
 
     /// The label of a cell that is not reached, and the cost of a move that does not exist. Two
@@ -27,6 +29,8 @@ pub(crate) trait Label: Number + SimdElement + Add<Output = Self> + Debug {
     const MOST_BOUND: Self;
     /// While all labels are below this, no route was lost for want of range.
     const SAFE: Self;
+    /// The lowest bits of a [rank](Self::rank), which say little or nothing.
+    const TIE_BITS: u32;
 
     /// A number that is not negative, rounded and cut off at `NEVER`, with no change of unit.
     fn capped(number: f64) -> Self;
@@ -75,6 +79,7 @@ impl Label for u32 {
     const MOST_MOVE: Self = 1 << 28;
     const MOST_BOUND: Self = 1 << 29;
     const SAFE: Self = 1 << 30;
+    const TIE_BITS: u32 = 32;
 
     #[inline(always)]
     fn capped(number: f64) -> Self {
@@ -102,7 +107,7 @@ impl Label for u32 {
 
     #[inline(always)]
     fn rank(self) -> u64 {
-        self.into()
+        u64::from(self) << Self::TIE_BITS
     }
 
     #[inline(always)]
@@ -157,6 +162,7 @@ impl Label for f64 {
     const MOST_MOVE: Self = Self::INFINITY;
     const MOST_BOUND: Self = Self::INFINITY;
     const SAFE: Self = Self::INFINITY;
+    const TIE_BITS: u32 = 24;
 
     #[inline(always)]
     fn capped(number: f64) -> Self {

@@ -6,6 +6,7 @@
 
 use super::cheap::CheapGround;
 use super::open_ground::{Extent, OpenGround};
+use super::targets::{Nearest, Target, Targets};
 use super::view::View;
 use crate::heading::Direction;
 use crate::number::Number;
@@ -17,21 +18,13 @@ const MOST_PADS: usize = 128;
 /// How many rings of tiles round a goal a long search looks through for its nearest pad.
 const RINGS: u32 = 6;
 
-/// A place on a floor from which a goal costs at least `extra`.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Target {
-    pub(crate) extent: Extent,
-    floor: u32,
-    pub(crate) extra: f64,
-}
-
 #[derive(Debug, Clone)]
 pub(crate) struct Bound {
     pub(crate) ground: OpenGround,
     /// What it takes ground to cost.
     pub(crate) rate: f64,
     /// The goals, and then the shortcuts that are worth a detour.
-    pub(crate) targets: Vec<Target>,
+    pub(crate) targets: Targets,
     /// What a route costs at least that does not pass a target.
     cap: f64,
     /// What a route costs at least after any jump.
@@ -81,8 +74,13 @@ impl Bound {
     /// The least bound over a part of a floor.
     #[inline(always)]
     fn over(&self, floor: u32, extent: &Extent) -> f64 {
-        let costs = self.targets.iter().map(|target| self.through(target, floor, extent));
-        costs.fold(self.cap, f64::least)
+        self.targets
+            .nearest(
+                #[inline(always)]
+                |target| self.through(target, floor, extent),
+            )
+            .cost
+            .least(self.cap)
     }
 
     /// For a tile: the target that gives the least bound, and the least through all the others.
@@ -91,17 +89,12 @@ impl Bound {
         if let [only] = self.targets[..] {
             return ((only.floor == origin.floor).then_some(0), self.cap);
         }
-        let (here, mut nearest) = (self.ground.tile(origin), None);
-        let (mut least, mut others) = (f64::INFINITY, self.cap);
-        for (index, target) in self.targets.iter().enumerate() {
-            let cost = self.through(target, origin.floor, &here);
-            if cost < least {
-                (nearest, others, least) = (Some(index), others.least(least), cost);
-            } else {
-                others = others.least(cost);
-            }
-        }
-        (nearest, others)
+        let here = self.ground.tile(origin);
+        let Nearest { cost, index, others } = self.targets.nearest(
+            #[inline(always)]
+            |target| self.through(target, origin.floor, &here),
+        );
+        ((cost < WALL).then_some(index), others.least(self.cap))
     }
 
     #[inline(always)]
@@ -123,7 +116,7 @@ impl Bound {
                 None => targets.push(Target { extent, floor, extra: 0.0 }),
             }
         }
-        Self { ground, rate, targets, cap, after_jump: 0.0 }
+        Self { ground, rate, targets: Targets::of(targets), cap, after_jump: 0.0 }
     }
 
     /// A lower bound on the cost from any pad to one goal.

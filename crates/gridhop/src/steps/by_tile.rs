@@ -4,7 +4,7 @@ use fearless_simd::Level;
 use fearless_simd::prelude::*;
 
 use super::view::View;
-use super::window::{Copies, Eight, Window};
+use super::window::{Copies, Eight, Rows, Window};
 use crate::heading::{Direction, Heading};
 use crate::number::{Label, Row, Scale};
 use crate::simd::vectorized_wide;
@@ -45,10 +45,6 @@ impl<L: Label> Weights<L> {
         let (Pricing { direction, scale, level }, rules) = (*pricing, &view.map.rules);
         let parts = scale.grain().parts().unwrap_or(1.0);
         let window = view.window(origin, parts, &mut self.copies);
-        let per_part = if matches!(window, Window::Codes(..)) { 1.0 } else { parts.recip() };
-        let factors = [false, true]
-            .map(|diagonal| L::from_cost(view.step_factor(diagonal) * per_part, scale));
-        let weights = &mut self.of;
         let corners = match rules.moves {
             Moves::Four => None,
             Moves::Eight => Some(rules.corners),
@@ -56,15 +52,20 @@ impl<L: Label> Weights<L> {
                 Some(Corners::Always)
             }
         };
-        match (rules.step, direction) {
-            (Step::Mean, _) => {
-                vectorized_wide!(level, s => weigh::<_, L, PAYS_BOTH>(s, weights, window, factors, corners));
+        let pays = match (rules.step, direction) {
+            (Step::Mean, _) => PAYS_BOTH,
+            (_, Direction::Forward) => PAYS_FAR,
+            (_, Direction::Backward) => PAYS_NEAR,
+        };
+        let factor =
+            |diagonal, per_part| L::from_cost(view.step_factor(diagonal) * per_part, scale);
+        let factors = |per_part| [factor(false, per_part), factor(true, per_part)];
+        match window {
+            Window::Codes(rows) => {
+                weigh_any(&mut self.of, rows, factors(1.0), (pays, corners), level);
             }
-            (_, Direction::Forward) => {
-                vectorized_wide!(level, s => weigh::<_, L, PAYS_FAR>(s, weights, window, factors, corners));
-            }
-            (_, Direction::Backward) => {
-                vectorized_wide!(level, s => weigh::<_, L, PAYS_NEAR>(s, weights, window, factors, corners));
+            Window::Costs(rows) => {
+                weigh_any(&mut self.of, rows, factors(parts.recip()), (pays, corners), level);
             }
         }
         if rules.moves.is_hex() {
@@ -122,33 +123,57 @@ impl<L: Label> Weights<L> {
     }
 }
 
+/// Picks the kernel that has nothing left to decide.
+#[inline(always)]
+fn weigh_any<L: Label>(
+    weights: &mut [[[L; 8]; 8]; 8],
+    rows: impl Rows<L>,
+    factors: [L; 2],
+    (pays, corners): (u8, Option<Corners>),
+    level: Level,
+) {
+    macro_rules! weigh {
+        ($pays:ident) => {
+            match corners {
+                None => vectorized_wide!(level, s => weigh::<_, L, $pays>(s, weights, rows, factors, None)),
+                Some(rule) => vectorized_wide!(level, s => weigh::<_, L, $pays>(s, weights, rows, factors, Some(rule))),
+            }
+        };
+    }
+    match pays {
+        PAYS_FAR => weigh!(PAYS_FAR),
+        PAYS_NEAR => weigh!(PAYS_NEAR),
+        _ => weigh!(PAYS_BOTH),
+    }
+}
+
 #[inline(always)]
 fn weigh<S: Simd, L: Label, const PAYS: u8>(
     simd: S,
     weights: &mut [[[L; 8]; 8]; 8],
-    window: Window<'_, L>,
+    rows: impl Rows<L>,
     factors: [L; 2],
     corners: Option<Corners>,
 ) {
-    let [straight, diagonal] =
-        [Row::<L, S>::splat(simd, factors[0]), Row::<L, S>::splat(simd, factors[1])];
-    let (mut above, mut level) = (window.row(simd, 0), window.row(simd, 1));
+    let factors = [Row::<L, S>::splat(simd, factors[0]), Row::<L, S>::splat(simd, factors[1])];
+    let (mut above, mut level) =
+        (priced(rows.row(simd, 0), factors), priced(rows.row(simd, 1), factors));
     for y in 0..8 {
-        let below = window.row(simd, y + 2);
+        let below = priced(rows.row(simd, y + 2), factors);
         let sides = [above[1], level[2], below[1], level[0]];
         for (heading, far) in Heading::SIDES.into_iter().zip(sides) {
-            price::<S, _, PAYS>(level[1], far, straight)
+            price::<S, _, PAYS>(level[1], far, factors, 0)
                 .store_array(&mut weights[heading.index()][y]);
         }
         if let Some(corners) = corners {
             let beyond = [above[2], below[2], below[0], above[0]];
             for (heading, far) in Heading::CORNERS.into_iter().zip(beyond) {
-                let weight = price::<S, _, PAYS>(level[1], far, diagonal);
+                let weight = price::<S, _, PAYS>(level[1], far, factors, 1);
                 let [one, other] = heading.flanks();
-                let (one, other) = (sides[one.index()].wall, sides[other.index()].wall);
+                let (one, other) = (sides[one.index()].0.wall, sides[other.index()].0.wall);
                 let weight = match corners {
                     // No search leaves a wall, but `have_diagonals` would count its steps.
-                    Corners::Never => weight.max(one.max(other)).max(level[1].wall),
+                    Corners::Never => weight.max(one.max(other)).max(level[1].0.wall),
                     Corners::One => weight.max(one.min(other)),
                     Corners::Always => weight,
                 };
@@ -159,14 +184,32 @@ fn weigh<S: Simd, L: Label, const PAYS: u8>(
     }
 }
 
+/// Cells with what a straight and a diagonal step pay for them. Several steps share each.
+type Priced<V> = (Eight<V>, [V; 2]);
+
 #[inline(always)]
-fn price<S: Simd, V: SimdBase<S>, const PAYS: u8>(near: Eight<V>, far: Eight<V>, factor: V) -> V {
-    let cost = match PAYS {
-        PAYS_FAR => far.cost,
-        PAYS_NEAR => near.cost,
-        _ => near.cost + far.cost,
-    };
-    (cost * factor).max(far.wall)
+fn priced<S: Simd, V: SimdBase<S>>(row: [Eight<V>; 3], factors: [V; 2]) -> [Priced<V>; 3] {
+    let mut priced = [(row[0], factors); 3];
+    for x in 0..3 {
+        let Eight { cost, wall } = row[x];
+        priced[x] = (row[x], [(cost * factors[0]).max(wall), (cost * factors[1]).max(wall)]);
+    }
+    priced
+}
+
+/// `length` is 0 for a straight step and 1 for a diagonal one.
+#[inline(always)]
+fn price<S: Simd, V: SimdBase<S>, const PAYS: u8>(
+    (near, near_prices): Priced<V>,
+    (far, far_prices): Priced<V>,
+    factors: [V; 2],
+    length: usize,
+) -> V {
+    match PAYS {
+        PAYS_FAR => far_prices[length],
+        PAYS_NEAR => near_prices[length].max(far.wall),
+        _ => ((near.cost + far.cost) * factors[length]).max(far.wall),
+    }
 }
 
 impl View<'_> {

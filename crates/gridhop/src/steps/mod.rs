@@ -12,7 +12,7 @@
 //! | `by_tile`, with `window` and `barred` | the steps at all cells of a tile, as vectors |
 //! | `plain` | bit planes of the ground on which every step is alike, and of where that ends |
 //! | `small_costs` | bit planes of small whole costs |
-//! | `open_ground`, `cheap`, `bound` | distances with nothing in the way, and lower bounds |
+//! | `open_ground`, `cheap`, `bound`, `targets` | distances with nothing in the way, and lower bounds |
 //! | `scales` | the whole numbers in which all those costs are exact |
 //! | `needs` | what an engine must understand to serve the question |
 //!
@@ -32,6 +32,7 @@ mod plain;
 mod scales;
 mod small_costs;
 mod straight;
+mod targets;
 #[cfg(test)]
 mod tests;
 mod view;

@@ -32,7 +32,7 @@ impl Extent {
 pub(crate) struct OpenGround {
     moves: Moves,
     /// The plane units in a cell, on each axis.
-    stretch: [f64; 2],
+    pub(crate) stretch: [f64; 2],
     /// The length of each axis if it wraps, and otherwise infinity.
     pub(crate) period: [f64; 2],
     pub(crate) weights: [[f64; 2]; 2],

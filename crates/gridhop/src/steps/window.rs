@@ -6,21 +6,26 @@ use super::view::View;
 use crate::map::cells::Storage;
 use crate::map::palette::WALL_CODE;
 use crate::number::{Label, Row};
-use crate::simd::prefetch;
+use crate::simd::prefetch_at;
 use crate::tiling::{FIRST_COLUMN, FIRST_ROW, LAST_COLUMN, LAST_ROW, TILE, places};
 use crate::{Pos, WALL};
 
 /// The side of a tile with a border of one cell.
 const SIDE: usize = TILE as usize + 2;
 
-/// A window's rows, and how far apart they are. Beyond the map's edges it has walls.
-#[derive(Clone, Copy)]
+/// Beyond the map's edges it has walls.
 pub(super) enum Window<'a, L> {
-    /// Each code is its own cost.
-    Codes(&'a [u8], usize),
-    /// Each is a cost times the `parts` that the window was asked for.
-    Costs(&'a [L], usize),
+    Codes(Codes<'a>),
+    Costs(Costs<'a, L>),
 }
+
+/// A window's rows, and how far apart they are. Each code is its own cost.
+#[derive(Clone, Copy)]
+pub(super) struct Codes<'a>(&'a [u8], usize);
+
+/// The same as costs, times the `parts` that the window was asked for.
+#[derive(Clone, Copy)]
+pub(super) struct Costs<'a, L>(&'a [L], usize);
 
 /// Room for a window that the map does not hold as it is.
 pub(super) struct Copies<L> {
@@ -41,31 +46,39 @@ pub(super) struct Eight<V> {
     pub(super) wall: V,
 }
 
-impl<L: Label> Window<'_, L> {
+/// The rows of one kind of window.
+pub(super) trait Rows<L: Label>: Copy {
     /// A row's eight cells, between the same moved one to the left and one to the right.
+    fn row<S: Simd>(self, simd: S, y: usize) -> [Eight<Row<L, S>>; 3];
+}
+
+impl<L: Label> Rows<L> for Codes<'_> {
     #[inline(always)]
-    pub(super) fn row<S: Simd>(self, simd: S, y: usize) -> [Eight<Row<L, S>>; 3] {
+    fn row<S: Simd>(self, simd: S, y: usize) -> [Eight<Row<L, S>>; 3] {
         let splat = |value| Row::<L, S>::splat(simd, value);
         let (zero, never) = (splat(L::ZERO), splat(L::NEVER));
-        let mut row = [Eight { cost: zero, wall: zero }; 3];
-        match self {
-            Self::Codes(codes, stride) => {
-                let codes = &codes[y * stride..][..SIDE];
-                for (x, cells) in row.iter_mut().enumerate() {
-                    let codes = *codes[x..].first_chunk().expect("a window is wide enough");
-                    let cost = L::row_of_bytes(simd, codes);
-                    let wall = cost.simd_eq(splat(WALL_CODE.into())).select(never, zero);
-                    *cells = Eight { cost, wall };
-                }
-            }
-            Self::Costs(costs, stride) => {
-                let costs = &costs[y * stride..][..SIDE];
-                for (x, cells) in row.iter_mut().enumerate() {
-                    let cost = Row::<L, S>::from_slice(simd, &costs[x..x + 8]);
-                    let (cost, wall) = L::split_walls(simd, cost);
-                    *cells = Eight { cost, wall };
-                }
-            }
+        let (codes, mut row) =
+            (&self.0[y * self.1..][..SIDE], [Eight { cost: zero, wall: zero }; 3]);
+        for (x, cells) in row.iter_mut().enumerate() {
+            let codes = *codes[x..].first_chunk().expect("a window is wide enough");
+            let cost = L::row_of_bytes(simd, codes);
+            let wall = cost.simd_eq(splat(WALL_CODE.into())).select(never, zero);
+            *cells = Eight { cost, wall };
+        }
+        row
+    }
+}
+
+impl<L: Label> Rows<L> for Costs<'_, L> {
+    #[inline(always)]
+    fn row<S: Simd>(self, simd: S, y: usize) -> [Eight<Row<L, S>>; 3] {
+        let zero = Row::<L, S>::splat(simd, L::ZERO);
+        let (costs, mut row) =
+            (&self.0[y * self.1..][..SIDE], [Eight { cost: zero, wall: zero }; 3]);
+        for (x, cells) in row.iter_mut().enumerate() {
+            let (cost, wall) =
+                L::split_walls(simd, Row::<L, S>::from_slice(simd, &costs[x..x + 8]));
+            *cells = Eight { cost, wall };
         }
         row
     }
@@ -100,17 +113,17 @@ impl<'a> View<'a> {
                 };
                 let own = self.costs().own_codes;
                 if own == WALL_CODE || all_below(codes, stride, own) {
-                    return Window::Codes(codes, stride);
+                    return Window::Codes(Codes(codes, stride));
                 }
                 decode(codes, stride, (palette.costs(), parts), &mut copies.costs);
             }
             Storage::Wide(costs) => match L::stored(costs) {
-                Some(costs) if in_place => return Window::Costs(&costs[first..], stride),
+                Some(costs) if in_place => return Window::Costs(Costs(&costs[first..], stride)),
                 Some(costs) => self.copy_window(origin, costs, L::capped(WALL), &mut copies.costs),
                 None => unreachable!("whole labels are for coded cells"),
             },
         }
-        Window::Costs(copies.costs.as_flattened(), SIDE)
+        Window::Costs(Costs(copies.costs.as_flattened(), SIDE))
     }
 
     #[inline(never)]
@@ -146,12 +159,9 @@ impl<'a> View<'a> {
     pub(crate) fn prefetch_tile(&self, origin: Pos) {
         #[inline(always)]
         fn rows<T>(cells: &[T], first: usize, stride: usize) {
-            let Some(cells) = cells.get(first..first + (SIDE - 1) * stride + SIDE) else { return };
-            for row in cells.chunks(stride.max(SIDE)) {
-                prefetch(&row[0]);
-                if size_of::<T>() > 1 {
-                    row.get(SIDE - 1).into_iter().for_each(prefetch);
-                }
+            for y in 0..SIDE {
+                prefetch_at(cells, first + y * stride);
+                prefetch_at(cells, first + y * stride + SIDE - 1);
             }
         }
         let stride = self.size().width as usize;

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::hint::select_unpredictable;
 
 use super::layout::Layout;
+use super::tile_queue::TileQueue;
 use crate::heading::Heading;
 use crate::memory::{Spares, bytes_of, large_vec, try_push};
 use crate::number::Label;
@@ -27,7 +28,9 @@ pub(crate) const BLANK: u32 = 0;
 /// The row, or else the one of a tile's `columns`, by which a straight heading enters it.
 #[inline(always)]
 fn entrance_lines(heading: Heading) -> (usize, usize) {
-    (7 * usize::from(heading == Heading::North), usize::from(heading == Heading::West))
+    // A byte for each side.
+    let side = 8 * (heading.index() % 4);
+    (0x0000_0007 >> side & 7, 0x0100_0000 >> side & 1)
 }
 
 /// Where a cell's label is: the slot of its tile, and its place there.
@@ -60,8 +63,9 @@ pub(crate) struct Tile<L> {
     pub(crate) pending: u64,
     /// The cells that the reading of a route has passed.
     traced: u64,
-    /// The key under which the tile engine has it in the queue, or `NEVER`.
+    /// The key under which the tile engine has it in the queue, or `NEVER`, and its seat there.
     pub(crate) key: L,
+    pub(crate) seat: u32,
     /// The lower bound here is the lesser of `other_targets` and that through `nearest_target`.
     pub(crate) other_targets: L,
     pub(crate) nearest_target: u16,
@@ -81,6 +85,7 @@ impl<L: Label> Tile<L> {
         pending: 0,
         traced: 0,
         key: L::NEVER,
+        seat: 0,
         other_targets: L::ZERO,
         nearest_target: 0,
         dirty: false,
@@ -123,6 +128,20 @@ impl<L: Label> Tile<L> {
             self.lower(place, self.rows[y][x].least(self.columns[x / 7][y]));
         }
         self.rows[y][x]
+    }
+
+    /// Puts the tile in this slot into the queue, or moves it up there, given a key that is not
+    /// `NEVER` and the lower bound that is part of it.
+    #[inline(always)]
+    pub(crate) fn wake(
+        &mut self,
+        slot: u32,
+        (key, ahead): (L, L),
+        queue: &mut TileQueue,
+    ) -> Result<()> {
+        self.seat = queue.push(slot, (self.key < L::NEVER, self.seat), (key, ahead))?;
+        self.key = self.key.least(key);
+        Ok(())
     }
 
     #[inline(always)]
@@ -222,6 +241,19 @@ impl<L: Label> Labels<L> {
     #[inline(always)]
     pub(crate) fn slot(&self, id: u32) -> u32 {
         self.directory.get(id)
+    }
+
+    /// The slots of the tiles beyond each of `Heading::ALL`, or without `CORNERS`, beyond the sides.
+    /// Beyond an edge of the map any tile may stand in.
+    #[inline(always)]
+    pub(crate) fn slots_around<const CORNERS: bool>(&self, id: u32) -> [u32; 8] {
+        let across = self.layout.tiling.across;
+        let row = |id: u32| {
+            if CORNERS { self.directory.get_three(id) } else { [BLANK, self.slot(id), BLANK] }
+        };
+        let (above, below) = (row(id.wrapping_sub(across)), row(id.wrapping_add(across)));
+        let [left, _, right] = self.directory.get_three(id);
+        [above[1], right, below[1], left, above[2], below[2], below[0], above[0]]
     }
 
     #[inline(always)]

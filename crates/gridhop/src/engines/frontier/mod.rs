@@ -1,12 +1,13 @@
 //! A best-first search in progress: what the cell and tile engines share.
 //!
 //! Both lower labels until no move can lower one that matters. A cell is *pending* from when its
-//! label falls until its moves have been followed. The queue holds pending cells, or tiles that
+//! label falls until its moves have been followed. A queue holds pending cells, or tiles that
 //! have some, each under a *key*: its least label plus the lower bound on the rest of the route.
 
 mod labels;
 mod layout;
 mod queue;
+mod tile_queue;
 
 use fearless_simd::Level;
 
@@ -14,7 +15,9 @@ pub(crate) use self::labels::Labels;
 pub(super) use self::labels::{Address, BLANK, Hub, Tile};
 pub(crate) use self::layout::Layout;
 pub(super) use self::queue::{Node, Queue};
+use self::tile_queue::TileQueue;
 use crate::heading::Direction;
+use crate::memory::try_push;
 use crate::number::{Label, Scale};
 use crate::portal::StoredPortal;
 use crate::steps::{Bound, Landing, Pricing};
@@ -28,7 +31,9 @@ pub(super) struct Frontier<L> {
     pub(super) pricing: Pricing,
     pub(super) bound: Option<Bound>,
     pub(super) labels: Labels<L>,
+    /// It has the hubs, and unless the search `queues_tiles`, the cells.
     pub(super) queue: Queue,
+    pub(super) tile_queue: TileQueue,
     pub(super) queues_tiles: bool,
     /// Only labels and keys below this matter. It falls when a goal is reached.
     pub(super) ceiling: L,
@@ -36,10 +41,6 @@ pub(super) struct Frontier<L> {
     pub(super) best_goal: Option<Pos>,
     /// Whether to mark the tiles in which a label is lowered or matched.
     pub(super) marks_dirty: bool,
-    /// The search runs until its queue is empty, so the order of the queue affects only its speed.
-    pub(super) is_unordered: bool,
-    /// The key of the tile in hand.
-    pub(super) now: L,
     /// The cells examined so far.
     pub(super) work: u64,
 }
@@ -55,12 +56,11 @@ impl<L: Label> Frontier<L> {
             bound: None,
             labels: Labels::default(),
             queue: Queue::default(),
+            tile_queue: TileQueue::new(),
             queues_tiles: false,
             ceiling: L::NEVER,
             best_goal: None,
             marks_dirty: false,
-            is_unordered: true,
-            now: L::ZERO,
             work: 0,
         }
     }
@@ -106,28 +106,21 @@ impl<L: Label> Frontier<L> {
     #[inline(always)]
     fn enqueue(&mut self, at: Address, key: L, ahead: L) -> Result<()> {
         if self.queues_tiles {
-            self.wake_tile(at.slot, key, ahead)
+            self.labels.tile_mut(at.slot).wake(at.slot, (key, ahead), &mut self.tile_queue)
         } else {
             self.queue.push(key.rank(), ahead.coarse_rank(), Node::Cell(at))
         }
     }
 
-    #[inline(always)]
-    pub(super) fn wake_tile(&mut self, slot: u32, key: L, ahead: L) -> Result<()> {
-        let tile = self.labels.tile_mut(slot);
-        // A field needs no strict order, so there a tile moves up only if that halves its wait.
-        let gains_little = || key > self.now && tile.key - key < key - self.now;
-        if key >= tile.key || self.is_unordered && tile.key < L::NEVER && gains_little() {
-            return Ok(());
-        }
-        tile.key = key;
-        self.queue.push(key.rank(), ahead.coarse_rank(), Node::Cell(Address { slot, place: 0 }))
-    }
-
     /// Goes over from queueing tiles to queueing cells, or back. No label is lost.
     pub(super) fn switch_engine(&mut self) -> Result<()> {
         self.queues_tiles = !self.queues_tiles;
-        for slot in self.queue.take_cells()? {
+        let mut slots = self.queue.take_cells()?;
+        while let Some((slot, _)) = self.tile_queue.peek() {
+            self.tile_queue.pop();
+            try_push(&mut slots, slot)?;
+        }
+        for slot in slots {
             if self.marks_dirty {
                 self.labels.mark_dirty(slot)?;
             }
@@ -159,7 +152,7 @@ impl<L: Label> Frontier<L> {
         if slot == BLANK { self.add_tile(pos) } else { Ok(slot) }
     }
 
-    fn add_tile(&mut self, pos: Pos) -> Result<u32> {
+    pub(super) fn add_tile(&mut self, pos: Pos) -> Result<u32> {
         let slot = self.labels.add(pos)?;
         if let Some(bound) = self.bound.as_ref().filter(|_| !self.labels.layout.is_thin) {
             let (nearest, others) = bound.split_at_tile(pos.tile_origin());

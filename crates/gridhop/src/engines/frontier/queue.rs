@@ -1,4 +1,4 @@
-//! The priority queue of the cell and tile engines.
+//! The priority queue of the cell engine, and of hubs.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -11,7 +11,6 @@ const FIRST_HUB: u32 = MOST_SLOTS * 64;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Node {
-    /// The tile engine ignores the place.
     Cell(Address),
     /// The group whose portal has a slot.
     Hub(u32),

@@ -26,13 +26,13 @@ use fearless_simd::prelude::*;
 use self::ahead::Ahead;
 pub(super) use self::parents::{Kinship, find_parents};
 use self::sweep::Turned;
-use super::frontier::{Address, BLANK, Frontier, Layout, Node};
+use super::frontier::{Address, BLANK, Frontier, Layout};
 use crate::Result;
-use crate::heading::Heading;
+use crate::heading::Heading::{self, East, North, South, West};
 use crate::number::{Label, Row, Scale};
 use crate::simd::{prefetch, vectorized_wide};
 use crate::steps::{Bound, Needs, View, Weights};
-use crate::tiling::{FIRST_COLUMN, TILE, bound_for, places};
+use crate::tiling::{FIRST_COLUMN, TILE, places};
 
 /// What the seam gives as the eight steps of each cell of a tile, or as jumps. The engines that
 /// build on tiles or on their weights support the same.
@@ -55,11 +55,15 @@ pub(crate) const SUPPORTS: Needs = Needs::of(&[
     Needs::AVOIDED_CELLS,
 ]);
 
-/// Up to this many cells, a search stays in the cache.
+/// Up to this many cells a search stays in the cache, and up to that many its front does.
 const CACHED_CELLS: u64 = 1 << 16;
+const CACHED_FRONT: u64 = 1 << 20;
 
 /// A corridor of this many steps is followed rather than swept.
 const LONG_CORRIDOR: usize = 7;
+
+/// For each of `Heading::ALL`, the heading by whose entrance an offer comes to the tile beyond.
+const ENTRY: [Heading; 8] = [North, East, South, West, North, South, South, North];
 
 /// What the engine keeps between visits.
 pub(super) struct TileEngine<L> {
@@ -77,41 +81,34 @@ impl<L: Label> TileEngine<L> {
         self.ahead = bound.map(|bound| Ahead::new(bound, scale));
     }
 
-    /// Visits a tile that was queued with this rank, unless it has been visited since.
+    /// Visits the first tile in the queue, which is in this slot.
     #[inline]
     pub(super) fn visit(
         &mut self,
         frontier: &mut Frontier<L>,
         view: &View<'_>,
         slot: u32,
-        rank: u64,
     ) -> Result<()> {
         let tile = frontier.labels.tile_mut(slot);
-        if tile.key.rank() != rank {
-            return Ok(());
-        }
-        frontier.now = std::mem::replace(&mut tile.key, L::NEVER);
         let (origin, id, goals) = (tile.origin, tile.id, tile.goals);
         let pending = std::mem::take(&mut tile.pending);
+        tile.key = L::NEVER;
         if frontier.marks_dirty {
             frontier.labels.mark_dirty(slot)?;
         }
         let first = Address { slot, place: pending.trailing_zeros() as usize };
         if pending.is_power_of_two() && leads_to_corridor(frontier, view, first) {
+            frontier.tile_queue.pop();
             frontier.reach_goal(first, frontier.labels.at(first));
             return frontier.follow(view, first);
         }
         frontier.work += Layout::CELLS;
         self.weights.load(view, &frontier.pricing, origin);
-        if frontier.labels.area() > CACHED_CELLS {
-            prefetch_next(frontier, view);
-        }
         let level = frontier.pricing.level;
         if view.has_diagonals() && self.weights.have_diagonals() {
-            vectorized_wide!(level, simd => self.settle::<_, true>(simd, frontier, slot))?;
-            self.cross_corners(frontier, slot)?;
+            vectorized_wide!(level, simd => self.settle::<_, true>(simd, frontier, view, slot))?;
         } else {
-            vectorized_wide!(level, simd => self.settle::<_, false>(simd, frontier, slot))?;
+            vectorized_wide!(level, simd => self.settle::<_, false>(simd, frontier, view, slot))?;
         }
         for at in places(goals).map(|place| Address { slot, place }) {
             frontier.reach_goal(at, frontier.labels.at(at));
@@ -130,40 +127,56 @@ impl<L: Label> TileEngine<L> {
         &mut self,
         simd: S,
         frontier: &mut Frontier<L>,
+        view: &View<'_>,
         slot: u32,
     ) -> Result<()> {
+        frontier.tile_queue.pop();
+        if frontier.labels.area() > CACHED_CELLS {
+            prefetch_next(frontier, view);
+        }
         // A path only reads the labels on its route, but a field reads them all.
         let cut_off =
             (self.ahead.is_none() && frontier.ceiling < L::NEVER).then_some(frontier.ceiling);
-        let (across, tile) = (frontier.labels.layout.tiling.across, frontier.labels.tile_mut(slot));
+        let tile = frontier.labels.tile_mut(slot);
         let offers =
             sweep::settle::<S, L, DIAGONALS>(simd, tile, &self.weights, &mut self.turned, cut_off);
-        let (origin, ids) = (tile.origin, neighbour_ids(tile.id, across));
+        let (origin, id) = (tile.origin, tile.id);
+        let slots = frontier.labels.slots_around::<DIAGONALS>(id);
         let (ceiling, never) =
             (Row::<L, S>::splat(simd, frontier.ceiling), Row::<L, S>::splat(simd, L::NEVER));
-        // All four sides are compared before any is acted on, which saves branches that cannot be predicted.
-        let (mut slots, mut lowered) = ([BLANK; 4], 0);
-        for side in 0..4 {
-            slots[side] = frontier.labels.slot(ids[side]);
-            let held = frontier.labels.tile(slots[side]).entrance(Heading::SIDES[side]);
-            let (held, offer) = (Row::<L, S>::load_array(simd, *held), offers[side]);
-            lowered |= u8::from(offer.simd_lt(held.min(ceiling)).any_true()) << side;
-            if frontier.marks_dirty && (offer.simd_eq(held) & offer.simd_lt(ceiling)).any_true() {
-                frontier.labels.mark_dirty(slots[side])?;
-            }
+        // All offers are compared before any is acted on, which saves branches that cannot be predicted.
+        let (mut lowered, mut matched) = (0, 0);
+        // Written out, so that each entrance is known when compiling.
+        macro_rules! compare {
+            ($($way:literal)*) => {$(
+                let held = frontier.labels.tile(slots[$way]).entrance(ENTRY[$way]);
+                let (held, offer) = (Row::<L, S>::load_array(simd, *held), offers[$way]);
+                lowered |= u8::from(offer.simd_lt(held.min(ceiling)).any_true()) << $way;
+                if frontier.marks_dirty {
+                    matched |= u8::from((offer.simd_eq(held) & offer.simd_lt(ceiling)).any_true()) << $way;
+                }
+            )*};
         }
-        for side in places(lowered.into()).map(|side| side % 4) {
-            let (heading, offer) = (Heading::SIDES[side], offers[side]);
-            let next = frontier.slot_for(slots[side], heading.moved(origin, TILE))?;
+        compare!(0 1 2 3);
+        if DIAGONALS {
+            compare!(4 5 6 7);
+        }
+        places(matched.into()).try_for_each(|way| frontier.labels.mark_dirty(slots[way % 8]))?;
+        for way in places(lowered.into()).map(|way| way % 8) {
+            let (heading, offer) = (ENTRY[way], offers[way]);
+            let next = match slots[way] {
+                BLANK => frontier.add_tile(Heading::ALL[way].moved(origin, TILE))?,
+                slot => slot,
+            };
             let tile = frontier.labels.tile_mut(next);
             let held = Row::<L, S>::load_array(simd, *tile.entrance(heading));
             let lower = offer.simd_lt(held.min(ceiling));
-            let (key, ahead) = match (&self.ahead, &frontier.bound) {
-                (Some(ahead), Some(bound)) => {
-                    let ahead = ahead.along(simd, bound, tile, heading);
+            let (key, ahead) = match &self.ahead {
+                Some(ahead) => {
+                    let ahead = ahead.along(simd, tile, heading);
                     (lower.select(offer + ahead, never).reduce_min(), ahead.reduce_min())
                 }
-                _ => (lower.select(offer, never).reduce_min(), L::ZERO),
+                None => (lower.select(offer, never).reduce_min(), L::ZERO),
             };
             if key < frontier.ceiling {
                 lower.select(offer, held).store_array(tile.entrance_mut(heading));
@@ -173,20 +186,7 @@ impl<L: Label> TileEngine<L> {
                     heading.is_sideways(),
                     tile.entered_sideways,
                 );
-                frontier.wake_tile(next, key, ahead)?;
-            }
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn cross_corners(&self, frontier: &mut Frontier<L>, slot: u32) -> Result<()> {
-        for heading in Heading::CORNERS {
-            let place = bound_for(heading.offset(), heading.offset()).trailing_zeros() as usize;
-            let tile = frontier.labels.tile(slot);
-            let label = tile.at(place) + self.weights.of[heading.index()][place / 8][place % 8];
-            if label < frontier.ceiling {
-                frontier.offer(heading.moved(tile.origin.at_place(place), 1), label)?;
+                tile.wake(next, (key, ahead), &mut frontier.tile_queue)?;
             }
         }
         Ok(())
@@ -206,22 +206,18 @@ fn leads_to_corridor<L: Label>(frontier: &mut Frontier<L>, view: &View<'_>, at: 
 }
 
 /// A wide front takes its tiles from all over the map, and would wait for each one's memory.
-fn prefetch_next<L: Label>(frontier: &mut Frontier<L>, view: &View<'_>) {
-    let Frontier { labels, queue, .. } = frontier;
-    let tile = loop {
-        let Some((rank, Node::Cell(at))) = queue.peek() else { return };
-        if labels.tile(at.slot).key.rank() == rank {
-            break labels.tile(at.slot);
-        }
-        queue.pop();
-    };
+#[inline(always)]
+fn prefetch_next<L: Label>(frontier: &Frontier<L>, view: &View<'_>) {
+    let (labels, Some((slot, _))) = (&frontier.labels, frontier.tile_queue.peek()) else { return };
+    let tile = labels.tile(slot);
     tile.prefetch();
     view.prefetch_tile(tile.origin);
-    let ids = neighbour_ids(tile.id, labels.layout.tiling.across);
-    for (heading, id) in Heading::SIDES.into_iter().zip(ids) {
-        let next = labels.tile(labels.slot(id));
-        prefetch(next.entrance(heading));
-        prefetch(&next.key);
+    if labels.area() > CACHED_FRONT {
+        for (heading, slot) in Heading::SIDES.into_iter().zip(labels.slots_around::<false>(tile.id))
+        {
+            prefetch(labels.tile(slot).entrance(heading));
+            prefetch(&labels.tile(slot).key);
+        }
     }
 }
 
@@ -264,11 +260,4 @@ fn along_entrance(lanes: u64, heading: Heading) -> u64 {
     let column = (((lanes * FIRST_COLUMN) & 0x8040_2010_0804_0201) + 127 * FIRST_COLUMN) >> 7;
     let first = select_unpredictable(heading.is_sideways(), column & FIRST_COLUMN, lanes);
     first << [56, 0, 0, 7][heading.index() % 4]
-}
-
-/// The tile beyond each of `Heading::SIDES`. Beyond an edge of the map, where nothing is offered,
-/// any tile may stand in.
-#[inline(always)]
-fn neighbour_ids(id: u32, across: u32) -> [u32; 4] {
-    [id.wrapping_sub(across), id + 1, id.wrapping_add(across), id.wrapping_sub(1)]
 }

@@ -26,7 +26,8 @@ impl<L: Label> Turned<L> {
     }
 }
 
-/// Settles a tile, and returns the labels that it offers beyond each of `Heading::SIDES`.
+/// Settles a tile, and returns the labels that it offers beyond each of `Heading::ALL`: to a
+/// row or column of the tile there, or beyond a corner, to one end of a row.
 ///
 /// If there is a `ceiling`, labels from there up are forgotten.
 #[inline(always)]
@@ -36,7 +37,7 @@ pub(super) fn settle<S: Simd, L: Label, const DIAGONALS: bool>(
     weights: &Weights<L>,
     turned: &mut Turned<L>,
     ceiling: Option<L>,
-) -> [Row<L, S>; 4] {
+) -> [Row<L, S>; 8] {
     let crosswise = [East, West, NorthEast, SouthEast, SouthWest, NorthWest];
     for heading in crosswise.into_iter().take(if DIAGONALS { 6 } else { 2 }) {
         let columns = L::transpose(simd, &load(simd, &weights.of[heading.index()]));
@@ -78,11 +79,19 @@ pub(super) fn settle<S: Simd, L: Label, const DIAGONALS: bool>(
     }
     store::<S, L>(&rows, &mut tile.rows);
     tile.columns = [columns[0].to_array(), columns[7].to_array()];
+    let never = Row::<L, S>::splat(simd, L::NEVER);
+    let beyond = |heading: Heading, y: usize| {
+        rows[y] + Row::<L, S>::load_array(simd, weights.of[heading.index()][y])
+    };
     [
         advance::<S, L, DIAGONALS>(simd, rows[0], &onwards[0][1], 0),
         advance::<S, L, DIAGONALS>(simd, columns[7], &onwards[1][0], 7),
         advance::<S, L, DIAGONALS>(simd, rows[7], &onwards[0][0], 7),
         advance::<S, L, DIAGONALS>(simd, columns[0], &onwards[1][1], 0),
+        beyond(NorthEast, 0).slide::<7>(never),
+        beyond(SouthEast, 7).slide::<7>(never),
+        never.slide::<1>(beyond(SouthWest, 7)),
+        never.slide::<1>(beyond(NorthWest, 0)),
     ]
 }
 
