@@ -74,13 +74,18 @@ pub enum Error {
     #[error("out of memory: use a smaller map, or bound the search with a greatest cost")]
     OutOfMemory,
 
-    /// An index would need more memory than can be had.
+    /// An index would need more memory than can be had. A build takes a smaller one instead, so
+    /// nothing returns this.
     #[error(
         "an index of this map needs at least {} MiB, which cannot be had: \
          do without one, or use a smaller map or fewer portals that lead far",
         bytes >> 20
     )]
     IndexTooLarge { bytes: u64 },
+
+    /// A saved index is not this grid's, is damaged or cannot be read. The grid answers without it.
+    #[error("the saved index cannot be used, as {reason}: build it again")]
+    UnusableIndex { reason: String },
 
     /// A field is asked something after an update that failed or was cancelled half-way.
     #[error("the field's last update did not finish: update it again")]

@@ -26,10 +26,12 @@
 
 // Each group uses only those above it. `tests/api/layers.rs` holds the code to that.
 mod answer;
+mod archive;
 mod checks;
 mod error;
 mod heading;
 mod memory;
+mod memory_limit;
 mod number;
 mod parallel;
 mod portal;

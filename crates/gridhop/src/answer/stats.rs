@@ -13,6 +13,7 @@ pub(crate) enum Engine {
     Wavefront,
     Walk,
     Nearby,
+    Landmarks,
     JumpPoints,
     Repair,
     Tiles,
@@ -21,13 +22,14 @@ pub(crate) enum Engine {
 }
 
 impl Engine {
-    pub(crate) const ALL: [Self; 11] = [
+    pub(crate) const ALL: [Self; 12] = [
         Self::Index,
         Self::WordWavefront,
         Self::SmallWavefront,
         Self::Wavefront,
         Self::Walk,
         Self::Nearby,
+        Self::Landmarks,
         Self::JumpPoints,
         Self::Repair,
         Self::Tiles,
@@ -43,6 +45,7 @@ impl Engine {
             Self::Wavefront => "bit wavefront",
             Self::Walk => "direct walk",
             Self::Nearby => "nearby tile search",
+            Self::Landmarks => "search by landmarks",
             Self::JumpPoints => "jump point search",
             Self::Repair => "field repair",
             Self::Tiles => "tile search",

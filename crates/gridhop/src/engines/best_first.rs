@@ -5,6 +5,7 @@
 //! carries on from the same labels.
 
 use super::frontier::{Frontier, Labels, Layout, Node};
+use super::landmarks::{Aim, Guide};
 use super::tiles::TileEngine;
 use crate::answer::Engine;
 use crate::memory::{bytes_of, try_extend};
@@ -80,11 +81,18 @@ impl<L: Label> BestFirst<L> {
         frontier.queue.clear();
         frontier.tile_queue.reset::<L>(bound.is_some());
         (frontier.pricing, frontier.bound, frontier.queues_tiles) = (pricing, bound, uses_tiles);
+        frontier.guide = None;
         (frontier.ceiling, frontier.best_goal) = (L::above(limit, pricing.scale), None);
         (frontier.marks_dirty, frontier.work) = (false, 0);
         self.awaited.clear();
         (self.uses_tiles, self.seeded, self.leaving_hub) = (uses_tiles, 0, None);
         (self.next_review, self.switched_at, self.tile_work) = (GRACE, 0, 0);
+    }
+
+    /// Raises the bound of a search that has just begun by that of landmarks, or lets go of them.
+    pub(crate) fn set_aim(&mut self, aim: Option<&Aim>) {
+        let Pricing { scale, level, .. } = self.frontier.pricing;
+        self.frontier.guide = aim.map(|aim| Box::new(Guide::new(aim.clone(), scale, level)));
     }
 
     /// Ends the search with the cheapest of these cells.

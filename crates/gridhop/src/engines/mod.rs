@@ -8,6 +8,7 @@
 //! | `wavefront` | Lee's waves, on bit planes | the cost of a four-way path over small whole costs |
 //! | `walk` | steps straight at the goal | a near goal with nothing in the way |
 //! | `index` | distance labels on a hierarchy of cuts | many questions of one map |
+//! | `landmarks` | lower bounds from the costs to and from a few cells | the same, in far less memory |
 //! | `flood`, `areas` | flood fill; union-find | showing that there is no route |
 //! | `nearest` | circles round the goals | where a path ends that reaches none |
 //! | `tree` | a shortest-path tree, and its repair | fields |
@@ -21,6 +22,7 @@ pub(crate) mod flood;
 mod frontier;
 pub(crate) mod index;
 pub(crate) mod jump_points;
+pub(crate) mod landmarks;
 pub(crate) mod line;
 pub(crate) mod nearest;
 mod question;

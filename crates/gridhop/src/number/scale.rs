@@ -112,7 +112,7 @@ impl Scale {
         // Parting the straight steps from the diagonal ones gives the digits that the ratio lacks.
         let whole = number.widen() as u64;
         let diagonal = whole * UNDO_DIAGONAL % STRAIGHT;
-        let straight = (whole - diagonal * DIAGONAL) / STRAIGHT;
+        let straight = whole.saturating_sub(diagonal * DIAGONAL) / STRAIGHT;
         (straight as f64 + diagonal as f64 * SQRT_2) / (self.unit / STRAIGHT as f64) + self.base
     }
 }

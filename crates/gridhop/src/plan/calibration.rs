@@ -2,7 +2,8 @@
 
 use super::choice::favours_jump_points;
 use super::derived::{Context, Derived};
-use super::payoff::{Calibration, Prepared, Sample, nanoseconds_for_cell};
+use super::payoff::{Calibration, Sample, nanoseconds_for_cell};
+use super::prepared::Prepared;
 use super::route;
 use super::workspace::Workspace;
 use crate::answer::Engine;
@@ -10,7 +11,7 @@ use crate::engines::jump_points::PrivateBlocks;
 use crate::engines::{Detail, PathQuestion};
 use crate::progress::Watch;
 use crate::steps::View;
-use crate::{Result, WALL};
+use crate::{Pos, Result, WALL};
 
 /// The cells at which it looks for ground.
 const TRIES: u64 = 1 << 14;
@@ -21,21 +22,29 @@ const NANOSECONDS_FOR_STEP: u64 = 45;
 /// The same for a step along a route in an index that is yet to be built.
 const NANOSECONDS_FOR_UNKNOWN_STEP: u64 = 200;
 
-/// The view must be whole, and the index fresh.
+/// Some ground cells from all over the map.
+pub(super) fn scattered_ground<'a>(view: &'a View<'_>) -> impl Iterator<Item = Pos> + 'a {
+    let cells = (1..=TRIES).map(|n| (scramble(n) * view.size().cells()) >> 32);
+    cells.map(|index| view.size().pos(index as usize)).filter(|&pos| view.is_ground(pos))
+}
+
+/// 32 bits that look random.
+pub(super) fn scramble(number: u64) -> u64 {
+    (number.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 7).wrapping_pow(3) >> 32
+}
+
+/// Times routes between some of `ends`. The view must be whole, and the index fresh.
 pub(super) fn calibrate(
     view: &View<'_>,
     derived: &Derived,
     index: Option<&Prepared>,
+    ends: impl Iterator<Item = Pos>,
     watch: Watch<'_>,
 ) -> Result<Calibration> {
     let by_jump_points = favours_jump_points(view);
     // Jump point search is quick, but its times vary widely.
     let wanted = if by_jump_points { 48 } else { 8 };
-    let scattered = (1..=TRIES).map(|n| {
-        let random = (n.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 7).wrapping_pow(3) >> 32;
-        view.size().pos(((random * view.size().cells()) >> 32) as usize)
-    });
-    let ends: Vec<_> = scattered.filter(|&pos| view.is_ground(pos)).take(2 * wanted).collect();
+    let ends: Vec<_> = ends.take(2 * wanted).collect();
     let private_blocks = &PrivateBlocks::default();
     let searching = Context::plain(*view, derived, private_blocks);
     let reading = Context { index, insists_on_index: true, ..searching };
@@ -49,7 +58,7 @@ pub(super) fn calibrate(
             let path = route::within_limit(context, &question, &mut workspace, watch)?;
             let steps = path.map(|path| path.cells.len() as u64);
             let times = workspace.stats.work().map(|(engine, cells)| {
-                let is_traced = matches!(engine, Engine::Tiles | Engine::Cells);
+                let is_traced = matches!(engine, Engine::Landmarks | Engine::Tiles | Engine::Cells);
                 let tracing = steps.filter(|_| is_traced).unwrap_or(0) * NANOSECONDS_FOR_STEP;
                 cells * nanoseconds_for_cell(engine, view) + tracing
             });

@@ -8,7 +8,6 @@
 //! question alone: never by timing, the processor, the threads or the questions before it.
 
 use super::derived::Context;
-use super::payoff;
 use crate::answer::{Engine, Engines};
 use crate::engines::jump_points::{self, Metric, Planes};
 use crate::engines::wavefront::{self, small, word};
@@ -68,7 +67,9 @@ fn supported_by(engine: Engine) -> Needs {
         Engine::Wavefront => wavefront::SUPPORTS,
         Engine::Walk => walk::SUPPORTS,
         Engine::JumpPoints => jump_points::SUPPORTS,
-        Engine::Nearby | Engine::Repair | Engine::Tiles | Engine::Flood => TILES_SUPPORT,
+        Engine::Nearby | Engine::Landmarks | Engine::Repair | Engine::Tiles | Engine::Flood => {
+            TILES_SUPPORT
+        }
         Engine::Cells => Needs::ALL,
     }
 }
@@ -96,8 +97,9 @@ pub(super) fn for_path(
     let (view, mut chooser) = (&question.view, Chooser::new(question.needs(), overrule));
     let (size, steps) = (view.size(), steps_apart(question));
     if let Some(prepared) = context.index {
-        let pays = || context.insists_on_index || payoff::serves_path(prepared, question);
-        chooser.consider(Engine::Index, || true, pays);
+        let pays = || context.insists_on_index || prepared.serves_path(question);
+        chooser.consider(Engine::Index, || prepared.labels().is_some(), pays);
+        chooser.consider(Engine::Landmarks, || prepared.landmarks().is_some(), pays);
     }
 
     let are_small = || wavefront::costs_of(view).is_some();
@@ -199,9 +201,10 @@ pub(super) fn for_matrix(
 ) -> Engines {
     let (view, mut chooser) = (&context.view, Chooser::new(context.view.needs(), overrule));
     if let Some(prepared) = context.index {
-        let pays =
-            || context.insists_on_index || payoff::serves_matrix(prepared, view, from, to, limit);
-        chooser.consider(Engine::Index, || true, pays);
+        let pays = || prepared.serves_matrix(view, from, to, limit);
+        let fits = || prepared.labels().is_some() && !view.is_restricted();
+        chooser.consider(Engine::Index, fits, || context.insists_on_index || pays());
+        chooser.consider(Engine::Landmarks, || prepared.landmarks().is_some(), pays);
     }
     chooser.consider_tiles(view);
     chooser.plan

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use super::payoff::Prepared;
+use super::prepared::Prepared;
 use crate::engines::areas::Areas;
 use crate::engines::flood::{Flood, Pocket};
 use crate::engines::jump_points::{PrivateBlocks, SharedBlocks};
@@ -55,13 +55,15 @@ pub(crate) struct Derived {
     pub(super) cheap: CheapCells,
     pub(super) dead_ends: DeadEnds,
     pub(crate) index: Option<Arc<Prepared>>,
+    /// The most bytes for an index, if the user has said.
+    pub(crate) index_budget: Option<usize>,
     was_asked: AtomicBool,
 }
 
 /// A copy of a grid shares the index, and derives the rest for itself.
 impl Clone for Derived {
     fn clone(&self) -> Self {
-        Self { index: self.index.clone(), ..Self::default() }
+        Self { index: self.index.clone(), index_budget: self.index_budget, ..Self::default() }
     }
 }
 
@@ -83,7 +85,7 @@ impl Derived {
         self.blocks.memory()
             + areas.get().map_or(0, Areas::memory)
             + pockets.map(Pocket::memory).sum::<usize>()
-            + self.index.as_deref().map_or(0, |prepared| prepared.index.memory())
+            + self.index.as_deref().map_or(0, Prepared::memory)
     }
 }
 

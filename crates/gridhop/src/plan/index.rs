@@ -3,16 +3,22 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::calibration::calibrate;
+use super::calibration::{calibrate, scattered_ground};
 use super::choice::{admits_index, favours_jump_points};
 use super::derived::Derived;
-use super::payoff::{self, Calibration, Demand, Prepared};
+use super::landmarks;
+use super::payoff::{self, Calibration, Demand, MOST_UNASKED_BYTES};
+use super::prepared::{Content, NoLabels, Prepared};
 use crate::checks::parsed;
 use crate::engines::index::{Budget, BuildThreads, Index, Survey};
+use crate::memory_limit::memory_limit;
 use crate::progress::{Ticker, Watch};
 use crate::rules::worded;
 use crate::steps::View;
-use crate::{Error, Result, Stats};
+use crate::{Error, Pos, Result, Stats};
+
+/// The most memory for an index whose budget nobody has set.
+const MOST_DEFAULT_BYTES: u64 = 4 << 30;
 
 worded! {
     /// Whether a question goes through an index. See [`Query::index`](crate::Query::index).
@@ -41,34 +47,107 @@ worded! {
 
 parsed!(IndexUse = "index", IndexState = "index state");
 
-/// The index of a whole view. It is built afresh, or from one that is stale.
+/// The most bytes for a grid's index. The default goes by the system's limit and not by what is
+/// free just now, so that the same index is built every time.
+pub(crate) fn budget(view: &View<'_>, derived: &Derived) -> Budget {
+    let spare = || memory_limit().map_or(u64::MAX, |limit| limit.saturating_sub(view.cell_bytes()));
+    let default = || (spare() / 2).min(MOST_DEFAULT_BYTES);
+    Budget { bytes: derived.index_budget.map_or_else(default, |bytes| bytes as u64), ..Budget::ANY }
+}
+
+/// What an index is wanted for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    Paths,
+    /// Only hub labels help with a large one.
+    Matrix,
+}
+
+/// The best index of a whole view that fits the budget. It is built afresh, or from one that is stale.
 pub(crate) fn prepare(
     view: &View<'_>,
     derived: &Derived,
-    (stale, budget): (Option<Arc<Prepared>>, Budget),
+    stale: Option<Arc<Prepared>>,
+    (budget, purpose): (Budget, Purpose),
     threads: usize,
     watch: Watch<'_>,
 ) -> Result<Prepared> {
-    let mut threads = BuildThreads::new(threads, watch);
-    let (index, calibration) = if let Some(stale) = stale {
-        if Arc::strong_count(&stale) > 1 {
-            budget.check(stale.index.memory() as u64)?;
-        }
-        let Prepared { index, calibration } = Arc::unwrap_or_clone(stale);
-        // A few edits leave searches about as they were.
-        let holds =
-            index.can_follow(view) && calibration.by_jump_points == favours_jump_points(view);
-        (index.refresh(view, &mut threads)?, holds.then_some(calibration))
-    } else {
-        (Index::build(view, budget, &mut threads)?, None)
-    };
-    let mut prepared = Prepared { index, calibration: calibration.unwrap_or(Calibration::SLOW) };
-    if calibration.is_none() {
-        let watch = &mut |_, _| threads.report();
-        prepared.calibration = calibrate(view, derived, Some(&prepared), watch)?;
-    }
-    threads.finish()?;
+    let mut builder = Builder { view, derived, budget, threads: BuildThreads::new(threads, watch) };
+    let refreshed = stale.map_or(Ok(None), |stale| builder.refresh(stale))?;
+    let prepared = refreshed.map_or_else(|| builder.build(purpose), Ok)?;
+    builder.threads.finish()?;
     Ok(prepared)
+}
+
+struct Builder<'a, 'w> {
+    view: &'a View<'a>,
+    derived: &'a Derived,
+    budget: Budget,
+    threads: BuildThreads<'w>,
+}
+
+fn if_it_fits<T>(built: Result<T>) -> Result<Option<T>> {
+    if let Err(Error::IndexTooLarge { .. }) = built { Ok(None) } else { built.map(Some) }
+}
+
+impl Builder<'_, '_> {
+    /// Only hub labels can catch up with edits, and only while they fit.
+    fn refresh(&mut self, stale: Arc<Prepared>) -> Result<Option<Prepared>> {
+        let view = self.view;
+        let calibration = stale.calibration;
+        if !stale.labels().is_some_and(|index| index.can_follow(view)) {
+            return Ok(None);
+        }
+        let index = match Arc::try_unwrap(stale) {
+            Ok(Prepared { content: Content::Labels(index), .. }) => Some(Ok(*index)),
+            Ok(_) => None,
+            Err(shared) => shared.labels().map(Index::copy),
+        };
+        let refreshed = index.map(|index| index?.refresh(view, &mut self.threads));
+        let Some(index) = if_it_fits(refreshed.transpose())?.flatten() else { return Ok(None) };
+        // A few edits leave searches about as they were.
+        if calibration.by_jump_points == favours_jump_points(view) {
+            let content = Content::Labels(index.into());
+            return Ok(Some(Prepared { content, calibration, stamp: view.stamp() }));
+        }
+        self.calibrated(Content::Labels(index.into()), scattered_ground(view)).map(Some)
+    }
+
+    fn build(&mut self, purpose: Purpose) -> Result<Prepared> {
+        let Self { view, derived, budget, ref mut threads } = *self;
+        threads.expect(view.size().cells() / 4, 0.02);
+        let survey = threads.alone(|ticker| Survey::of(view, ticker))?;
+        let mut reason = NoLabels::TooLarge(budget.bytes);
+        if Index::may_fit(view, survey, budget) {
+            let watch = &mut |_, _| threads.report();
+            let calibrate = || calibrate(view, derived, None, scattered_ground(view), watch);
+            if purpose == Purpose::Paths && payoff::labels_gain_little(view, survey, calibrate)? {
+                reason = NoLabels::TooSlow;
+            } else if let Some(index) = if_it_fits(Index::build(view, survey, budget, threads))? {
+                return self.calibrated(Content::Labels(index.into()), scattered_ground(view));
+            }
+        }
+        if purpose == Purpose::Paths
+            && let Some((landmarks, ends)) =
+                if_it_fits(landmarks::build(view, survey.ground, budget.bytes, threads))?
+        {
+            return self.calibrated(Content::Landmarks(landmarks.into(), reason), ends.into_iter());
+        }
+        let content = Content::Nothing(budget.bytes);
+        Ok(Prepared { content, calibration: Calibration::SLOW, stamp: view.stamp() })
+    }
+
+    fn calibrated(
+        &mut self,
+        content: Content,
+        ends: impl Iterator<Item = Pos>,
+    ) -> Result<Prepared> {
+        let Self { view, derived, ref mut threads, .. } = *self;
+        let prepared = Prepared { content, calibration: Calibration::SLOW, stamp: view.stamp() };
+        let watch = &mut |_, _| threads.report();
+        let calibration = calibrate(view, derived, Some(&prepared), ends, watch)?;
+        Ok(Prepared { calibration, ..prepared })
+    }
 }
 
 /// The grid's index, if a question may use it.
@@ -78,43 +157,84 @@ pub(crate) fn fresh<'a>(
     derived: &'a Derived,
     usage: IndexUse,
 ) -> Option<&'a Prepared> {
-    let prepared = derived.index.as_deref().filter(|_| usage != IndexUse::Never)?;
-    prepared.index.is_fresh(view).then_some(prepared)
+    derived.index.as_deref().filter(|prepared| usage != IndexUse::Never && prepared.is_fresh(view))
 }
 
-/// For a grid with no fresh index: a new one, if `usage` and `demand` call for it.
+/// An index for this demand alone, if `usage` calls for one and the grid's `own` does not do.
+#[inline]
 pub(crate) fn for_demand(
     view: &View<'_>,
-    derived: &Derived,
+    (derived, own): (&Derived, Option<&Prepared>),
     (usage, threads): (IndexUse, usize),
     demand: Demand<'_>,
     stats: &mut Stats,
     watch: Watch<'_>,
 ) -> Result<Option<Box<Prepared>>> {
-    let insists = usage == IndexUse::Always;
-    let may_pay = || usage == IndexUse::Auto && payoff::may_pay(view, demand);
-    if !(insists || may_pay()) || !admits_index(view) {
+    let purpose = if let Demand::Matrix { .. } = demand { Purpose::Matrix } else { Purpose::Paths };
+    // Hub labels that gain little on paths can still pay for a large matrix.
+    let lacks_labels =
+        |own: &Prepared| matches!(own.content, Content::Landmarks(_, NoLabels::TooSlow));
+    if own.is_some_and(|own| purpose == Purpose::Paths || !lacks_labels(own)) {
         return Ok(None);
     }
-    let watch = &mut |_, _| watch(0, demand.answers());
-    let view = &view.with_pads(watch)?;
-    let budget = if insists {
-        Some(Budget::ANY)
-    } else {
-        let survey = Survey::of(view, &mut Ticker::new(watch))?;
-        payoff::budget(view, survey, calibrate(view, derived, None, watch)?, demand)
+    let is_wanted = match usage {
+        IndexUse::Always => purpose == Purpose::Paths || !view.is_restricted(),
+        IndexUse::Auto => !view.is_restricted() && payoff::may_pay(view, demand),
+        IndexUse::Never => false,
     };
-    let Some(budget) = budget else { return Ok(None) };
+    if !is_wanted || !admits_index(view) {
+        return Ok(None);
+    }
+    build_for(&view.unrestricted(), derived, (usage, threads), (demand, purpose), stats, watch)
+}
+
+/// The progress of a question that builds an index, which is the first half of its work.
+pub(crate) fn in_half(
+    half: u64,
+    demand: Demand<'_>,
+    watch: Watch<'_>,
+) -> impl FnMut(u64, u64) -> Result<()> {
+    // A few answers are too coarse a measure for a long build.
+    let whole = demand.answers().max(100);
+    move |done, total| {
+        let share = f64::midpoint(half as f64, done as f64 / total.max(1) as f64);
+        watch((share * whole as f64) as u64, whole)
+    }
+}
+
+fn build_for(
+    view: &View<'_>,
+    derived: &Derived,
+    (usage, threads): (IndexUse, usize),
+    (demand, purpose): (Demand<'_>, Purpose),
+    stats: &mut Stats,
+    watch: Watch<'_>,
+) -> Result<Option<Box<Prepared>>> {
+    let quiet = &mut |_, _| watch(0, demand.answers());
+    let (view, mut budget) = (&view.with_pads(quiet)?, budget(view, derived));
+    let held = derived.index.as_deref().map_or(0, Prepared::memory);
+    budget.bytes = budget.bytes.saturating_sub(held as u64);
+    if usage == IndexUse::Auto {
+        let survey = Survey::of(view, &mut Ticker::new(quiet))?;
+        let calibration = calibrate(view, derived, None, scattered_ground(view), quiet)?;
+        let Some(time) = payoff::time_to_build(view, survey, calibration, demand) else {
+            return Ok(None);
+        };
+        budget.nanoseconds = time;
+        if derived.index_budget.is_none() {
+            budget.bytes = budget.bytes.min(MOST_UNASKED_BYTES);
+        }
+    }
     // This target has no clock.
     let began = (!cfg!(all(target_family = "wasm", target_os = "unknown"))).then(Instant::now);
-    match prepare(view, derived, (None, budget), threads, watch) {
+    let building = &mut in_half(0, demand, watch);
+    match prepare(view, derived, None, (budget, purpose), threads, building) {
         Ok(prepared) => {
             let time = began.map(|began| began.elapsed()).unwrap_or_default();
-            let mebibytes = prepared.index.memory() as f64 / f64::from(1 << 20);
-            stats.note(format!("index built in {time:.1?}, {mebibytes:.1} MiB"));
+            stats.note(format!("index built in {time:.1?}: {prepared}"));
             Ok(Some(Box::new(prepared)))
         }
-        Err(Error::IndexTooLarge { .. } | Error::OutOfMemory) if !insists => Ok(None),
+        Err(Error::OutOfMemory) if usage == IndexUse::Auto => Ok(None),
         Err(error) => Err(error),
     }
 }

@@ -5,12 +5,13 @@ use super::derived::Context;
 use super::drive::Driver;
 use super::growth::exact_scale;
 use super::path::{self, PathOptions, kept};
+use super::prepared::Prepared;
 use super::workspace::Workspace;
 use crate::answer::Engine;
 use crate::engines::Detail;
 use crate::engines::best_first::{BestFirst, Setting};
 use crate::heading::Direction;
-use crate::memory::{check_room, try_filled};
+use crate::memory::{check_room, try_collect, try_filled};
 use crate::number::{Grain, Label, Scale};
 use crate::parallel::for_each;
 use crate::progress::{Meter, Watch};
@@ -68,8 +69,18 @@ pub(crate) fn matrix(
     let mut costs = try_filled(WALL, rows.checked_mul(columns).ok_or(Error::OutOfMemory)?)?;
     let plan = choice::for_matrix(context, (from, to), limit, workers[0].overrule);
     workers[0].stats.record_plan(plan);
-    if let Some(prepared) = context.index.filter(|_| plan.has(Engine::Index)) {
-        prepared.index.matrix(&context.view, (from, to), limit, &mut costs, threads, watch)?;
+    if plan.has(Engine::Landmarks) {
+        let pairs =
+            try_collect(from.iter().flat_map(|&from| to.iter().map(move |&to| (from, to))))?;
+        let options = PathOptions { limit, closest: false, detail: Detail::Cost };
+        let cost = |outcome: Outcome| outcome.path().map_or(WALL, |path| path.cost);
+        let costs = batch(context, &pairs, options, cost, workers, watch)?;
+        return Ok(Matrix { rows, columns, costs });
+    }
+    if let Some(index) =
+        context.index.and_then(Prepared::labels).filter(|_| plan.has(Engine::Index))
+    {
+        index.matrix(&context.view, (from, to), limit, &mut costs, threads, watch)?;
         workers[0].stats.record(Engine::Index, (rows + columns) as u64);
         return Ok(Matrix { rows, columns, costs });
     }

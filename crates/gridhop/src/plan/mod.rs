@@ -7,7 +7,8 @@
 //! | `route`, `path`, `closest` | one path: its search; its outcome; where it ends if no goal is reached |
 //! | `growth`, `field`, `many` | trees; fields and their updates; batches and matrices |
 //! | `drive` | advancing a search in slices, with a flood from the goals beside it |
-//! | `payoff`, `calibration`, `index` | whether an index is worth asking and building |
+//! | `payoff`, `calibration` | whether an index is worth asking and building |
+//! | `index`, `landmarks`, `prepared`, `saved` | building the best one that fits; what that is; its file |
 //! | `derived`, `workspace` | what a grid keeps for the engines; what a thread does |
 
 mod calibration;
@@ -18,14 +19,18 @@ mod drive;
 pub(crate) mod field;
 mod growth;
 pub(crate) mod index;
+mod landmarks;
 pub(crate) mod many;
 pub(crate) mod path;
 mod payoff;
+mod prepared;
 mod route;
+pub(crate) mod saved;
 mod workspace;
 
 #[cfg(any(test, feature = "overrule"))]
 pub(crate) use self::choice::Overrule;
 pub(crate) use self::derived::{Context, Derived};
 pub(crate) use self::payoff::Demand;
+pub(crate) use self::prepared::Prepared;
 pub(crate) use self::workspace::Workspace;

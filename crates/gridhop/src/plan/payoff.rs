@@ -4,16 +4,23 @@
 //! their ratios matter. The `index-auto` workload of `gridhop-bench` shows how good the choices are.
 
 use crate::answer::Engine;
-use crate::engines::index::{Budget, Encoding, Index, Survey, Width};
+use crate::archive::{Reader, Writer};
+use crate::engines::index::{Encoding, Index, Survey, Width};
 use crate::engines::{Detail, PathQuestion};
 use crate::steps::View;
-use crate::{Pos, WALL};
+use crate::{Pos, Result, WALL};
 
 /// The most memory for an index that nobody asked for.
-const MOST_UNASKED_BYTES: u64 = 2 << 30;
+pub(super) const MOST_UNASKED_BYTES: u64 = 2 << 30;
 
 /// Such an index must promise to save this many times what it costs, as the estimates are rough.
 const MARGIN: f64 = 1.25;
+
+/// Hub labels take about this many distances for each cell of ground. From this size on they are
+/// built only if they give a cost this many times as fast as a search.
+const LANES_FOR_CELL: u64 = 300;
+const LARGE_BYTES: u64 = 256 << 20;
+const LEAST_GAIN: f64 = 3.0;
 
 /// The estimates of long lists look at about this many of their entries.
 const SAMPLES: usize = 256;
@@ -42,15 +49,9 @@ pub(super) fn nanoseconds_for_cell(engine: Engine, view: &View<'_>) -> u64 {
         Engine::Index | Engine::Cells => 40,
         Engine::Tiles | Engine::Nearby if !view.has_diagonals() => 8,
         Engine::JumpPoints => 8,
+        Engine::Landmarks => nanoseconds_for_cell(Engine::Tiles, view) + 4,
         _ => 14,
     }
-}
-
-/// An index, with what is known of the searches that it competes with.
-#[derive(Clone)]
-pub(crate) struct Prepared {
-    pub(crate) index: Index,
-    pub(super) calibration: Calibration,
 }
 
 /// The times of one route: by search, and along it in an index.
@@ -69,11 +70,15 @@ pub(super) struct Calibration {
     pace: f64,
     /// A walk along a route in the index takes this times the gap between its ends.
     walk: f64,
+    /// The mean time of a search, and of the same route by way of the index.
+    search: f64,
+    indexed: f64,
 }
 
 impl Calibration {
     /// What is assumed of a map that has not been looked at, so as not to rule an index out.
-    pub(super) const SLOW: Self = Self { by_jump_points: false, pace: 1.0, walk: 200.0 };
+    pub(super) const SLOW: Self =
+        Self { by_jump_points: false, pace: 1.0, walk: 200.0, search: 1.0, indexed: 1.0 };
 
     pub(super) fn of(view: &View<'_>, by_jump_points: bool, samples: &[Sample]) -> Self {
         let unit = Self { by_jump_points, ..Self::SLOW };
@@ -87,7 +92,25 @@ impl Calibration {
             by_jump_points,
             pace,
             walk: sum(&|sample, _| sample.walk as f64) / sum(&|_, gap| gap),
+            search: sum(&|sample, _| sample.search as f64) / samples.len().max(1) as f64,
+            indexed: sum(&|sample, _| sample.walk as f64) / samples.len().max(1) as f64,
         }
+    }
+
+    pub(super) fn write(self, out: &mut Writer<'_>) {
+        let Self { by_jump_points, pace, walk, search, indexed } = self;
+        out.put(u8::from(by_jump_points));
+        out.put_all(&[pace, walk, search, indexed]);
+    }
+
+    pub(super) fn read(input: &mut Reader<'_>) -> Result<Self> {
+        let (by_jump_points, pace, walk) = (input.take::<u8>()? == 1, input.take()?, input.take()?);
+        Ok(Self { by_jump_points, pace, walk, search: input.take()?, indexed: input.take()? })
+    }
+
+    /// Whether this many routes by landmarks take less time than this many plain searches.
+    pub(super) fn favours_landmarks(self, guided: usize, plain: usize) -> bool {
+        self.indexed * guided as f64 * MARGIN < self.search * plain as f64
     }
 }
 
@@ -122,8 +145,8 @@ impl<'a> Times<'a> {
         Self { view, ground, calibration, bulk, horizon, reach }
     }
 
-    fn of(Prepared { index, calibration }: &Prepared, view: &'a View<'a>, limit: f64) -> Self {
-        Self::new(view, index.survey.ground, index.encoding().width, *calibration, limit)
+    fn of((index, calibration): (&Index, Calibration), view: &'a View<'a>, limit: f64) -> Self {
+        Self::new(view, index.survey.ground, index.encoding().width, calibration, limit)
     }
 
     fn gap(self, from: Pos, to: Pos) -> f64 {
@@ -206,27 +229,29 @@ fn total<T>(items: &[T], time: impl Fn(&T) -> f64) -> f64 {
     sample.map(time).sum::<f64>() * weight
 }
 
-pub(super) fn serves_path(prepared: &Prepared, question: &PathQuestion<'_>) -> bool {
+pub(super) fn serves_path(labels: (&Index, Calibration), question: &PathQuestion<'_>) -> bool {
     let PathQuestion { view, starts, goals, limit, detail } = question;
     let pairs = starts.len().saturating_mul(goals.len());
     if pairs > SAMPLES {
         return false;
     }
     let least_start = starts.iter().map(|start| start.cost).fold(WALL, f64::min);
-    let times = Times::of(prepared, view, limit - least_start);
+    let times = Times::of(labels, view, limit - least_start);
     let gaps = starts.iter().flat_map(|start| goals.iter().map(|&goal| times.gap(start.pos, goal)));
     let gap = gaps.fold(WALL, f64::min);
-    times.read_path(gap, *detail) + (pairs - 1) as f64 * times.read_cost() < times.search_path(gap)
+    // Only its route tells whether a cost holds where something is barred.
+    let detail = if view.is_restricted() { Detail::Route } else { *detail };
+    times.read_path(gap, detail) + (pairs - 1) as f64 * times.read_cost() < times.search_path(gap)
 }
 
 pub(super) fn serves_matrix(
-    prepared: &Prepared,
+    labels: (&Index, Calibration),
     view: &View<'_>,
     from: &[Pos],
     to: &[Pos],
     limit: f64,
 ) -> bool {
-    Times::of(prepared, view, limit).saving(Demand::Matrix { from, to, limit }) > 0.0
+    Times::of(labels, view, limit).saving(Demand::Matrix { from, to, limit }) > 0.0
 }
 
 /// Whether a demand is large enough to pay for a pass over the map and a few searches.
@@ -238,20 +263,29 @@ pub(super) fn may_pay(view: &View<'_>, demand: Demand<'_>) -> bool {
         >= 1000.0 * cells as f64
 }
 
-/// What an index for `demand` alone may take, if one is likely to pay.
-pub(super) fn budget(
+/// The time that hub labels for `demand` alone may take to build, if they are likely to pay.
+pub(super) fn time_to_build(
     view: &View<'_>,
     survey: Survey,
     calibration: Calibration,
     demand: Demand<'_>,
-) -> Option<Budget> {
+) -> Option<f64> {
     let (Demand::Batch { limit, .. } | Demand::Matrix { limit, .. }) = demand else { return None };
     let width = Encoding::of(view, survey, Width::U16).width;
     let times = Times::new(view, survey.ground, width, calibration, limit);
-    let nanoseconds = times.saving(demand) / MARGIN;
-    (times.build() < nanoseconds).then_some(Budget {
-        bytes: MOST_UNASKED_BYTES,
-        nanoseconds,
-        ..Budget::ANY
-    })
+    Some(times.saving(demand) / MARGIN).filter(|&nanoseconds| times.build() < nanoseconds)
+}
+
+/// Whether hub labels would be large, and yet hardly quicker than the searches that `calibrate` times.
+pub(super) fn labels_gain_little(
+    view: &View<'_>,
+    survey: Survey,
+    calibrate: impl FnOnce() -> Result<Calibration>,
+) -> Result<bool> {
+    let width = Encoding::of(view, survey, Width::U16).width;
+    if survey.ground * LANES_FOR_CELL * (width.bytes() as u64) < LARGE_BYTES {
+        return Ok(false);
+    }
+    let times = Times::new(view, survey.ground, width, calibrate()?, WALL);
+    Ok(times.calibration.search < LEAST_GAIN * times.read_cost())
 }

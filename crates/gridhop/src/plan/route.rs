@@ -5,13 +5,15 @@ use fearless_simd::Level;
 use super::choice::{self, NEARBY_BUDGET, Overrule};
 use super::derived::Context;
 use super::drive::{Driver, Ending, SealCheck};
+use super::prepared::Prepared;
 use super::workspace::Workspace;
 use crate::answer::{Engine, Engines};
 use crate::engines::best_first::{BestFirst, Setting};
 use crate::engines::jump_points::{JumpPointSearch, Planes};
+use crate::engines::landmarks::Aim;
 use crate::engines::trace::Trace;
 use crate::engines::wavefront::{self, Wavefront, small, word};
-use crate::engines::{Attempt, Detail, Labels, PathQuestion, walk};
+use crate::engines::{Attempt, Detail, Labels, Layout, PathQuestion, walk};
 use crate::heading::Direction;
 use crate::number::{Grain, Label, Scale};
 use crate::progress::{Meter, Status, Watch};
@@ -64,12 +66,16 @@ fn without_pads(
     driver: &mut Driver<'_>,
 ) -> Result<Attempt> {
     let (level, mut meter) = (workspace.level, Meter::default());
-    let (status, cost) = match (engine, context.index, wavefront::costs_of(&question.view)) {
-        (Engine::Index, Some(prepared), _) => {
+    let (status, cost) = match (
+        engine,
+        context.index.and_then(Prepared::labels),
+        wavefront::costs_of(&question.view),
+    ) {
+        (Engine::Index, Some(index), _) => {
             let question =
                 &PathQuestion { view: question.view.with_pads(driver.watch)?, ..*question };
             let memory = workspace.index.get_or_insert_default();
-            let attempt = prepared.index.path(question, memory, driver.watch)?;
+            let attempt = index.path(question, memory, driver.watch)?;
             let cells =
                 if let Attempt::Answered(Some(path)) = &attempt { path.cells.len() } else { 0 };
             workspace.stats.record(engine, cells as u64 + memory.take_work());
@@ -109,6 +115,7 @@ struct Searches<'a> {
     stats: &'a mut Stats,
     level: Level,
     overrule: Overrule,
+    aim: Option<Box<Aim>>,
 }
 
 fn search(
@@ -123,12 +130,14 @@ fn search(
     let question = &PathQuestion { view: question.view.with_pads(watch)?, ..*question };
     let seal_check = SealCheck::new(plan.has(Engine::Flood).then_some(flood), *level);
     let (driver, level, overrule) = (Driver { watch, cells, slice }, *level, *overrule);
-    let mut searches = Searches { context, question, driver, seal_check, stats, level, overrule };
+    let mut searches =
+        Searches { context, question, driver, seal_check, stats, level, overrule, aim: None };
     let mut rough_bound = None;
     for engine in plan.iter().skip_while(|&engine| engine < Engine::Walk) {
         let attempt = match engine {
             Engine::Walk => searches.walk(rough_bound.insert(searches.rough_bound())),
             Engine::JumpPoints => searches.jump_points(jump_points.get_or_insert_default())?,
+            Engine::Landmarks => searches.landmarks((whole, real))?,
             Engine::Nearby => {
                 let bound = rough_bound.take().unwrap_or_else(|| searches.rough_bound());
                 searches.best_first(engine, bound, (whole, real))?
@@ -194,6 +203,24 @@ impl Searches<'_> {
         })
     }
 
+    #[allow(clippy::type_complexity, reason = "these are two fields of a workspace")]
+    fn landmarks(
+        &mut self,
+        (whole, real): (&mut Option<Box<BestFirst<u32>>>, &mut Option<Box<BestFirst<f64>>>),
+    ) -> Result<Attempt> {
+        self.aim = self.context.index.and_then(|index| index.aim(self.question)).map(Box::new);
+        if self.aim.is_none() {
+            self.stats.record(Engine::Landmarks, 0);
+            return Ok(Attempt::Answered(None));
+        }
+        let bound = self.close_bound()?;
+        let attempt = self.best_first(Engine::Landmarks, bound, (whole, real));
+        // A thread's scratch memory must not keep a dropped index alive.
+        whole.iter_mut().for_each(|search| search.set_aim(None));
+        real.iter_mut().for_each(|search| search.set_aim(None));
+        attempt
+    }
+
     fn sealed(&self) -> Attempt {
         if let Some(flood) = self.seal_check.flood().filter(|_| !self.question.view.is_restricted())
         {
@@ -234,8 +261,9 @@ impl Searches<'_> {
         let (question @ PathQuestion { view, starts, goals, limit, .. }, mut meter) =
             (self.question, Meter::default());
         let pricing = Pricing { direction: Direction::Forward, scale, level: self.level };
-        let uses_tiles = engine != Engine::Cells;
+        let uses_tiles = engine != Engine::Cells && !Layout::of(view.size()).is_thin;
         search.begin(view, Setting { pricing, limit: *limit, bound: Some(bound), uses_tiles })?;
+        search.set_aim(self.aim.as_deref());
         search.add_goals(goals)?;
         let mut advance = |meter: &mut Meter| search.advance(view, starts, meter);
         let ending = if engine == Engine::Nearby {

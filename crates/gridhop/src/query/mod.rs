@@ -103,9 +103,9 @@ impl<'a> Query<'a> {
     /// Whether to answer through an index. Costs are the same either way; equal routes may differ.
     ///
     /// Under [`IndexUse::Auto`], the default, the grid's own index serves wherever it is quicker. If
-    /// the grid has none that is fresh, a large matrix or batch builds one for itself, of at most
-    /// 2 GiB. Under [`IndexUse::Always`] any path, matrix or batch does so, or fails with
-    /// [`Error::IndexTooLarge`]. To keep an index between questions, call [`Grid::build_index`].
+    /// the grid has none that is fresh, a large matrix or batch builds one for itself, within
+    /// [the grid's budget](Grid::set_index_budget). Under [`IndexUse::Always`] any path, matrix or
+    /// batch does so. To keep an index between questions, call [`Grid::build_index`].
     pub fn index(self, index: IndexUse) -> Self {
         Self { index, ..self }
     }
@@ -269,19 +269,18 @@ impl Query<'_> {
         let (view, private_blocks) =
             (View::without_pads(map, restrictions), PrivateBlocks::default());
         self.run(workers, |workers, watch| {
-            let (own, mut built) = (index::fresh(&view, derived, usage), None);
-            if own.is_none() {
-                built = index::for_demand(
-                    &view,
-                    derived,
-                    (usage, threads),
-                    demand,
-                    &mut workers[0].stats,
-                    watch,
-                )?;
-            }
-            let (index, insists_on_index) = (own.or(built.as_deref()), usage == IndexUse::Always);
+            let (own, stats) = (index::fresh(&view, derived, usage), &mut workers[0].stats);
+            let built =
+                index::for_demand(&view, (derived, own), (usage, threads), demand, stats, watch)?;
+            let (index, insists_on_index) = (built.as_deref().or(own), usage == IndexUse::Always);
             let plain = Context::plain(view, derived, &private_blocks);
+            let mut after_building;
+            let watch: Watch<'_> = if built.is_some() {
+                after_building = index::in_half(1, demand, watch);
+                &mut after_building
+            } else {
+                watch
+            };
             work(Context { index, insists_on_index, ..plain }, workers, watch)
         })
     }

@@ -14,6 +14,7 @@
 //! | `small_costs` | bit planes of small whole costs |
 //! | `open_ground`, `cheap`, `bound`, `targets` | distances with nothing in the way, and lower bounds |
 //! | `scales` | the whole numbers in which all those costs are exact |
+//! | `fingerprint` | a number for all the moves of a map |
 //! | `needs` | what an engine must understand to serve the question |
 //!
 //! A new rule goes into `by_cell` and `by_tile`, and gets a need. Until a specialised engine lists
@@ -25,6 +26,7 @@ mod by_cell;
 mod by_tile;
 mod cheap;
 mod cheapest;
+mod fingerprint;
 mod jumps;
 mod needs;
 mod open_ground;

@@ -1,14 +1,14 @@
 //! A map as one question sees it.
 
-use crate::heading::Heading;
+use crate::heading::{Direction, Heading};
 use crate::map::Map;
-use crate::map::cells::CostRange;
+use crate::map::cells::{CostRange, Storage};
 use crate::map::journal::{Change, Stamp};
 use crate::map::portals::TilePads;
 use crate::progress::Watch;
 use crate::sparse::SparseMap;
 use crate::tiling::Tiling;
-use crate::{Moves, Pos, Result, Size, Source, WALL, Wrap};
+use crate::{Moves, Path, Pos, Result, Size, Source, WALL, Wrap};
 
 /// What one question takes away from a map.
 #[derive(Debug, Clone, Default)]
@@ -168,6 +168,29 @@ impl<'a> View<'a> {
     pub(crate) fn around(&self, pos: Pos) -> impl Iterator<Item = Pos> + use<'a> {
         let view = *self;
         self.headings().iter().filter_map(move |&heading| view.neighbour(pos, heading)).chain([pos])
+    }
+
+    /// Whether a route of the whole map is still open in this view.
+    pub(crate) fn allows(&self, path: &Path) -> bool {
+        let mut jumps = path.jumps.iter().peekable();
+        path.cells.windows(2).zip(1..).all(|(pair, index)| {
+            let (from, to) = (pair[0], pair[1]);
+            // An avoided cell also bars the diagonals that pass it.
+            let can_step = || {
+                self.avoided.is_none()
+                    || from.x == to.x
+                    || from.y == to.y
+                    || self.steps(from, Direction::Forward).any(|step| step.to == to)
+            };
+            let jump = jumps.next_if(|jump| jump.index() == index);
+            !self.is_avoided(to)
+                && jump.map_or_else(can_step, |jump| self.portal(jump.portal().slot).is_some())
+        })
+    }
+
+    /// The bytes that the costs of the cells take.
+    pub(crate) fn cell_bytes(&self) -> u64 {
+        self.size().cells() * if let Storage::Wide(_) = self.map.cells.storage { 8 } else { 1 }
     }
 
     /// Names the state of the map.

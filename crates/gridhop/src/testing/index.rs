@@ -8,7 +8,7 @@ use super::oracle::Oracle;
 use super::random::{Random, starting_cost, widest_start};
 use crate::answer::Engine;
 use crate::engines::index::{Budget, Tuning, Width};
-use crate::plan::index::prepare;
+use crate::plan::index::{Purpose, prepare};
 use crate::steps::View;
 use crate::{
     Error, Grid, IndexState, IndexUse, Moves, Outcome, Portal, Pos, Query, Rules, Searcher, Size,
@@ -17,21 +17,25 @@ use crate::{
 
 fn build_within(grid: &mut Grid, budget: Budget) -> crate::Result<()> {
     let view = View::whole(&grid.map, &mut |_, _| Ok(()))?;
-    let prepared = prepare(&view, &grid.derived, (None, budget), 1, &mut |_, _| Ok(()))?;
+    let prepared =
+        prepare(&view, &grid.derived, None, (budget, Purpose::Paths), 1, &mut |_, _| Ok(()))?;
     grid.derived.index = Some(Arc::new(prepared));
     Ok(())
 }
 
-fn build_tuned(grid: &mut Grid, tuning: Tuning) {
+pub(super) fn build_tuned(grid: &mut Grid, tuning: Tuning) {
     build_within(grid, Budget { tuning: Some(tuning), ..Budget::ANY }).unwrap();
 }
 
 fn width(grid: &Grid) -> Width {
-    grid.derived.index.as_ref().unwrap().index.encoding().width
+    grid.derived.index.as_ref().unwrap().labels().unwrap().encoding().width
 }
 
 /// Asks a question, and gives its answer and its stats.
-fn traced<T>(query: Query<'_>, ask: impl FnOnce(Query<'_>) -> crate::Result<T>) -> (T, String) {
+pub(super) fn traced<T>(
+    query: Query<'_>,
+    ask: impl FnOnce(Query<'_>) -> crate::Result<T>,
+) -> (T, String) {
     let mut searcher = Searcher::new();
     let answer = ask(query.searcher(&mut searcher)).unwrap();
     (answer, searcher.stats().to_string())
@@ -83,7 +87,7 @@ fn check_pairs(random: &mut Random, grid: &Grid, oracle: &Oracle) {
 }
 
 /// A path between several starts and goals, with any options, whatever the state of the index.
-fn check_any_question(random: &mut Random, grid: &Grid, usage: IndexUse) {
+pub(super) fn check_any_question(random: &mut Random, grid: &Grid, usage: IndexUse) {
     let (starts, goals) = (random.sources(grid), random.positions(grid, &[1, 3]));
     let options = random.options(grid);
     let oracle = options.oracle(grid, &starts);
@@ -124,13 +128,13 @@ fn answers_are_right_between_edits_and_refreshes() {
     }
 }
 
-fn terrain(size: impl Into<Size>) -> (Random, Grid) {
+pub(super) fn terrain(size: impl Into<Size>) -> (Random, Grid) {
     let mut random = Random { palette: &[1.0, 2.0, 5.0], walls: 0.1, ..Random::new(1) };
     let grid = random.bare_grid(size.into());
     (random, grid)
 }
 
-fn pairs(random: &mut Random, grid: &Grid, count: usize) -> Vec<(Pos, Pos)> {
+pub(super) fn pairs(random: &mut Random, grid: &Grid, count: usize) -> Vec<(Pos, Pos)> {
     (0..count).map(|_| (random.pos(grid), random.pos(grid))).collect()
 }
 
@@ -286,19 +290,17 @@ fn one_group_of_many_cells_is_one_vertex() {
 }
 
 #[test]
-fn an_index_too_large_is_an_error_only_where_it_is_demanded() {
+fn portals_that_would_make_hub_labels_huge_get_landmarks() {
     let (mut random, mut grid) = terrain((64, 64));
-    for _ in 0..400_000 {
+    for _ in 0..100_000 {
         let (left, right) = (
             (random.rng.u32(..8), random.rng.u32(..8)),
             (random.rng.u32(56..64), random.rng.u32(56..64)),
         );
         grid.add_portal(Portal::link(left, right)).unwrap();
     }
-    // A system that grants any amount of memory would let the build begin.
-    let budget = Budget { bytes: 1 << 36, ..Budget::ANY };
-    let built = build_within(&mut grid, budget);
-    assert!(matches!(built, Err(Error::IndexTooLarge { bytes }) if bytes > 1 << 39));
+    grid.build_index().unwrap();
+    assert!(grid.index_summary().starts_with("32 landmarks") && grid.index_memory() < 1 << 20);
 }
 
 #[test]

@@ -1,12 +1,15 @@
 //! Seeded property tests that hold every engine to a naive oracle.
 
+mod budgets;
 mod fields;
 mod index;
 mod jump_points;
+mod landmarks;
 mod many;
 pub(crate) mod oracle;
 mod paths;
 pub(crate) mod random;
+mod saved;
 mod wavefront;
 mod work;
 

@@ -16,6 +16,7 @@ pub(super) use self::labels::{Address, BLANK, Hub, Tile};
 pub(crate) use self::layout::Layout;
 pub(super) use self::queue::{Node, Queue};
 use self::tile_queue::TileQueue;
+use super::landmarks::Guide;
 use crate::heading::Direction;
 use crate::memory::try_push;
 use crate::number::{Label, Scale};
@@ -30,6 +31,8 @@ const NO_TARGET: u16 = u16::MAX;
 pub(super) struct Frontier<L> {
     pub(super) pricing: Pricing,
     pub(super) bound: Option<Bound>,
+    /// A further lower bound. It may fall by more than a step costs from one cell to the next.
+    pub(super) guide: Option<Box<Guide<L>>>,
     pub(super) labels: Labels<L>,
     /// It has the hubs, and unless the search `queues_tiles`, the cells.
     pub(super) queue: Queue,
@@ -54,6 +57,7 @@ impl<L: Label> Frontier<L> {
                 level: Level::new(),
             },
             bound: None,
+            guide: None,
             labels: Labels::default(),
             queue: Queue::default(),
             tile_queue: TileQueue::new(),
@@ -154,6 +158,9 @@ impl<L: Label> Frontier<L> {
 
     pub(super) fn add_tile(&mut self, pos: Pos) -> Result<u32> {
         let slot = self.labels.add(pos)?;
+        if let Some(guide) = &mut self.guide {
+            guide.add_tile(self.labels.tile(slot).id)?;
+        }
         if let Some(bound) = self.bound.as_ref().filter(|_| !self.labels.layout.is_thin) {
             let (nearest, others) = bound.split_at_tile(pos.tile_origin());
             let tile = self.labels.tile_mut(slot);
@@ -165,6 +172,13 @@ impl<L: Label> Frontier<L> {
 
     #[inline(always)]
     pub(super) fn bound_at(&self, slot: u32, pos: Pos) -> L {
+        let known = self.open_ground_bound_at(slot, pos);
+        let Some(guide) = &self.guide else { return known };
+        guide.raise(known, slot, self.labels.layout.locate(pos).1)
+    }
+
+    #[inline(always)]
+    fn open_ground_bound_at(&self, slot: u32, pos: Pos) -> L {
         let Some(bound) = &self.bound else { return L::ZERO };
         if self.labels.layout.is_thin {
             return self.label_of(bound.at(pos)).least(L::MOST_BOUND);

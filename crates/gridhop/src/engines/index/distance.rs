@@ -2,13 +2,14 @@
 
 use fearless_simd::{Simd, SimdBase, SimdElement, SimdInt, f64x4, u16x16, u32x8};
 
+use crate::archive::Plain;
 use crate::number::Number;
 
 /// For progress, this many operations on lanes count as the examining of one cell.
 pub(super) const LANES_TO_A_CELL: usize = 256;
 
 /// Whole types saturate, so [`Distance::NONE`] absorbs whatever is added to it.
-pub(super) trait Distance: Number + SimdElement {
+pub(super) trait Distance: Number + SimdElement + Plain {
     type Vector<S: Simd>: SimdBase<S, Element = Self>;
 
     /// Lanes in a vector. Every row of every table is a multiple of this long.

@@ -33,49 +33,20 @@ impl Columns {
     }
 }
 
-/// The distances between a node's members and its members and border.
+/// The distances between a branch's members and its members and border, before they go to their pools.
 #[derive(Clone, Default)]
 pub(super) struct Reach<T> {
-    pub(super) columns: Columns,
-    /// For each direction, a row for each member and then a row of links.
-    values: Box<[T]>,
+    /// For each direction, a row for each member.
+    pub(super) rows: Vec<T>,
+    /// For each direction and member, the distance to it from the member before.
+    pub(super) links: Vec<T>,
 }
 
-impl<T: Distance> Reach<T> {
-    pub(super) fn len(columns: Columns, members: usize) -> usize {
-        2 * (members * columns.stride() + columns.members)
-    }
-
-    fn new(columns: Columns, members: usize) -> Result<Self> {
-        Ok(Self { columns, values: try_filled(T::NONE, Self::len(columns, members))?.into() })
-    }
-
-    #[inline]
-    fn half(&self, direction: Direction) -> &[T] {
-        let len = self.values.len() / 2;
-        &self.values[direction as usize * len..][..len]
-    }
-
-    fn halves_mut(&mut self) -> [&mut [T]; 2] {
-        self.values.split_at_mut(self.values.len() / 2).into()
-    }
-
-    #[inline]
-    pub(super) fn row(&self, direction: Direction, slot: u32) -> &[T] {
-        let stride = self.columns.stride();
-        &self.half(direction)[slot as usize * stride..][..stride]
-    }
-
-    /// For each member, the distance to it from the member before, in `direction`.
-    #[inline]
-    pub(super) fn links(&self, direction: Direction) -> &[T] {
-        let half = self.half(direction);
-        &half[half.len() - self.columns.members..]
-    }
-
-    pub(super) fn memory(&self) -> usize {
-        size_of_val(&*self.values)
-    }
+/// The part for one direction of a list that has both.
+#[inline(always)]
+pub(super) fn half<T>(list: &[T], direction: Direction) -> &[T] {
+    let (forward, backward) = list.split_at(list.len() / 2);
+    if direction == Direction::Forward { forward } else { backward }
 }
 
 /// All that elimination learns of a node.
@@ -115,10 +86,12 @@ impl Eliminator<'_> {
             kernel::pass_through(members, stride, pivot);
         }
 
-        let mut reach = Reach::<T>::new(columns, count)?;
-        let [outward, inward] = reach.halves_mut();
-        let (outward, ahead) = outward.split_at_mut(count * stride);
-        let (inward, back) = inward.split_at_mut(count * stride);
+        let mut reach = Reach {
+            rows: try_filled(T::NONE, 2 * count * stride)?,
+            links: try_filled(T::NONE, 2 * columns.members)?,
+        };
+        let (outward, inward) = reach.rows.split_at_mut(count * stride);
+        let (ahead, back) = reach.links.split_at_mut(columns.members);
         outward.copy_from_slice(members);
         for slot in 1..count {
             ahead[slot] = members[(slot - 1) * stride + slot];

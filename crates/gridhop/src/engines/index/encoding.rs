@@ -4,6 +4,7 @@
 //! starts again in wider ones.
 
 use super::distance::Distance;
+use crate::archive::{Reader, Writer, damaged};
 use crate::number::{EXACT, Grain, Scale};
 use crate::progress::{SLICE, Ticker};
 use crate::steps::View;
@@ -33,6 +34,15 @@ impl Survey {
             ticker.tick(SLICE as usize / 4)?;
         }
         Ok(Self { ground, mean_cost: sum / (ground + 1) as f64 })
+    }
+
+    pub(super) fn write(self, out: &mut Writer<'_>) {
+        out.put(self.ground);
+        out.put(self.mean_cost);
+    }
+
+    pub(super) fn read(input: &mut Reader<'_>) -> Result<Self> {
+        Ok(Self { ground: input.take()?, mean_cost: input.take()? })
     }
 }
 
@@ -87,11 +97,31 @@ impl Encoding {
                 return Self { width, scale, grain, dearest, exact_below: f64::INFINITY };
             }
         }
-        if scale.is_exact() {
-            Self { grain, exact_below: EXACT / scale.unit(), ..Self::ANY }
-        } else {
-            Self::ANY
+        Self::real(grain, Some(scale))
+    }
+
+    pub(super) fn write(self, out: &mut Writer<'_>) {
+        out.put_all(&[self.width as u8, self.grain.index() as u8]);
+    }
+
+    /// It admits no edits, as an index from a file is never refreshed.
+    pub(super) fn read(view: &View<'_>, input: &mut Reader<'_>) -> Result<Self> {
+        let width = [Width::U16, Width::U32, Width::F64].get(usize::from(input.take::<u8>()?));
+        let grain = Grain::ALL.get(usize::from(input.take::<u8>()?));
+        let (&width, &grain) = width.zip(grain).ok_or_else(damaged)?;
+        match view.whole_scale(grain) {
+            scale if width == Width::F64 => Ok(Self::real(grain, scale)),
+            Some(scale) => {
+                Ok(Self { width, scale, grain, dearest: 0.0, exact_below: f64::INFINITY })
+            }
+            None => Err(damaged()),
         }
+    }
+
+    /// Floats, whose sums are exact for a while if all costs are whole in some scale.
+    fn real(grain: Grain, scale: Option<Scale>) -> Self {
+        let exact = |scale: Scale| Self { grain, exact_below: EXACT / scale.unit(), ..Self::ANY };
+        scale.filter(|scale| scale.is_exact()).map_or(Self::ANY, exact)
     }
 
     /// Whether a cell or a portal may be given this cost.

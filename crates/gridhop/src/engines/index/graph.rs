@@ -1,11 +1,12 @@
 //! A grid as a plain directed graph, in which each portal is one more vertex.
 
+use crate::archive::Plain;
 use crate::heading::Direction;
 use crate::steps::View;
 use crate::{Pos, Size, WALL};
 
 /// A cell, by its index, or a portal, by its slot in the grid.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Vertex(u32);
 
 impl Vertex {
@@ -30,6 +31,18 @@ impl Vertex {
     #[inline(always)]
     pub(super) fn number(self) -> u32 {
         self.0 & !Self::PORTAL
+    }
+}
+
+impl Plain for Vertex {
+    #[inline(always)]
+    fn write(self, bytes: &mut [u8]) {
+        self.0.write(bytes);
+    }
+
+    #[inline(always)]
+    fn read(bytes: &[u8]) -> Self {
+        Self(u32::read(bytes))
     }
 }
 

@@ -5,8 +5,11 @@ use fearless_simd::{Level, Select, Simd, SimdBase, SimdMask};
 use super::distance::Distance;
 use crate::simd::vectorized;
 
+/// The columns in a stripe. A question reads a stripe only if its least entries allow a better route.
+pub(super) const STRIPE: usize = 32;
+
 #[inline(always)]
-fn lower_by<S: Simd, T: Distance>(simd: S, out: &mut [T], lead: T, row: &[T]) {
+pub(super) fn lower_by<S: Simd, T: Distance>(simd: S, out: &mut [T], lead: T, row: &[T]) {
     let lead = T::Vector::splat(simd, lead);
     for (out, row) in out.chunks_exact_mut(T::WIDTH).zip(row.chunks_exact(T::WIDTH)) {
         let through = T::plus_each(T::Vector::from_slice(simd, row), lead);
@@ -21,15 +24,33 @@ pub(super) fn lower<'a, T: Distance>(out: &mut [T], rows: impl Iterator<Item = (
     });
 }
 
+/// The least in each column of some stripes of `labels`, each given as a lead to add and its start.
+#[inline(always)]
+pub(super) fn least_stripe<S: Simd, T: Distance>(
+    simd: S,
+    labels: &[T],
+    reads: &[(T, usize)],
+) -> [T; STRIPE] {
+    let mut least = [T::NONE; STRIPE];
+    for &(lead, start) in reads {
+        lower_by(simd, &mut least, lead, &labels[start..][..STRIPE]);
+    }
+    least
+}
+
 /// The least of `a[i] + b[i]`.
 pub(super) fn least_sum<T: Distance>(a: &[T], b: &[T]) -> T {
-    vectorized!(Level::new(), simd => {
-        let mut least = T::Vector::splat(simd, T::NONE);
-        for (a, b) in a.chunks_exact(T::WIDTH).zip(b.chunks_exact(T::WIDTH)) {
-            least = least.min(T::plus_each(T::Vector::from_slice(simd, a), T::Vector::from_slice(simd, b)));
-        }
-        least.reduce_min()
-    })
+    vectorized!(Level::new(), simd => least_sum_with(simd, a, b))
+}
+
+#[inline(always)]
+pub(super) fn least_sum_with<S: Simd, T: Distance>(simd: S, a: &[T], b: &[T]) -> T {
+    let mut least = T::Vector::splat(simd, T::NONE);
+    for (a, b) in a.chunks_exact(T::WIDTH).zip(b.chunks_exact(T::WIDTH)) {
+        least =
+            least.min(T::plus_each(T::Vector::from_slice(simd, a), T::Vector::from_slice(simd, b)));
+    }
+    least.reduce_min()
 }
 
 /// Writes to `out` the least of each `stripe` of `values`, for as many as it has room.

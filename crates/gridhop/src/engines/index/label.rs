@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::distance::{Distance, LANES_TO_A_CELL};
-use super::kernel;
-use super::tables::{ChangedRows, STRIPE, Tables, bounds_len};
-use super::threads::BuildThreads;
+use super::kernel::{self, STRIPE};
+use super::tables::{ChangedRows, Tables, bounds_len, key, label_stride};
+use super::threads::{BuildThreads, jobs_at_once};
 use super::tree::{CutTree, Seat};
 use crate::Result;
 use crate::heading::Direction;
@@ -42,30 +42,24 @@ pub(super) fn stretches(border: &[Seat]) -> impl Iterator<Item = (u32, Range<usi
 }
 
 impl<T: Distance> Tables<T> {
-    /// All the labels of a labelled node, and the length of each.
-    #[inline]
+    /// All the labels of a labelled node, and the length of each one's row.
+    #[inline(always)]
     pub(super) fn labels(&self, direction: Direction, id: u32) -> (&[T], usize) {
-        let table = self.node(id);
-        (
-            table.upper.as_ref().map_or(&[], |upper| &upper.labels[direction as usize]),
-            table.offset + table.reach.columns.members,
-        )
+        let len = self.node(id).stored_lens[direction as usize];
+        (self.labels.get(key(id, direction)), label_stride(len))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn label(&self, direction: Direction, seat: Seat) -> &[T] {
-        let (labels, len) = self.labels(direction, seat.node);
-        &labels[seat.slot as usize * len..][..len]
+        let (labels, stride) = self.labels(direction, seat.node);
+        &labels[seat.slot as usize * stride..][..stride]
     }
 
     /// The least entry in each stripe of [`Self::label`].
-    #[inline]
+    #[inline(always)]
     pub(super) fn bounds(&self, direction: Direction, seat: Seat) -> &[T] {
-        let table = self.node(seat.node);
-        let len = bounds_len::<T>(table.offset + table.reach.columns.members);
-        table.upper.as_ref().map_or(&[], |upper| {
-            &upper.bounds[direction as usize][seat.slot as usize * len..][..len]
-        })
+        let len = bounds_len::<T>(self.node(seat.node).stored_lens[direction as usize]);
+        &self.bounds.get(key(seat.node, direction))[seat.slot as usize * len..][..len]
     }
 
     #[inline]
@@ -85,10 +79,8 @@ impl<T: Distance> Tables<T> {
     ) {
         exits.clear();
         for (node, slots) in stretches {
-            let table = self.node(node);
-            let [ahead, back] = [direction, direction.reversed()]
-                .map(|direction| &table.reach.links(direction)[slots.clone()]);
-            kernel::thin(&costs[table.offset..][slots.clone()], ahead, back, kept);
+            let [ahead, back] = self.links(direction, node).map(|links| &links[slots.clone()]);
+            kernel::thin(&costs[self.node(node).offset..][slots.clone()], ahead, back, kept);
             exits.extend(
                 kept.iter().map(|&(at, cost)| (cost, Seat { node, slot: slots.start as u32 + at })),
             );
@@ -96,13 +88,7 @@ impl<T: Distance> Tables<T> {
     }
 
     /// Lowers `out`, which is part of a label from column `first` on, by way of `exits`.
-    pub(super) fn leave_by(
-        &self,
-        direction: Direction,
-        exits: &[(T, Seat)],
-        first: usize,
-        out: &mut [T],
-    ) {
+    fn leave_by(&self, direction: Direction, exits: &[(T, Seat)], first: usize, out: &mut [T]) {
         kernel::lower(
             out,
             exits.iter().map(|&(cost, seat)| {
@@ -141,26 +127,23 @@ impl<T: Distance> Tables<T> {
                 .flat_map(|&id| Direction::BOTH.map(|direction| (id, direction)))
                 .filter(is_due)
                 .collect();
-            let parts = threads.map(
-                &jobs,
-                |(id, _)| tree.node(id).region.area(),
-                |(id, direction), ticker| {
-                    self.new_labels(
-                        tree,
-                        id,
-                        direction,
-                        rows.get(&id).map(|rows| &rows[direction as usize][..]),
-                        &changed,
-                        ticker,
-                    )
-                },
-            )?;
-            for ((id, direction), part) in jobs.into_iter().zip(parts) {
-                self.note_peak(tree, id, part.peak);
-                let columns = self.store_labels(tree, id, direction, part);
-                self.store_bounds(tree, id, direction, &columns)?;
-                if columns.iter().any(|columns| !columns.is_empty()) {
-                    changed.insert((id, direction), columns);
+            for batch in jobs.chunks(jobs_at_once(jobs.len())) {
+                let parts = threads.map(
+                    batch,
+                    |(id, _)| tree.node(id).region.area(),
+                    |(id, direction), ticker| {
+                        let rows = rows.get(&id).map(|rows| &rows[direction as usize][..]);
+                        self.new_labels(tree, id, direction, rows, &changed, ticker)
+                    },
+                )?;
+                for (&(id, direction), part) in batch.iter().zip(parts) {
+                    threads.report()?;
+                    self.note_peak(tree, id, part.peak);
+                    let columns = self.store_labels(tree, id, direction, part)?;
+                    self.store_bounds(id, direction, &columns)?;
+                    if columns.iter().any(|columns| !columns.is_empty()) {
+                        changed.insert((id, direction), columns);
+                    }
                 }
             }
             wave = wave
@@ -174,9 +157,9 @@ impl<T: Distance> Tables<T> {
 
     /// Whether a node's labels have the right number of rows and columns. Both only ever grow.
     fn labels_fit(&self, tree: &CutTree, id: u32, direction: Direction) -> bool {
-        let held =
-            self.node(id).upper.as_ref().map_or(0, |upper| upper.labels[direction as usize].len());
-        held == tree.node(id).members.len() * self.label_len(tree, id)
+        let (labels, stride) = self.labels(direction, id);
+        self.node(id).stored_lens[direction as usize] == self.label_len(tree, id)
+            && labels.len() == tree.node(id).members.len() * stride
     }
 
     /// The columns of each of a node's labels that may be out of date.
@@ -188,12 +171,12 @@ impl<T: Distance> Tables<T> {
         rows: Option<&[bool]>,
         changed: &ChangedColumns,
     ) -> Vec<Range<usize>> {
-        let (node, reach, len) = (tree.node(id), &self.node(id).reach, self.label_len(tree, id));
+        let (node, len) = (tree.node(id), label_stride(self.label_len(tree, id)));
         if !self.labels_fit(tree, id, direction) {
             return vec![0..len; node.members.len()];
         }
         let mut news = Vec::new();
-        let mut at = reach.columns.members;
+        let mut at = self.node(id).columns.members;
         for run in node.border.chunk_by(|a, b| a.node == b.node) {
             if let Some(columns) = changed.get(&(run[0].node, direction)) {
                 let each = (at..).zip(run).map(|(at, &seat)| {
@@ -208,8 +191,8 @@ impl<T: Distance> Tables<T> {
                 return 0..len;
             }
             // A border vertex that is cheaper to reach by way of another has no say in the label.
-            let (direct, label) =
-                (reach.row(direction, slot), self.label(direction, Seat { node: id, slot }));
+            let seat = Seat { node: id, slot };
+            let (direct, label) = (self.row(direction, seat), self.label(direction, seat));
             news.iter()
                 .filter(|&&(at, column, _)| direct[at] <= label[column] && direct[at] != T::NONE)
                 .fold(0..0, |all, (.., columns)| hull(all, columns.clone()))
@@ -242,15 +225,15 @@ impl<T: Distance> Tables<T> {
             let out;
             (out, rest) = rest.split_at_mut(wanted.len());
             let (own, direct) =
-                table.reach.row(direction, slot).split_at(table.reach.columns.members);
+                self.row(direction, Seat { node: id, slot }).split_at(table.columns.members);
             for (&column, &cost) in columns_of.iter().zip(direct) {
                 costs[column] = cost;
             }
             self.exits(direction, stretches.iter().cloned(), &costs, &mut kept, &mut exits);
             // What comes from above lies in the columns above, so these are asked for only with the whole row.
             if wanted.end > table.offset {
-                self.gather(direction, &mut exits, out);
-                out[table.offset..].copy_from_slice(own);
+                self.gather(direction, &mut exits, &mut out[..table.offset]);
+                out[table.offset..][..own.len()].copy_from_slice(own);
             } else {
                 self.leave_by(direction, &exits, wanted.start, out);
             }
@@ -265,20 +248,20 @@ impl<T: Distance> Tables<T> {
         id: u32,
         direction: Direction,
         part: Relabelled<T>,
-    ) -> Vec<Range<usize>> {
+    ) -> Result<Vec<Range<usize>>> {
         let (fits, len) = (self.labels_fit(tree, id, direction), self.label_len(tree, id));
-        let labels =
-            &mut self.nodes[id as usize].upper.get_or_insert_default().labels[direction as usize];
         let Relabelled { mut columns, values, .. } = part;
         if !fits {
-            *labels = values;
-            return columns;
+            self.nodes[id as usize].stored_lens[direction as usize] = len;
+            self.labels.set(key(id, direction), &values)?;
+            return Ok(vec![0..len; columns.len()]);
         }
+        let (labels, stride) = (self.labels.get_mut(key(id, direction)), label_stride(len));
         let mut rest = &values[..];
         for (slot, columns) in columns.iter_mut().enumerate() {
             let new;
             (new, rest) = rest.split_at(columns.len());
-            let old = &mut labels[slot * len..][columns.clone()];
+            let old = &mut labels[slot * stride..][columns.clone()];
             let mut same = old
                 .chunks_exact(T::WIDTH)
                 .zip(new.chunks_exact(T::WIDTH))
@@ -288,24 +271,21 @@ impl<T: Distance> Tables<T> {
                 * same.rposition(|same| !same).map_or(0, |last| new.len() / T::WIDTH - 1 - last);
             old.copy_from_slice(new);
         }
-        columns
+        Ok(columns)
     }
 
     fn store_bounds(
         &mut self,
-        tree: &CutTree,
         id: u32,
         direction: Direction,
         changed: &[Range<usize>],
     ) -> Result<()> {
-        let len = self.label_len(tree, id);
-        let stride = bounds_len::<T>(len);
-        let upper = self.nodes[id as usize].upper.get_or_insert_default();
-        let (labels, bounds) =
-            (&upper.labels[direction as usize], &mut upper.bounds[direction as usize]);
-        if bounds.len() != changed.len() * stride {
-            *bounds = try_filled(T::NONE, changed.len() * stride)?;
+        let (key, len) = (key(id, direction), self.node(id).stored_lens[direction as usize]);
+        let (len, stride) = (label_stride(len), bounds_len::<T>(len));
+        if self.bounds.get(key).len() != changed.len() * stride {
+            self.bounds.set(key, &try_filled(T::NONE, changed.len() * stride)?)?;
         }
+        let (labels, bounds) = (self.labels.get(key), self.bounds.get_mut(key));
         for (slot, columns) in changed.iter().enumerate().filter(|(_, columns)| !columns.is_empty())
         {
             let stripes = columns.start / STRIPE..columns.end.div_ceil(STRIPE);

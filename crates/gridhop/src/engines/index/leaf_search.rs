@@ -68,8 +68,7 @@ impl Eliminator<'_> {
         let within = searches[0].dearest_step * node.members.len() as f64 / 2.0;
         let tables = [&searches[0].costs, &searches[1].costs, &crossings];
         let peak = tables.into_iter().map(|table| kernel::peak(table)).fold(within, f64::max);
-        // A copy of the right size leaves no gaps in the heap.
-        let leaf = Leaf { exits: exits[..].into(), starts: starts[..].into(), steps: steps.into() };
+        let leaf = Leaf { exits, starts, steps };
         Ok(Eliminated { leaf, crossings, peak, ..Eliminated::default() })
     }
 

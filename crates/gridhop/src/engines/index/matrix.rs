@@ -135,8 +135,7 @@ impl<T: Distance> Lookup<'_, T> {
         gateways.resize_with(branches.clone().count(), Default::default);
         for (id, (node, kept)) in branches.zip(&mut *gateways) {
             let (table, count) = (tables.node(id), tree.node(id).members.len());
-            let [ahead, back] = [Direction::Forward, Direction::Backward]
-                .map(|direction| table.reach.links(direction));
+            let [ahead, back] = tables.links(Direction::Forward, id);
             kernel::thin(&label[table.offset..][..count], ahead, back, kept);
             *node = id;
         }

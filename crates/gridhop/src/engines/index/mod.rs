@@ -41,7 +41,8 @@
 //! | `distance`, `encoding`, `kernel` | arithmetic on rows of distances |
 //! | `leaf`, `leaf_search`, `eliminate`, `tables`, `label` | the distances, and mending them after edits |
 //! | `lookup`, `route`, `path`, `matrix` | reading costs and routes from them |
-//! | `threads`, `prepared` | one map's index, and building it within a budget |
+//! | `pool`, `sizes` | where the distances lie in memory, and how much they will take |
+//! | `threads`, `prepared`, `saved` | one map's index, building it within a budget, and its file |
 
 mod distance;
 mod eliminate;
@@ -54,9 +55,12 @@ mod leaf_search;
 mod lookup;
 mod matrix;
 mod path;
+mod pool;
 mod prepared;
 mod region;
 mod route;
+mod saved;
+mod sizes;
 mod tables;
 mod threads;
 mod tree;
@@ -69,7 +73,8 @@ pub(crate) use self::tables::Tuning;
 pub(crate) use self::threads::BuildThreads;
 use crate::steps::Needs;
 
-/// It holds the distances of the whole map, so a question must take nothing away.
+/// It holds the distances of the whole map. Where a question takes something away, a path gives up
+/// if its route is barred, and a matrix must not be asked.
 pub(crate) const SUPPORTS: Needs = Needs::of(&[
     Needs::ROUTE,
     Needs::MANY_STARTS,
@@ -85,4 +90,6 @@ pub(crate) const SUPPORTS: Needs = Needs::of(&[
     Needs::BARRIERS,
     Needs::PORTALS,
     Needs::JUMP_COSTS,
+    Needs::PORTALS_OFF,
+    Needs::AVOIDED_CELLS,
 ]);

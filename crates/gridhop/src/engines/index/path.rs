@@ -35,9 +35,33 @@ impl IndexMemory {
 }
 
 impl Index {
-    /// The cheapest route or that there is none, unless the walk along it gives up. The index must be
-    /// fresh for the question's view.
+    /// The cheapest route or that there is none, unless the walk along it gives up or the question
+    /// bars it. The index must be fresh for the question's map.
+    #[inline]
     pub(crate) fn path(
+        &self,
+        question: &PathQuestion<'_>,
+        memory: &mut IndexMemory,
+        watch: Watch<'_>,
+    ) -> Result<Attempt> {
+        if !question.view.is_restricted() {
+            return self.unrestricted_path(question, memory, watch);
+        }
+        // Taking moves away makes no route cheaper.
+        let (view, detail) = (question.view.unrestricted(), Detail::Route);
+        Ok(
+            match self.unrestricted_path(
+                &PathQuestion { view, detail, ..*question },
+                memory,
+                watch,
+            )? {
+                Attempt::Answered(Some(path)) if !question.view.allows(&path) => Attempt::GaveUp,
+                attempt => attempt,
+            },
+        )
+    }
+
+    fn unrestricted_path(
         &self,
         question: &PathQuestion<'_>,
         memory: &mut IndexMemory,

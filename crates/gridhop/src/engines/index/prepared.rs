@@ -7,8 +7,9 @@ use super::tables::{Tables, Tuning};
 use super::threads::BuildThreads;
 use super::tree::{CutTree, Damage};
 use crate::memory::check_room;
+use crate::portal::StoredPortal;
 use crate::steps::{Change, Stamp, View};
-use crate::{Error, Result};
+use crate::{Error, Pos, Result};
 
 /// What a build may take.
 #[derive(Debug, Clone, Copy)]
@@ -22,14 +23,13 @@ pub(crate) struct Budget {
 impl Budget {
     pub(crate) const ANY: Self = Self { bytes: u64::MAX, nanoseconds: f64::INFINITY, tuning: None };
 
-    /// Fails unless `bytes` more can be had.
+    /// Fails unless the budget allows `bytes`, and the system will grant those that are not `held` yet.
     ///
-    /// The tables are many small blocks, and a system that overcommits would grant them all and then
-    /// kill the process. It does refuse one block that is larger than its memory.
-    pub(crate) fn check(self, bytes: u64) -> Result<()> {
-        if bytes <= self.bytes
-            && usize::try_from(bytes).is_ok_and(|bytes| check_room(bytes).is_ok())
-        {
+    /// A system that overcommits would grant the tables one by one and then kill the process. It
+    /// does refuse one block that is larger than its memory.
+    pub(crate) fn check(self, bytes: u64, held: u64) -> Result<()> {
+        let more = usize::try_from(bytes.saturating_sub(held));
+        if bytes <= self.bytes && more.is_ok_and(|more| check_room(more).is_ok()) {
             Ok(())
         } else {
             Err(Error::IndexTooLarge { bytes })
@@ -37,7 +37,6 @@ impl Budget {
     }
 }
 
-#[derive(Clone)]
 pub(super) enum AnyTables {
     U16(Tables<u16>),
     U32(Tables<u32>),
@@ -56,39 +55,55 @@ macro_rules! on_tables {
 }
 pub(super) use on_tables;
 
-#[derive(Clone)]
 pub(crate) struct Index {
     pub(super) tree: CutTree,
     pub(super) tables: AnyTables,
     /// As of the build. It only steers the choice between the index and a search.
     pub(crate) survey: Survey,
-    stamp: Stamp,
-    budget: Budget,
+    /// The state of the map that a refresh starts from. An index from a file cannot be refreshed.
+    pub(super) stamp: Option<Stamp>,
+    pub(super) budget: Budget,
 }
 
 impl Index {
+    /// Whether a build is worth trying. The tree gives the true size, but on a huge map it must not
+    /// be built only to learn that.
+    pub(crate) fn may_fit(view: &View<'_>, survey: Survey, budget: Budget) -> bool {
+        // A portal that leaves its surroundings is in the matrices of all the large regions round it.
+        let leads_far = |portal: &&StoredPortal| {
+            let mut ends = portal.positions(view.size());
+            let first = ends.next().unwrap_or_default();
+            let gap = |end: Pos| end.x.abs_diff(first.x).max(end.y.abs_diff(first.y));
+            ends.take(8).any(|end| end.floor != first.floor || gap(end) > 128)
+        };
+        let far = view.portals().filter(leads_far).count() as f64;
+        let lanes =
+            survey.ground as f64 * 64.0 + far * far * 16.0 / f64::from(view.size().floors).sqrt();
+        let lane = Encoding::of(view, survey, Width::U16).width.bytes() as f64;
+        budget.check((view.size().cells() as f64 * 12.0 + lanes * lane) as u64, 0).is_ok()
+    }
+
     pub(crate) fn build(
         view: &View<'_>,
+        survey: Survey,
         budget: Budget,
         threads: &mut BuildThreads,
     ) -> Result<Self> {
-        Self::build_from(Graph { view }, Width::U16, budget, threads)
+        Self::build_from(Graph { view }, survey, Width::U16, budget, threads)
     }
 
     /// Builds in the narrowest numbers, from `narrowest` on, that turn out to hold every distance.
     fn build_from(
         graph: Graph,
+        survey: Survey,
         narrowest: Width,
         budget: Budget,
         threads: &mut BuildThreads,
     ) -> Result<Self> {
         let view = graph.view;
-        let survey = threads.alone(|ticker| Survey::of(view, ticker))?;
         let mut encoding = Encoding::of(view, survey, narrowest);
         let tuning = budget.tuning.unwrap_or(Tuning::for_ground(survey.ground));
-        // The tree gives the true figure, but on a huge map it must not be built only to learn that.
-        budget
-            .check(view.size().cells() * 12 + survey.ground * 32 * encoding.width.bytes() as u64)?;
+        threads.expect(4 * (view.size().cells() + survey.ground), 0.05);
         let tree = threads.alone(|ticker| CutTree::new(graph, tuning.leaf_area, ticker))?;
         loop {
             let mut tables = match encoding.width {
@@ -96,9 +111,10 @@ impl Index {
                 Width::U32 => AnyTables::U32(Tables::new(&tree, encoding, tuning)?),
                 Width::F64 => AnyTables::F64(Tables::new(&tree, encoding, tuning)?),
             };
+            on_tables!(&mut tables, tables => tables.choose_labels(&tree, tuning.label_entries, budget.bytes));
             if on_tables!(&mut tables, tables => fill(graph, &tree, tables, &Damage::total(&tree), budget, threads)?)
             {
-                return Ok(Self { tree, tables, survey, stamp: view.stamp(), budget });
+                return Ok(Self { tree, tables, survey, stamp: Some(view.stamp()), budget });
             }
             encoding = Encoding::of(view, survey, encoding.width.wider());
         }
@@ -108,7 +124,7 @@ impl Index {
     /// that needs other numbers.
     pub(crate) fn can_follow(&self, view: &View<'_>) -> bool {
         let encoding = self.encoding();
-        view.changes_since(self.stamp).is_some_and(|mut changes| {
+        self.stamp.and_then(|stamp| view.changes_since(stamp)).is_some_and(|mut changes| {
             changes.all(|change| match change {
                 Change::Cell(pos) => encoding.admits(view.cost(*pos)),
                 Change::Portal(portal) => encoding.admits(portal.cost),
@@ -116,25 +132,29 @@ impl Index {
         })
     }
 
-    /// Catches up with the map's edits.
+    /// Catches up with the map's edits, which it [can follow](Self::can_follow).
     pub(crate) fn refresh(self, view: &View<'_>, threads: &mut BuildThreads) -> Result<Self> {
         let (graph, encoding, budget) = (Graph { view }, self.encoding(), self.budget);
-        let Some(changes) = view.changes_since(self.stamp).filter(|_| self.can_follow(view)) else {
-            drop(self);
-            return Self::build(view, budget, threads);
-        };
-        let (mut index, changes) = (self, changes.collect::<Vec<_>>());
+        let changes: Vec<_> =
+            self.stamp.and_then(|stamp| view.changes_since(stamp)).into_iter().flatten().collect();
+        let (survey, mut index) = (self.survey, self);
         let damage = index.tree.follow(graph, &changes)?;
         if on_tables!(&mut index.tables, tables => fill(graph, &index.tree, tables, &damage, budget, threads)?)
         {
-            return Ok(Self { stamp: view.stamp(), ..index });
+            return Ok(Self { stamp: Some(view.stamp()), ..index });
         }
         drop(index);
-        Self::build_from(graph, encoding.width.wider(), budget, threads)
+        Self::build_from(graph, survey, encoding.width.wider(), budget, threads)
     }
 
-    pub(crate) fn is_fresh(&self, view: &View<'_>) -> bool {
-        self.stamp == view.stamp()
+    pub(crate) fn copy(&self) -> Result<Self> {
+        self.budget.check(self.memory() as u64, 0)?;
+        let tables = match &self.tables {
+            AnyTables::U16(tables) => AnyTables::U16(tables.copy()?),
+            AnyTables::U32(tables) => AnyTables::U32(tables.copy()?),
+            AnyTables::F64(tables) => AnyTables::F64(tables.copy()?),
+        };
+        Ok(Self { tree: self.tree.clone(), tables, ..*self })
     }
 
     pub(crate) fn encoding(&self) -> Encoding {
@@ -157,16 +177,16 @@ fn fill<T: Distance>(
 ) -> Result<bool> {
     if !damage.reshaped.is_empty() {
         tables.lay_out(tree, &damage.reshaped);
-        let (held, passing) = tables.planned_memory(tree);
-        let bytes = held.saturating_add(passing.saturating_mul(2));
-        budget.check(bytes.saturating_sub(tables.memory() as u64))?;
+        let plan = tables.plan(tree);
+        budget.check(plan.peak, (tree.memory() + tables.memory()) as u64)?;
         if budget.nanoseconds.is_finite()
             && elimination_time(tree, size_of::<T>()) > budget.nanoseconds
         {
-            return Err(Error::IndexTooLarge { bytes });
+            return Err(Error::IndexTooLarge { bytes: plan.peak });
         }
+        tables.reserve(&plan, budget.bytes - plan.peak)?;
     }
-    threads.expect(tables.cover);
+    threads.expect(tables.cover(tree), 0.98);
     tables.refresh(graph, tree, damage, threads)
 }
 

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::graph::Graph;
-use crate::Pos;
+use crate::archive::{Reader, Writer, require};
+use crate::{Pos, Result};
 
 const FLOOR: usize = 2;
 
@@ -43,6 +44,13 @@ impl Region {
         self.span(0).contains(&pos.x)
             && self.span(1).contains(&pos.y)
             && self.span(FLOOR).contains(&pos.floor)
+    }
+
+    /// Whether one of its cells has all its neighbours in it.
+    #[inline]
+    pub(super) fn surrounds(&self, pos: Pos) -> bool {
+        let is_within = |axis: usize, at: u32| at > self.low[axis] && at + 1 < self.high[axis];
+        is_within(0, pos.x) && is_within(1, pos.y)
     }
 
     /// The position of one of its cells in the grid's order.
@@ -105,6 +113,18 @@ impl Region {
     /// A cut that parts nothing, and has the whole region on one side.
     pub(super) fn uncut(self) -> Cut {
         self.cut_out(FLOOR, self.low[FLOOR]..self.low[FLOOR])
+    }
+
+    /// Writes where a line that cuts it lies.
+    pub(super) fn write_cut(&self, line: &Self, out: &mut Writer<'_>) {
+        let axis = (0..FLOOR).find(|&axis| line.span(axis) != self.span(axis)).unwrap_or(FLOOR);
+        out.put_all(&[axis as u32, line.low[axis]]);
+    }
+
+    pub(super) fn read_cut(self, input: &mut Reader<'_>) -> Result<Cut> {
+        let (axis, at) = (input.take::<u32>()? as usize, input.take::<u32>()?);
+        require(axis <= FLOOR && self.span(axis).contains(&at))?;
+        Ok(self.cut_out(axis, at..at + u32::from(axis != FLOOR)))
     }
 
     fn cut_out(self, axis: usize, line: Range<u32>) -> Cut {

@@ -6,7 +6,7 @@ use std::collections::hash_map::Entry;
 use super::distance::Distance;
 use super::graph::Vertex;
 use super::kernel;
-use super::leaf::Exit;
+use super::leaf::{Exit, map_len, trace};
 use super::lookup::{Lookup, LookupMemory, Meeting};
 use super::tree::Seat;
 use crate::heading::Direction;
@@ -86,7 +86,7 @@ impl<T: Distance> Lookup<'_, T> {
         lookup: &LookupMemory<T>,
         memory: &'w mut RouteMemory<T>,
     ) -> Option<&'w mut Vec<Vertex>> {
-        let summit = self.summit(to, meeting);
+        let summit = self.summit(to, meeting)?;
         let RouteMemory { borders, draft } = memory;
         borders.starts.resize(borders.starts.len().max(self.tree.nodes.len()), 0);
         draft.route.clear();
@@ -133,9 +133,9 @@ impl<T: Distance> Descent<'_, T> {
                 self.best_exit(seat).0
             }
         } else if seat.node == self.summit.node {
-            table.reach.row(self.direction, seat.slot)[self.summit.slot as usize]
+            tables.row(self.direction, seat)[self.summit.slot as usize]
         } else {
-            let border = &table.reach.row(self.direction, seat.slot)[table.reach.columns.members..];
+            let border = &tables.row(self.direction, seat)[table.columns.members..];
             kernel::least_sum(border, self.border_heights(seat.node))
         }
     }
@@ -196,12 +196,13 @@ impl<T: Distance> Descent<'_, T> {
     fn descend(&mut self, from: Seat, draft: &mut RouteDraft<T>) -> Option<()> {
         let (lookup, direction) = (self.lookup, self.direction);
         let summit = lookup.tree.vertex(self.summit);
-        let mut at = (lookup.tree.vertex(from), self.height(from));
+        let mut at =
+            (lookup.tree.vertex(from), Some(self.height(from)).filter(|&height| height < T::NONE)?);
         draft.route.push(at.0);
         while at.0 != summit {
             let seat = lookup.tree.seat(at.0);
             at = if lookup.tree.is_leaf(seat.node) && seat.node != self.summit.node {
-                self.leave_leaf(seat, &mut draft.route)
+                self.leave_leaf(seat, &mut draft.route)?
             } else {
                 draft.go_lower(lookup, direction, at, summit, |seat| self.height(seat))?
             };
@@ -210,14 +211,16 @@ impl<T: Distance> Descent<'_, T> {
     }
 
     /// Walks from a member of a leaf to its best exit, and gives that with its height.
-    fn leave_leaf(&mut self, from: Seat, route: &mut Vec<Vertex>) -> (Vertex, T) {
+    fn leave_leaf(&mut self, from: Seat, route: &mut Vec<Vertex>) -> Option<(Vertex, T)> {
         let Lookup { graph, tree, tables } = self.lookup;
         let (node, exit) = (tree.node(from.node), self.best_exit(from).1);
         let pos = graph.pos(route[route.len() - 1]);
-        tables.node(from.node).leaf.trace((graph, node), self.direction, pos, exit, route);
+        let map = self.direction as usize * node.border.len() + usize::from(exit.border);
+        let map = &tables.steps.get(from.node as usize)[map * map_len(node)..][..map_len(node)];
+        trace(map, (graph, node), pos, route)?;
         let seat = node.border[usize::from(exit.border)];
         route.push(tree.vertex(seat));
-        (tree.vertex(seat), self.height(seat))
+        Some((tree.vertex(seat), self.height(seat)))
     }
 }
 

@@ -4,16 +4,18 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::distance::Distance;
-use super::eliminate::{Columns, Eliminated, Eliminator, Reach};
+use super::eliminate::{Columns, Eliminated, Eliminator, half};
 use super::encoding::Encoding;
 use super::graph::Graph;
-use super::leaf::Leaf;
-use super::threads::BuildThreads;
-use super::tree::{CutTree, Damage};
-use crate::Result;
+use super::kernel::STRIPE;
+use super::leaf::Exit;
+use super::pool::Pool;
+use super::threads::{BuildThreads, jobs_at_once};
+use super::tree::{CutTree, Damage, LEAF_AREA, Seat};
 use crate::heading::Direction;
 use crate::memory::try_filled;
 use crate::progress::Ticker;
+use crate::{Error, Result};
 
 /// The sizes that trade speed for memory. Tests shrink them, so that small grids have every level.
 #[derive(Debug, Clone, Copy)]
@@ -28,12 +30,9 @@ pub(crate) struct Tuning {
 
 impl Tuning {
     pub(super) fn for_ground(ground: u64) -> Self {
-        Self { leaf_area: 512, patch_area: 1024, label_entries: (96 * ground).max(32 << 20) }
+        Self { leaf_area: LEAF_AREA, patch_area: 1024, label_entries: (96 * ground).max(32 << 20) }
     }
 }
-
-/// The columns in a stripe. A question reads a stripe only if its least entries allow a better route.
-pub(super) const STRIPE: usize = 32;
 
 /// The length of the bounds of a label of `len` columns.
 #[inline]
@@ -41,34 +40,48 @@ pub(super) fn bounds_len<T: Distance>(len: usize) -> usize {
     T::padded(len.div_ceil(STRIPE))
 }
 
-/// Only the nodes high in the tree have these.
-#[derive(Clone, Default)]
-pub(super) struct Upper<T> {
-    /// See [`Eliminated::crossings`].
-    crossings: Vec<T>,
-    /// For each direction, a row for each member: its distances to the members of this node and of all above,
-    /// the root's first. Each is by routes inside the region of the node that holds the far end.
-    pub(super) labels: [Vec<T>; 2],
-    /// For each label, the least entry of each of its stripes.
-    pub(super) bounds: [Vec<T>; 2],
+/// The length of the row that holds a label of `len` columns, which is whole stripes.
+#[inline]
+pub(super) fn label_stride(len: usize) -> usize {
+    len.next_multiple_of(STRIPE)
+}
+
+/// The key of a node's labels or bounds.
+#[inline(always)]
+pub(super) fn key(id: u32, direction: Direction) -> usize {
+    2 * id as usize + direction as usize
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Table<T: Copy> {
-    pub(super) leaf: Leaf<T>,
-    pub(super) reach: Reach<T>,
+pub(super) struct Table<T> {
+    /// Those of its reach as it is stored.
+    pub(super) columns: Columns,
     /// The first column of the node's members in a label.
     pub(super) offset: usize,
     pub(super) labelled: bool,
-    pub(super) upper: Option<Box<Upper<T>>>,
+    /// For each direction, the columns of its labels as they are stored.
+    pub(super) stored_lens: [usize; 2],
+    /// Only the tops of patches have these. See [`Eliminated::crossings`].
+    crossings: Option<Box<[T]>>,
 }
 
-#[derive(Clone)]
 pub(super) struct Tables<T: Copy> {
     pub(super) encoding: Encoding,
     pub(super) nodes: Vec<Table<T>>,
-    /// The cells that the jobs of a whole build cover.
-    pub(super) cover: u64,
+    /// By node, the lists of each [`Leaf`](super::leaf::Leaf).
+    pub(super) exits: Pool<Exit<T>>,
+    pub(super) starts: Pool<u32>,
+    pub(super) steps: Pool<u8>,
+    /// By node, those of each branch's [`Reach`](super::eliminate::Reach).
+    pub(super) reach: Pool<T>,
+    pub(super) links: Pool<T>,
+    /// By [`key`], a row for each member: its distances to the members of this node and of all above,
+    /// the root's first. Each is by routes inside the region of the node that holds the far end.
+    pub(super) labels: Pool<T>,
+    /// For each label, the least entry of each of its stripes.
+    pub(super) bounds: Pool<T>,
+    /// Only the number of exits is not known beforehand.
+    pub(super) most_exit_bytes: u64,
     patch_area: u64,
     /// The longest distance seen in labelled nodes, and then in the others at each depth.
     peaks: Vec<f64>,
@@ -85,33 +98,78 @@ struct Patch<T: Copy> {
 }
 
 impl<T: Distance> Tables<T> {
-    /// Lays out empty tables. Labels go as far down the tree as their budget allows.
+    /// Lays out empty tables, with no labels.
     pub(super) fn new(tree: &CutTree, encoding: Encoding, tuning: Tuning) -> Result<Self> {
+        let count = tree.nodes.len();
         let mut tables = Self {
             encoding,
-            nodes: try_filled(Table::default(), tree.nodes.len())?,
-            cover: 0,
+            nodes: try_filled(Table::default(), count)?,
+            exits: Pool::new(count)?,
+            starts: Pool::new(count)?,
+            steps: Pool::new(count)?,
+            reach: Pool::new(count)?,
+            links: Pool::new(count)?,
+            labels: Pool::new(2 * count)?,
+            bounds: Pool::new(2 * count)?,
+            most_exit_bytes: 0,
             patch_area: tuning.patch_area,
             peaks: Vec::new(),
         };
         tables.lay_out(tree, &BTreeSet::from([0]));
-        let mut largest_first: Vec<u32> =
-            (0..tree.nodes.len() as u32).filter(|&id| !tree.is_leaf(id)).collect();
-        largest_first.sort_by_key(|&id| std::cmp::Reverse(tree.node(id).region.area()));
-        let mut budget = tuning.label_entries;
-        for id in largest_first {
-            let Some(left) = budget.checked_sub(
-                2 * tree.node(id).members.len() as u64 * tables.label_len(tree, id) as u64,
-            ) else {
-                break;
-            };
-            budget = left;
-            tables.nodes[id as usize].labelled = true;
-        }
-        let jobs =
-            |id| u64::from(tables.tops_patch(tree, id)) + 2 * u64::from(tables.node(id).labelled);
-        tables.cover = (0..).zip(&tree.nodes).map(|(id, node)| jobs(id) * node.region.area()).sum();
         Ok(tables)
+    }
+
+    pub(super) fn copy(&self) -> Result<Self> {
+        Ok(Self {
+            nodes: self.nodes.clone(),
+            exits: self.exits.copy(0)?,
+            starts: self.starts.copy(0)?,
+            steps: self.steps.copy(0)?,
+            reach: self.reach.copy(0)?,
+            links: self.links.copy(0)?,
+            labels: self.labels.copy(0)?,
+            bounds: self.bounds.copy(0)?,
+            peaks: self.peaks.clone(),
+            ..*self
+        })
+    }
+
+    /// The cells that the jobs of a whole build cover.
+    pub(super) fn cover(&self, tree: &CutTree) -> u64 {
+        let jobs =
+            |id| u64::from(self.tops_patch(tree, id)) + 2 * u64::from(self.node(id).labelled);
+        (0..).zip(&tree.nodes).map(|(id, node)| jobs(id) * node.region.area()).sum()
+    }
+
+    /// The distances from a member of a branch to its members and its border, or going backward, to it.
+    #[inline(always)]
+    pub(super) fn row(&self, direction: Direction, seat: Seat) -> &[T] {
+        let stride = self.node(seat.node).columns.stride();
+        &half(self.reach.get(seat.node as usize), direction)[seat.slot as usize * stride..]
+            [..stride]
+    }
+
+    /// For each member of a branch, the distance to it from the member before, and the reverse.
+    #[inline(always)]
+    pub(super) fn links(&self, direction: Direction, id: u32) -> [&[T]; 2] {
+        let links = self.links.get(id as usize);
+        [half(links, direction), half(links, direction.reversed())]
+    }
+
+    /// Where the exits of a member of a leaf start, and what follows.
+    #[inline(always)]
+    pub(super) fn exit_starts(&self, direction: Direction, seat: Seat) -> &[u32] {
+        let starts = self.starts.get(seat.node as usize);
+        &starts[direction as usize * (starts.len() / 2) + seat.slot as usize..]
+    }
+
+    #[inline(always)]
+    pub(super) fn leaf_exits(&self, direction: Direction, seat: Seat) -> &[Exit<T>] {
+        let starts = self.exit_starts(direction, seat);
+        self.exits
+            .get(seat.node as usize)
+            .get(starts[0] as usize..starts[1] as usize)
+            .unwrap_or(&[])
     }
 
     #[inline]
@@ -141,48 +199,17 @@ impl<T: Distance> Tables<T> {
         tree.upwards(id).find(|&id| self.tops_patch(tree, id)).unwrap_or(0)
     }
 
-    fn tops_patch(&self, tree: &CutTree, id: u32) -> bool {
+    pub(super) fn tops_patch(&self, tree: &CutTree, id: u32) -> bool {
         id == 0 || tree.node(tree.node(id).parent).region.area() > self.patch_area
     }
 
-    /// The bytes that the tables hold when they are complete, and the most that one node needs for a moment.
-    pub(super) fn planned_memory(&self, tree: &CutTree) -> (u64, u64) {
-        let lane = size_of::<T>() as u64;
-        let (mut held, mut passing) = (0_u64, 0);
-        for (id, node) in (0..).zip(&tree.nodes) {
-            let (columns, len) = (Columns::of::<T>(tree, id), self.label_len(tree, id));
-            let (members, border) = (node.members.len() as u64, node.border.len() as u64);
-            let crossings = border * T::padded(node.border.len()) as u64;
-            let mut lanes = 2 * (members + 1) * columns.stride() as u64;
-            lanes += u64::from(self.tops_patch(tree, id)) * crossings;
-            lanes += u64::from(self.node(id).labelled)
-                * 2
-                * members
-                * (len + bounds_len::<T>(len)) as u64;
-            held = held.saturating_add(lanes * lane);
-            if tree.is_leaf(id) {
-                let portals =
-                    node.border.iter().filter(|&&seat| !tree.vertex(seat).is_cell()).count();
-                held = held.saturating_add(Leaf::<T>::planned_memory(node, portals as u64));
-            }
-            passing = passing.max(crossings + (members + border) * columns.stride() as u64);
-        }
-        (held, passing * lane)
-    }
-
     pub(super) fn memory(&self) -> usize {
-        let upper = |upper: &Upper<T>| {
-            (upper.crossings.len() + 2 * (upper.labels[0].len() + upper.bounds[0].len()))
-                * size_of::<T>()
-                + size_of::<Upper<T>>()
-        };
-        let table = |table: &Table<T>| {
-            size_of::<Table<T>>()
-                + table.leaf.memory()
-                + table.reach.memory()
-                + table.upper.as_deref().map_or(0, upper)
-        };
-        self.nodes.iter().map(table).sum()
+        let crossings = self.nodes.iter().filter_map(|table| table.crossings.as_deref());
+        let lanes = [&self.reach, &self.links, &self.labels, &self.bounds].map(Pool::memory);
+        let leaves = self.exits.memory() + self.starts.memory() + self.steps.memory();
+        size_of_val(&self.nodes[..])
+            + crossings.map(size_of_val).chain(lanes).sum::<usize>()
+            + leaves
     }
 
     pub(super) fn note_peak(&mut self, tree: &CutTree, id: u32, peak: f64) {
@@ -220,19 +247,22 @@ impl<T: Distance> Tables<T> {
         while let Some((_, wave)) = waves.pop_last() {
             let wave = Vec::from_iter(wave);
             let eliminator = Eliminator { graph, tree, encoding: self.encoding };
-            let patches = threads.map(
-                &wave,
-                |top| tree.node(top).region.area(),
-                |top, ticker| {
-                    let mut nodes = Vec::new();
-                    let crossings = self.eliminate(eliminator, top, &mut nodes, ticker)?;
-                    Ok(Patch { nodes, crossings })
-                },
-            )?;
-            for (top, patch) in wave.into_iter().zip(patches) {
-                if self.install(tree, top, patch, damage, &mut changed) && top != 0 {
-                    let parent = tree.node(top).parent;
-                    waves.entry(tree.node(parent).depth).or_default().insert(parent);
+            for batch in wave.chunks(jobs_at_once(wave.len())) {
+                let patches = threads.map(
+                    batch,
+                    |top| tree.node(top).region.area(),
+                    |top, ticker| {
+                        let mut nodes = Vec::new();
+                        let crossings = self.eliminate(eliminator, top, &mut nodes, ticker)?;
+                        Ok(Patch { nodes, crossings })
+                    },
+                )?;
+                for (&top, patch) in batch.iter().zip(patches) {
+                    threads.report()?;
+                    if self.install(tree, top, patch, damage, &mut changed)? && top != 0 {
+                        let parent = tree.node(top).parent;
+                        waves.entry(tree.node(parent).depth).or_default().insert(parent);
+                    }
                 }
             }
             if !self.fits() {
@@ -258,10 +288,8 @@ impl<T: Distance> Tables<T> {
             let mut fresh = [Vec::new(), Vec::new()];
             let mut children = Vec::with_capacity(2);
             for (child, fresh) in tree.children(id).zip(&mut fresh) {
-                if let Some(upper) =
-                    self.node(child).upper.as_ref().filter(|_| self.tops_patch(tree, child))
-                {
-                    children.push((child, &upper.crossings[..]));
+                if let Some(crossings) = &self.node(child).crossings {
+                    children.push((child, &crossings[..]));
                 } else {
                     *fresh = self.eliminate(eliminator, child, nodes, ticker)?;
                     children.push((child, &fresh[..]));
@@ -282,28 +310,35 @@ impl<T: Distance> Tables<T> {
         patch: Patch<T>,
         damage: &Damage,
         changed: &mut ChangedRows,
-    ) -> bool {
+    ) -> Result<bool> {
         for (id, Eliminated { leaf, reach, peak, .. }) in patch.nodes {
             self.note_peak(tree, id, peak);
-            let table = &mut self.nodes[id as usize];
-            if table.labelled {
-                let reshaped = damage.reshaped.contains(&id);
-                let slots = 0..tree.node(id).members.len() as u32;
-                let differs = |direction, slot| {
-                    reshaped || reach.row(direction, slot) != table.reach.row(direction, slot)
+            let (at, columns) = (id as usize, Columns::of::<T>(tree, id));
+            if self.node(id).labelled {
+                let (reshaped, stride) = (damage.reshaped.contains(&id), columns.stride());
+                let differs = |direction, slot: u32| {
+                    let new = &half(&reach.rows, direction)[slot as usize * stride..][..stride];
+                    reshaped || new != self.row(direction, Seat { node: id, slot })
                 };
-                changed.insert(
-                    id,
-                    Direction::BOTH.map(|direction| {
-                        slots.clone().map(|slot| differs(direction, slot)).collect()
-                    }),
-                );
+                let slots = 0..tree.node(id).members.len() as u32;
+                let rows = |direction| slots.clone().map(|slot| differs(direction, slot)).collect();
+                changed.insert(id, Direction::BOTH.map(rows));
             }
-            (table.leaf, table.reach) = (leaf, reach);
+            self.nodes[at].columns = columns;
+            let bytes = (self.exits.bytes() + size_of_val(&leaf.exits[..])
+                - size_of_val(self.exits.get(at))) as u64;
+            if bytes > self.most_exit_bytes {
+                return Err(Error::IndexTooLarge { bytes });
+            }
+            self.exits.set(at, &leaf.exits)?;
+            self.starts.set(at, &leaf.starts)?;
+            self.steps.set(at, &leaf.steps)?;
+            self.reach.set(at, &reach.rows)?;
+            self.links.set(at, &reach.links)?;
         }
-        let upper = self.nodes[top as usize].upper.get_or_insert_default();
-        let news = upper.crossings != patch.crossings;
-        upper.crossings = patch.crossings;
-        news
+        let crossings = &mut self.nodes[top as usize].crossings;
+        let news = crossings.as_deref().unwrap_or(&[]) != patch.crossings;
+        *crossings = Some(patch.crossings.into());
+        Ok(news)
     }
 }

@@ -3,35 +3,53 @@
 use crate::Result;
 use crate::memory::try_filled;
 use crate::parallel;
-use crate::progress::{Ticker, Watch};
+use crate::progress::{SLICE, Ticker, Watch};
 
 /// Progress is told in this many parts, as the real total is not known at the start.
-const PARTS: u64 = 1000;
+const PARTS: u64 = 1_000_000;
 
 /// Jobs that cover fewer cells than this in all are done before a thread has started.
 const WORTH_A_THREAD: u64 = 1 << 14;
 
+/// How many of a wave's jobs are done before their results are stored, which frees their memory.
+pub(super) fn jobs_at_once(jobs: usize) -> usize {
+    jobs.div_ceil(16).max(32)
+}
+
 pub(crate) struct BuildThreads<'a> {
     threads: usize,
     watch: Watch<'a>,
-    /// The cells that jobs have covered, and that they would in a whole build.
+    /// The cells that the present stage has covered, and about how many it will.
     done: u64,
     total: u64,
-    /// The progress told so far, which does not go back when a build starts again in wider numbers.
+    /// The parts that the stages before it have told, and that it may.
+    before: u64,
+    share: u64,
     told: u64,
 }
 
 impl<'a> BuildThreads<'a> {
     pub(crate) fn new(threads: usize, watch: Watch<'a>) -> Self {
-        Self { threads: parallel::thread_count(threads), watch, done: 0, total: 1, told: 0 }
+        let threads = parallel::thread_count(threads);
+        Self { threads, watch, done: 0, total: 1, before: 0, share: 0, told: 0 }
     }
 
-    pub(super) fn expect(&mut self, cells: u64) {
+    /// Begins a stage that covers about this many cells, and is this share of the work that is left.
+    /// So progress does not go back when a build has to start again.
+    pub(crate) fn expect(&mut self, cells: u64, share: f64) {
         (self.done, self.total) = (0, cells.max(1));
+        (self.before, self.share) = (self.told, ((PARTS - 1 - self.told) as f64 * share) as u64);
     }
 
     /// Tells the progress so far again, so that the build can be cancelled.
     pub(crate) fn report(&mut self) -> Result<()> {
+        self.advance(0)
+    }
+
+    /// Tells that this many more cells are covered.
+    pub(crate) fn advance(&mut self, cells: u64) -> Result<()> {
+        self.done += cells;
+        self.told = self.before + self.done.min(self.total) * self.share / self.total;
         (self.watch)(self.told, PARTS)
     }
 
@@ -39,10 +57,10 @@ impl<'a> BuildThreads<'a> {
         (self.watch)(PARTS, PARTS)
     }
 
-    /// Does one job on the calling thread.
-    pub(super) fn alone<R>(&mut self, job: impl FnOnce(&mut Ticker) -> Result<R>) -> Result<R> {
+    /// Does one job on the calling thread. Its ticks count as cells covered.
+    pub(crate) fn alone<R>(&mut self, job: impl FnOnce(&mut Ticker) -> Result<R>) -> Result<R> {
         self.report()?;
-        job(&mut Ticker::new(&mut |_, _| self.report()))
+        job(&mut Ticker::new(&mut |_, _| self.advance(SLICE)))
     }
 
     /// Does jobs side by side, each of which covers `area` cells, and gives their results in order.
@@ -55,10 +73,8 @@ impl<'a> BuildThreads<'a> {
         let cells: u64 = jobs.iter().map(|&job| area(job)).sum();
         let threads = if cells < WORTH_A_THREAD { 1 } else { self.threads.min(jobs.len()) };
         let mut results = try_filled(R::default(), jobs.len())?;
-        let mut watch = |done, _| {
-            self.told = self.told.max((self.done + done) * PARTS / self.total).min(PARTS - 1);
-            (self.watch)(self.told, PARTS)
-        };
+        let first = self.done;
+        let mut watch = |done: u64, _| self.advance((first + done).saturating_sub(self.done));
         let items = jobs.iter().zip(&mut results);
         parallel::for_each(
             &mut vec![(); threads],
@@ -70,7 +86,7 @@ impl<'a> BuildThreads<'a> {
                 Ok(area(job))
             },
         )?;
-        self.done += cells;
+        self.done = first + cells;
         Ok(results)
     }
 }

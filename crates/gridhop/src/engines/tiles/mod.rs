@@ -173,7 +173,10 @@ impl<L: Label> TileEngine<L> {
             let lower = offer.simd_lt(held.min(ceiling));
             let (key, ahead) = match &self.ahead {
                 Some(ahead) => {
-                    let ahead = ahead.along(simd, tile, heading);
+                    let mut ahead = ahead.along(simd, tile, heading);
+                    if let Some(guide) = &frontier.guide {
+                        ahead = ahead.max(guide.along(simd, next, heading));
+                    }
                     (lower.select(offer + ahead, never).reduce_min(), ahead.reduce_min())
                 }
                 None => (lower.select(offer, never).reduce_min(), L::ZERO),

@@ -1,12 +1,14 @@
 //! The shape of the index: which node holds each vertex, and which vertices border each node's region.
 //! Nothing here depends on costs.
 
+mod saved;
+
 use std::collections::BTreeSet;
 
 use super::graph::{Graph, Vertex};
-use super::region::Region;
+use super::region::{Cut, Region};
 use crate::heading::Direction;
-use crate::memory::{bytes_of, try_filled, try_push};
+use crate::memory::{bytes_of, large_vec, try_push};
 use crate::portal::StoredPortal;
 use crate::progress::Ticker;
 use crate::steps::Change;
@@ -20,6 +22,8 @@ pub(super) struct Seat {
 }
 
 const NOWHERE: Seat = Seat { node: u32::MAX, slot: 0 };
+
+pub(super) const LEAF_AREA: u64 = 512;
 
 /// A region of the grid. A branch's members part its children from each other. A leaf's are all of its ground.
 #[derive(Clone)]
@@ -70,13 +74,8 @@ impl Damage {
 impl CutTree {
     /// Cuts the grid down to leaves of at most `leaf_area` cells.
     pub(super) fn new(graph: Graph, leaf_area: u64, ticker: &mut Ticker) -> Result<Self> {
-        let whole = Region::whole(graph);
-        let mut tree = Self {
-            nodes: Vec::new(),
-            cells: try_filled(NOWHERE, whole.area() as usize)?,
-            portals: Vec::new(),
-        };
-        tree.divide(graph, whole, 0, leaf_area, ticker)?;
+        let mut tree = Self::empty(graph)?;
+        tree.divide(graph, Region::whole(graph), 0, leaf_area, ticker)?;
         tree.nodes.shrink_to_fit();
         for portal in graph.view.portals() {
             tree.admit_portal(graph, portal, false)?;
@@ -86,6 +85,20 @@ impl CutTree {
             tree.trace_border(graph, id)?;
         }
         Ok(tree)
+    }
+
+    fn empty(graph: Graph) -> Result<Self> {
+        let count = graph.size().cells() as usize;
+        let mut cells = large_vec(count)?;
+        cells.resize(count, NOWHERE);
+        Ok(Self { nodes: Vec::new(), cells, portals: Vec::new() })
+    }
+
+    fn add_node(&mut self, region: Region, cut: Option<&Cut>, parent: u32) -> Result<()> {
+        let own = cut.map_or(region, |cut| cut.line);
+        let depth = self.nodes.get(parent as usize).map_or(0, |parent| parent.depth + 1);
+        let (members, border) = Default::default();
+        try_push(&mut self.nodes, Node { region, own, parent, end: 0, depth, members, border })
     }
 
     fn divide(
@@ -102,16 +115,7 @@ impl CutTree {
         let cut = (region.area() > leaf_area)
             .then(|| region.cut(graph))
             .or((id == 0).then(|| region.uncut()));
-        self.nodes.try_reserve(1)?;
-        self.nodes.push(Node {
-            region,
-            own: cut.as_ref().map_or(region, |cut| cut.line),
-            parent,
-            end: 0,
-            depth: self.nodes.get(parent as usize).map_or(0, |parent| parent.depth + 1),
-            members: Vec::new(),
-            border: Vec::new(),
-        });
+        self.add_node(region, cut.as_ref(), parent)?;
         self.admit_cells(graph, id)?;
         for side in cut.into_iter().flat_map(|cut| cut.sides).filter(|side| side.area() > 0) {
             self.divide(graph, side, id, leaf_area, ticker)?;
@@ -182,7 +186,14 @@ impl CutTree {
         Ok(node.members.len() > before)
     }
 
-    /// Puts a portal in the lowest branch whose region has all its cells, and gives that node.
+    /// The lowest branch whose region has all the cells of a portal.
+    fn home_of_portal(&self, graph: Graph, portal: &StoredPortal) -> u32 {
+        let homes = portal.positions(graph.size()).map(|pos| self.home(graph, pos));
+        let node = homes.reduce(|a, b| self.common(a, b)).unwrap_or(0);
+        if self.is_leaf(node) { self.node(node).parent } else { node }
+    }
+
+    /// Puts a portal in its home, and gives that node.
     ///
     /// It may take over a vacant slot, so that moving a portal again and again does not grow the index.
     fn admit_portal(
@@ -191,9 +202,7 @@ impl CutTree {
         portal: &StoredPortal,
         seek_vacancy: bool,
     ) -> Result<u32> {
-        let homes = portal.positions(graph.size()).map(|pos| self.home(graph, pos));
-        let node = homes.reduce(|a, b| self.common(a, b)).unwrap_or(0);
-        let node = if self.is_leaf(node) { self.node(node).parent } else { node };
+        let node = self.home_of_portal(graph, portal);
         let members = &mut self.nodes[node as usize].members;
         let vacancy = seek_vacancy
             .then(|| members.iter().position(|&member| member == Vertex::VACANT))
@@ -240,12 +249,17 @@ impl CutTree {
             border.try_reserve(inherited.len())?;
             border.extend(inherited.iter().filter(|seat| seat.node < id));
         }
-        for direction in Direction::BOTH {
-            self.edges(graph, id, direction, |_, other, _| {
-                if other.node < id {
-                    border.push(other);
-                }
-            });
+        let node = self.node(id);
+        for &cell in node.members.iter().filter(|member| member.is_cell()) {
+            let pos = graph.pos(cell);
+            if node.own.surrounds(pos) && !graph.view.is_pad(pos) {
+                continue;
+            }
+            for direction in Direction::BOTH {
+                graph.edges(cell, direction, |other, _| {
+                    border.extend(Some(self.seat(other)).filter(|other| other.node < id));
+                });
+            }
         }
         border
             .sort_unstable_by_key(|seat: &Seat| u64::from(seat.node) << 32 | u64::from(seat.slot));

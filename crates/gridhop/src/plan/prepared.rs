@@ -1,0 +1,113 @@
+//! What a grid keeps as its index.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::payoff::{self, Calibration};
+use crate::Pos;
+use crate::engines::index::Index;
+use crate::engines::landmarks::{Aim, Landmarks};
+use crate::engines::{Layout, PathQuestion};
+use crate::steps::{Stamp, View};
+
+/// An index, with what is known of the searches that it competes with.
+pub(crate) struct Prepared {
+    pub(super) content: Content,
+    pub(super) calibration: Calibration,
+    /// The state of the map that it knows.
+    pub(super) stamp: Stamp,
+}
+
+pub(super) enum Content {
+    Labels(Box<Index>),
+    Landmarks(Arc<Landmarks>, NoLabels),
+    /// Not even one landmark fits in this many bytes.
+    Nothing(u64),
+}
+
+/// Why an index has no hub labels.
+#[derive(Clone, Copy)]
+pub(super) enum NoLabels {
+    /// They would not fit in this many bytes.
+    TooLarge(u64),
+    TooSlow,
+}
+
+impl Prepared {
+    #[inline]
+    pub(crate) fn is_fresh(&self, view: &View<'_>) -> bool {
+        self.stamp == view.stamp()
+    }
+
+    #[inline]
+    pub(crate) fn labels(&self) -> Option<&Index> {
+        if let Content::Labels(index) = &self.content { Some(index) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn landmarks(&self) -> Option<&Arc<Landmarks>> {
+        if let Content::Landmarks(landmarks, _) = &self.content { Some(landmarks) } else { None }
+    }
+
+    /// What its landmarks know of the goals, unless they show that there is no route.
+    pub(super) fn aim(&self, question: &PathQuestion<'_>) -> Option<Aim> {
+        let layout = Layout::of(question.view.size());
+        let starts = question.starts.iter().map(|start| layout.locate(start.pos));
+        Aim::new(self.landmarks()?, starts, question.goals.iter().map(|&goal| layout.locate(goal)))
+    }
+
+    /// Whether it is likely to be quicker than a plain search.
+    #[inline]
+    pub(super) fn serves_path(&self, question: &PathQuestion<'_>) -> bool {
+        match self.labels() {
+            Some(index) => payoff::serves_path((index, self.calibration), question),
+            None => self.calibration.favours_landmarks(1, 1),
+        }
+    }
+
+    /// Likewise. Landmarks find each pair's route, where one search would serve a row or a column.
+    pub(super) fn serves_matrix(
+        &self,
+        view: &View<'_>,
+        from: &[Pos],
+        to: &[Pos],
+        limit: f64,
+    ) -> bool {
+        match self.labels() {
+            Some(index) => payoff::serves_matrix((index, self.calibration), view, from, to, limit),
+            None => self.calibration.favours_landmarks(from.len().max(to.len()), 2),
+        }
+    }
+
+    pub(crate) fn memory(&self) -> usize {
+        match &self.content {
+            Content::Labels(index) => index.memory(),
+            Content::Landmarks(landmarks, _) => landmarks.memory(),
+            Content::Nothing(_) => 0,
+        }
+    }
+}
+
+pub(super) fn mebibytes(bytes: u64) -> String {
+    format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20)).replace(".0 ", " ")
+}
+
+impl fmt::Display for Prepared {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let size = mebibytes(self.memory() as u64);
+        match &self.content {
+            Content::Labels(_) => write!(f, "hub labels, {size}"),
+            Content::Landmarks(landmarks, reason) => {
+                let plural = if landmarks.count() == 1 { "" } else { "s" };
+                write!(f, "{} landmark{plural}, {size}, as hub labels ", landmarks.count())?;
+                match *reason {
+                    NoLabels::TooLarge(budget) => write!(f, "do not fit in {}", mebibytes(budget)),
+                    NoLabels::TooSlow => f.write_str("would gain little on this map"),
+                }
+            }
+            Content::Nothing(budget) => {
+                write!(f, "empty, as nothing fits in {}", mebibytes(*budget))
+            }
+        }
+    }
+}
