@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gridhop::{Corners, IndexUse, Moves, Pos, Query, Searcher, Step, Wrap};
+use gridhop::{Corners, Moves, Pos, Query, Searcher, Step, Wrap};
 use gridhop_formats::{Format, Loader, Map, TiledNames};
 
 use crate::failure::{Failure, Result};
@@ -236,19 +236,5 @@ impl QuestionFlags {
             terminal::report("stats", format!("{times}\n{}", searcher.stats()));
         }
         Ok(answer)
-    }
-}
-
-/// The flag of the commands that ask many questions.
-#[derive(clap::Args)]
-pub(crate) struct IndexFlag {
-    /// Whether to build an index first; auto does so where the map and the questions show that it pays
-    #[arg(long, value_name = "WHEN", value_parser = one_of(IndexUse::ALL), default_value = "auto")]
-    index: IndexUse,
-}
-
-impl IndexFlag {
-    pub(crate) fn apply<'a>(&self, query: Query<'a>) -> Query<'a> {
-        query.index(self.index)
     }
 }

@@ -4,6 +4,7 @@ mod commands;
 mod draw;
 mod failure;
 mod flags;
+mod index_flags;
 mod save;
 mod terminal;
 

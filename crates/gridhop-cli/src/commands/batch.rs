@@ -7,7 +7,8 @@ use gridhop::{Outcome, Path};
 use gridhop_formats::{Queries, write_outcome_json};
 
 use crate::failure::{Failure, Result, Status};
-use crate::flags::{IndexFlag, MapFlags, QuestionFlags, check_one_stdin, is_stdin};
+use crate::flags::{MapFlags, QuestionFlags, check_one_stdin, is_stdin};
+use crate::index_flags::IndexFlags;
 use crate::terminal;
 
 const DIFFERENCES_SHOWN: usize = 20;
@@ -36,7 +37,7 @@ pub(super) struct Args {
     check: bool,
 
     #[command(flatten)]
-    index: IndexFlag,
+    index: IndexFlags,
 
     #[command(flatten)]
     question: QuestionFlags,
@@ -45,7 +46,8 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
         check_one_stdin([&self.map.file, &self.queries])?;
-        let map = self.map.load()?;
+        let mut map = self.map.load()?;
+        self.index.open(&mut map);
         let queries = if is_stdin(&self.queries) {
             Queries::read(terminal::stdin("queries"), &map)?
         } else {

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use gridhop_formats::{Map, Points, write_matrix_csv, write_matrix_json};
 
 use crate::failure::{Result, Status};
-use crate::flags::{IndexFlag, MapFlags, QuestionFlags, check_one_stdin, is_stdin};
+use crate::flags::{MapFlags, QuestionFlags, check_one_stdin, is_stdin};
+use crate::index_flags::IndexFlags;
 use crate::terminal;
 
 /// Find the cost from each point to each, and print a row for each start
@@ -28,7 +29,7 @@ pub(super) struct Args {
     json: bool,
 
     #[command(flatten)]
-    index: IndexFlag,
+    index: IndexFlags,
 
     #[command(flatten)]
     map: MapFlags,
@@ -40,7 +41,8 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
         check_one_stdin([&self.map.file, &self.points].into_iter().chain(&self.to_points))?;
-        let map = self.map.load()?;
+        let mut map = self.map.load()?;
+        self.index.open(&mut map);
         let from = load_points(&self.points, &map)?;
         let to = self.to_points.as_deref().map(|file| load_points(file, &map)).transpose()?;
         let to = to.as_ref().unwrap_or(&from);

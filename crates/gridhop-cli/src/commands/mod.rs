@@ -2,6 +2,7 @@
 
 mod batch;
 mod field;
+mod index;
 mod info;
 mod manual;
 mod matrix;
@@ -36,6 +37,7 @@ enum Command {
     Field(field::Args),
     Matrix(matrix::Args),
     Batch(batch::Args),
+    Index(index::Args),
     Info(info::Args),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -49,6 +51,7 @@ impl Cli {
             Command::Field(args) => args.run(),
             Command::Matrix(args) => args.run(),
             Command::Batch(args) => args.run(),
+            Command::Index(args) => args.run(),
             Command::Info(args) => args.run(),
             Command::Completions(args) => args.run(),
             Command::Man(args) => args.run(),

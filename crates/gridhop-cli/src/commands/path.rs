@@ -8,6 +8,7 @@ use gridhop_formats::write_outcome_json;
 use crate::draw::Route;
 use crate::failure::{Failure, Result, Status};
 use crate::flags::{MapFlags, QuestionFlags, positions};
+use crate::index_flags::SavedIndexFlags;
 use crate::save::save;
 use crate::terminal::{self, Screen};
 
@@ -41,6 +42,9 @@ pub(super) struct Args {
     output: Option<PathBuf>,
 
     #[command(flatten)]
+    index: SavedIndexFlags,
+
+    #[command(flatten)]
     map: MapFlags,
 
     #[command(flatten)]
@@ -50,6 +54,7 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
         let mut map = self.map.load()?;
+        self.index.open(&mut map);
         self.output.iter().try_for_each(|file| map.check_path_file(file))?;
         self.output.iter().filter_map(|file| map.output_warning(file)).for_each(terminal::note);
         if !self.from.is_empty() {

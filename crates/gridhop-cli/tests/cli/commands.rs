@@ -174,7 +174,7 @@ fn a_map_on_standard_input_is_not_replaced() {
 
 #[test]
 fn help_completions_and_man_pages_cover_the_commands() {
-    for command in ["path", "field", "matrix", "batch", "info"] {
+    for command in ["path", "field", "matrix", "batch", "index", "info"] {
         assert!(
             pipe("", &format!("{command} --help"))
                 .answer()

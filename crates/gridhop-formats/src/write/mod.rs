@@ -7,6 +7,7 @@ mod csv;
 mod geojson;
 #[cfg(feature = "geotiff")]
 mod geotiff;
+mod index;
 mod json;
 mod map_file;
 mod npy;
