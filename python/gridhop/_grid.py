@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import numbers
+import sys
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
     )
 
 _RULES = ("moves", "diagonal", "step", "corners", "wrap")
+_MIB = 1 << 20
 
 
 class Grid(Rules, Edits, Questions, Drawable):
@@ -150,6 +153,7 @@ class Grid(Rules, Edits, Questions, Drawable):
     def build_index(self, *, threads: int | None = None, progress: Progress | None = None) -> None:
         """Prepare the grid so that many long paths are answered much sooner.
 
+        It builds the best index that fits `index_budget_mib`, and `index_summary` says which.
         Answers stay exact after edits; call this again to make them quick again. `threads` and
         `progress` are as in `Options`.
 
@@ -163,6 +167,53 @@ class Grid(Rules, Edits, Questions, Drawable):
     def index_memory(self) -> int:
         """How many of `memory`'s bytes the index holds."""
         return self._core.index_memory()
+
+    def index_summary(self) -> str:
+        """What the index is, and why, in words that may change in any release."""
+        return _core.index_summary(self._core)
+
+    @property
+    def index_budget_mib(self) -> float | None:
+        """The most memory for an index of this grid, also while it is built, in MiB.
+
+        The default, None, is half of what the machine or its container has, and at most 4096.
+        A change drops the index.
+
+        >>> grid = gridhop.Grid(np.ones((200, 200)))
+        >>> grid.index_budget_mib = 1
+        >>> grid.build_index()
+        >>> "landmarks" in grid.index_summary()
+        True
+        """
+        budget = _core.index_budget(self._core)
+        return None if budget is None else budget / _MIB
+
+    @index_budget_mib.setter
+    def index_budget_mib(self, mebibytes: float | None) -> None:
+        if mebibytes is not None and not isinstance(mebibytes, numbers.Real):
+            raise TypeError(f"index_budget_mib must be a number or None, not {mebibytes!r}")
+        if mebibytes is not None and not mebibytes >= 0:
+            raise ValueError(f"index_budget_mib must be 0 or more, not {mebibytes!r}")
+        budget = None if mebibytes is None else float(min(mebibytes, sys.maxsize)) * _MIB
+        _core.set_index_budget(self._core, budget)
+
+    def save_index(self, file: FileName) -> None:
+        """Write the index, which must be fresh, as a cache for this map and version of gridhop."""
+        _core.save_index(self._core, file)
+
+    def load_index(self, file: FileName) -> bool:
+        """Take the index that `save_index` or ``gridhop index`` wrote, and say whether it could.
+
+        A file that is missing, damaged, over the budget, or for another map or version gives a
+        warning and changes nothing. Answers are exact either way.
+
+        >>> grid = gridhop.Grid(np.ones((64, 64)))
+        >>> grid.build_index()
+        >>> grid.save_index("level.index")
+        >>> gridhop.Grid(np.ones((64, 64))).load_index("level.index")
+        True
+        """
+        return _core.load_index(self._core, file)
 
     def drop_index(self) -> None:
         """Free the index's memory."""
@@ -228,6 +279,7 @@ class Grid(Rules, Edits, Questions, Drawable):
             "starts": _pickles.pack_cells(grid.starts),
             "goals": _pickles.pack_cells(grid.goals),
             "index": grid.index_state == "fresh",
+            "index_budget_mib": grid.index_budget_mib,
             "attributes": {k: v for k, v in vars(self).items() if k not in ("_core", "_shape")},
         }
 
@@ -243,5 +295,6 @@ class Grid(Rules, Edits, Questions, Drawable):
         self.starts = _pickles.unpack_cells(state["starts"], ndim)
         self.goals = _pickles.unpack_cells(state["goals"], ndim)
         vars(self).update(state["attributes"])
+        self.index_budget_mib = state.get("index_budget_mib")
         if state["index"]:
             self.build_index()

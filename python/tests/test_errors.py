@@ -75,6 +75,7 @@ def test_message(code, exception, words, tmp_path, monkeypatch):
         eval(code, names)
 
 
+@pytest.mark.filterwarnings("ignore:.*the saved index cannot be used")
 def test_no_argument_raises_anything_else(rng, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     fitting = [(0, 0), (1, 2), [(1, 1), (0, 2)], [((0, 0), (1, 1))], "east", 1, True]

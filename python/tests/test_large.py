@@ -88,6 +88,9 @@ CALLS = [
     "rough.batch(np.stack([cells[::16], cells[::16]], 1), index='never')",
     "snake.batch_costs([((0, 0), last)] * 2, index='never')",
     "Grid(digits[: n // 6, : n // 6]).build_index()",
+    "rough.index_budget_mib = n * n * 16 / 2**20; rough.build_index()",
+    "indexed.save_index('out/map.index')",
+    "indexed.copy().load_index('map.index')",
     "field.costs",
     "field.reached()",
     "field.next(last), field.costs",
@@ -144,6 +147,9 @@ def names(tmp_path_factory):
     route, pickled = snake.path((0, 0), last), pickle.dumps(linked)
     field.save(folder / "field.tif")
     linked.save(folder / "linked.toml")
+    indexed = Grid(digits[: n // 4, : n // 4])
+    indexed.build_index()
+    indexed.save_index(folder / "map.index")
     return globals() | locals()
 
 

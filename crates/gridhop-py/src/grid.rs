@@ -86,7 +86,7 @@ impl Grid {
         self.edit_a_copy(py, None, change)
     }
 
-    fn edit_a_copy<R: Send + 'static>(
+    pub(crate) fn edit_a_copy<R: Send + 'static>(
         &self,
         py: Python<'_>,
         progress: Option<&Py<PyAny>>,

@@ -10,6 +10,7 @@ mod ask;
 mod errors;
 mod field;
 mod grid;
+mod index;
 mod load;
 mod memory;
 mod path;
@@ -34,6 +35,7 @@ mod _core {
         ask::Options,
         field::Field,
         grid::{Grid, PortalId},
+        index::{index_budget, index_summary, load_index, save_index, set_index_budget},
         load::Loader,
         path::Path,
         questions::{batch, batch_costs, field, matrix, path, path_cost},
