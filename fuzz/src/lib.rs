@@ -1,10 +1,14 @@
 //! What the fuzz targets do with their bytes. Any input may be refused; none may panic or hang.
 
+mod index;
+
 use std::io::Read;
 use std::sync::LazyLock;
 
 use gridhop::{MAX_COST, Pos, WALL};
 use gridhop_formats::{ContestReader, Format, Loader, Map, Meaning, Points, Queries, Result};
+
+pub use index::index;
 
 /// Small maps reach all the code of large ones, many times a second.
 const MAX_CELLS: u64 = 1 << 12;
