@@ -39,6 +39,12 @@ fn work_for(engine: &str, settings: &Settings) -> Result<Option<Work>> {
             grid.build_index()?;
             far("long routes over costs", grid, 500, false)
         }
+        "search by landmarks" => {
+            let mut grid = digits()?;
+            grid.set_index_budget(Some(16 << 20));
+            grid.build_index()?;
+            far("long routes over costs, with 16 MiB for the index", grid, 200, false)
+        }
         "one-word wavefront" => far("4×4 cases of Battle City", bricks(4)?, 10_000, true),
         "whole-map wavefront" => {
             let mut grid = rocks(100)?;

@@ -51,7 +51,7 @@ pub const ALL: &[Workload] = &[
     ),
     workload("engines", "Each engine against the plan without it", engines::run),
     workload("memory", "Bytes a cell after many paths", memory::run),
-    workload("world", "Peak memory for the world of a large online game", world::run),
+    workload("world", "The world of a large online game, with and without an index", world::run),
     workload("scaling", "Short questions on large maps, and very many portals", scaling::run),
     workload("index", "The prepared index against fast_paths", index::against_hierarchy),
     workload("index-maps", "The index against search on every kind of map", index::against_search),

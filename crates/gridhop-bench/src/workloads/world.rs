@@ -1,87 +1,25 @@
-//! A generated world the size of a large online game's, loaded from files and searched.
+//! The world of a large online game, loaded from files and searched, with and without an index.
+//!
+//! It is the collision map and transports from <https://github.com/Skretzo/shortest-path>
+//! (BSD-2-Clause). It lies beside the folder of maps, and nothing stands in for it.
 
-use std::fmt::Write as _;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::fs::{self, File};
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::process::Command;
 
-use anyhow::{Context, Result};
-use fastrand::Rng;
-use gridhop::{Pos, Searcher, Size};
+use anyhow::{Context, Result, ensure};
+use gridhop::{Grid, Searcher};
+use gridhop_formats::{Map, Queries};
 
 use super::paths::route_cost;
+use crate::Settings;
+use crate::maps::Pair;
 use crate::race::{check_costs, thread_time};
 use crate::report::{Detail, Row, Target, duration};
-use crate::{Settings, baseline, data};
 
-const WIDTH: u32 = 3264;
-const HEIGHT: u32 = 11392;
-const THIN_WALLS: usize = 100_000;
-const LINKS: usize = 6500;
 const NAME: &str = "3264×11392×4";
-
-/// A rectangle of land in the void.
-struct Land {
-    corner: Pos,
-    width: u32,
-    height: u32,
-}
-
-impl Land {
-    /// A cell on a street. Streets are never built on, so these cells are ground.
-    fn street_cell(&self, rng: &mut Rng) -> Pos {
-        let (x, y) = (rng.u32(..self.width - 1), rng.u32(..self.height / 8) * 8);
-        Pos::new(self.corner.x + x, self.corner.y + y, self.corner.floor)
-    }
-}
-
-/// A mainland, and 880 dungeons and upper floors: 8 million walkable cells in all.
-fn lands(rng: &mut Rng) -> Vec<Land> {
-    let mut plots: Vec<Pos> = (0..4)
-        .flat_map(|floor| (0..25 * 89).map(move |i| Pos::new(i % 25 * 128, i / 25 * 128, floor)))
-        .filter(|plot| plot.floor > 0 || plot.y >= 2304)
-        .collect();
-    rng.shuffle(&mut plots);
-    let mainland = Land { corner: Pos::new(200, 200, 0), width: 2800, height: 2000 };
-    let small = plots[..880].iter().map(|&corner| Land { corner, width: 72, height: 72 });
-    std::iter::once(mainland).chain(small).collect()
-}
-
-/// Writes the world as an array and a map file, and gives the map file.
-fn write(folder: &Path, lands: &[Land], rng: &mut Rng) -> Result<PathBuf> {
-    let size = Size::from((WIDTH, HEIGHT, 4));
-    let mut cells = vec![0_u8; size.cells() as usize];
-    for Land { corner, width, height } in lands {
-        for (x, y) in (0..height / 8).flat_map(|y| (0..width / 8).map(move |x| (x * 8, y * 8))) {
-            let building = rng.u32(..8);
-            for (dx, dy) in (0..64).map(|i| (i % 8, i / 8)) {
-                let built = (1..=building).contains(&dx) && (1..=building.min(5)).contains(&dy);
-                let pos = Pos::new(corner.x + x + dx, corner.y + y + dy, corner.floor);
-                cells[size.index(pos)?] = u8::from(!built);
-            }
-        }
-    }
-    data::write_npy(&folder.join("world.npy"), size, &cells)?;
-
-    let mut text = String::from(
-        "version = 1\nsource = \"world.npy\"\nmoves = \"8\"\ndiagonal = 1\n[cells]\n\"0\" = \"wall\"\n",
-    );
-    let somewhere = |rng: &mut Rng| {
-        let land = if rng.bool() { 0 } else { rng.u32(..lands.len() as u32) as usize };
-        lands[land].street_cell(rng)
-    };
-    for _ in 0..THIN_WALLS {
-        let (at, side) = (somewhere(rng), if rng.bool() { "east" } else { "south" });
-        writeln!(text, "[[closed]]\nat = [{at}]\nside = \"{side}\"\ntwo_way = true")?;
-    }
-    for i in 0..LINKS {
-        let (from, to) = (lands[i % lands.len()].street_cell(rng), somewhere(rng));
-        let cost = rng.u8(1..=20);
-        writeln!(text, "[[links]]\nfrom = [{from}]\nto = [{to}]\ncost = {cost}\ntwo_way = true")?;
-    }
-    let file = folder.join("world.toml");
-    fs::write(&file, text)?;
-    Ok(file)
-}
+const BUDGET_MIB: usize = 512;
 
 /// The most memory that the process has held since this was last called, in MiB.
 pub(super) fn take_peak_memory() -> Result<f64> {
@@ -91,47 +29,83 @@ pub(super) fn take_peak_memory() -> Result<f64> {
     Ok(peak.trim_end_matches("kB").trim().parse::<f64>()? / 1024.0)
 }
 
+/// Writes `world.toml` and its array to a folder, and gives the text of the queries.
+fn unpack(shared: &Path, folder: &Path) -> Result<String> {
+    let (queries, tool) =
+        (shared.join("trials/world/queries.csv"), shared.join("tools/make-world"));
+    let text = fs::read_to_string(&queries).with_context(|| queries.display().to_string())?;
+    // `scripts/test` leaves a Python with NumPy there.
+    let python = Some(".venv/bin/python").filter(|python| Path::new(python).exists());
+    let status = Command::new(python.unwrap_or("python3")).arg(&tool).arg(folder).status();
+    ensure!(status.is_ok_and(|it| it.success()), "{} needs Python with NumPy", tool.display());
+    Ok(text)
+}
+
+/// An even sample of the queries, and the cost in the last column of each.
+fn queries(settings: &Settings, text: &str, map: &Map) -> Result<(Vec<Pair>, Vec<f64>)> {
+    let all = Queries::read(text.as_bytes(), map)?;
+    let stride = (all.pairs().len() / settings.query_count(all.pairs().len())).max(1);
+    let cost = |line: &str| line.rsplit(',').next().unwrap_or(line).parse();
+    let costs = text.lines().skip(1).step_by(stride).map(cost).collect::<Result<_, _>>()?;
+    Ok((all.pairs().iter().copied().step_by(stride).collect(), costs))
+}
+
+/// The seconds for a route.
+fn ask(grid: &Grid, (pairs, known): &(Vec<Pair>, Vec<f64>)) -> Result<f64> {
+    let mut searcher = Searcher::new();
+    let one = |&(from, to): &Pair| route_cost(grid, &mut searcher, from, to);
+    let (costs, seconds) = thread_time(|| pairs.iter().map(one).collect::<Result<Vec<_>>>())?;
+    check_costs(NAME, &costs, known)?;
+    Ok(seconds / pairs.len() as f64)
+}
+
 pub(super) fn run(settings: &Settings) -> Result<Vec<Row>> {
     if !settings.wants(NAME) {
         return Ok(Vec::new());
     }
-    let mut rng = Rng::with_seed(12);
-    let lands = lands(&mut rng);
     let folder = tempfile::tempdir()?;
-    let file = write(folder.path(), &lands, &mut rng)?;
-    // Few starts, so that a few fields of the baseline check every path.
-    let starts = [&lands[0], &lands[1]].map(|land| land.street_cell(&mut rng));
-    let goals: Vec<Pos> = (0..settings.query_count(50))
-        .map(|i| lands[if i % 2 == 0 { 0 } else { i % lands.len() }].street_cell(&mut rng))
-        .collect();
+    let text = match unpack(&settings.data.join(".."), folder.path()) {
+        Ok(text) => text,
+        Err(error) => {
+            eprintln!("the world is left out: {error:#}");
+            return Ok(Vec::new());
+        }
+    };
 
     take_peak_memory()?;
-    let (grid, loading) = thread_time(|| data::load(&file))?;
-    let (costs, searching) = thread_time(|| {
-        let mut searcher = Searcher::new();
-        let pairs = starts.iter().flat_map(|&from| goals.iter().map(move |&to| (from, to)));
-        pairs
-            .map(|(from, to)| route_cost(&grid, &mut searcher, from, to))
-            .collect::<Result<Vec<_>>>()
-    })?;
-    let peak = take_peak_memory()?;
+    let (mut map, loading) =
+        thread_time(|| Ok(gridhop_formats::load(folder.path().join("world.toml"))?))?;
+    let (queries, mut plain) = (queries(settings, &text, &map)?, map.grid().clone());
+    ask(&plain, &queries)?;
+    let peak = Detail::amount(NAME, take_peak_memory()?)
+        .with_note(format!("loads in {}", duration(loading)));
 
-    let baseline = baseline::unguided(&grid)?;
-    let mut expected = Vec::new();
-    for start in starts {
-        let field = baseline.field(&[start])?.0;
-        for &goal in &goals {
-            expected.push(field[grid.size().index(goal)?]);
-        }
-    }
-    check_costs(NAME, &costs, &expected)?;
-    let note = format!(
-        "{:.1} million walkable cells; loads in {}; {} a path",
-        grid.costs().filter(|cost| cost.is_finite()).count() as f64 / 1e6,
-        duration(loading),
-        duration(searching / costs.len() as f64),
-    );
-    let work = "Peak memory to load and search a world with 100,000 thin walls and 6,500 links";
-    let details = vec![Detail::amount(NAME, peak).with_note(note)];
-    Ok(vec![Row::new(work, Target::EachAtMost(1024.0), details).with_unit("MiB")])
+    let (held, grid) = (take_peak_memory()?, map.grid_mut());
+    grid.set_index_budget(Some(BUDGET_MIB << 20));
+    let building =
+        thread_time(|| Ok(grid.build_index_with(1, |_, _| ControlFlow::Continue(()))?))?.1;
+    let added = Detail::amount(NAME, take_peak_memory()? - held).with_note(grid.index_summary());
+    let [indexed, searched] =
+        settings.race(3, [&mut || ask(grid, &queries), &mut || ask(&plain, &queries)])?;
+
+    let file = folder.path().join("world.index");
+    map.save_index(&file)?;
+    drop(map);
+    let opening = thread_time(|| Ok(plain.read_index(File::open(&file)?)?))?.1;
+    ask(&plain, &queries)?;
+
+    let memory = |work, most, detail| {
+        Row::new(work, Target::EachAtMost(most), vec![detail]).with_unit("MiB")
+    };
+    let ratio = |work, least, ours, theirs| {
+        Row::new(work, Target::EachAtLeast(least), vec![Detail::speedup(NAME, ours, Some(theirs))])
+    };
+    Ok(vec![
+        memory("Peak memory to load and search a game's world", 1024.0, peak),
+        memory("What building its index adds to that", BUDGET_MIB as f64, added),
+        ratio("The world's routes with that index", 5.0, indexed, searched)
+            .with_columns("Index", "Search"),
+        ratio("Opening the saved index", 10.0, opening, building)
+            .with_columns("Opening", "Building"),
+    ])
 }
