@@ -6,6 +6,7 @@
 // Python hands over its arguments by value, and names its flags.
 #![allow(clippy::needless_pass_by_value, clippy::fn_params_excessive_bools)]
 
+mod allocator;
 mod ask;
 mod errors;
 mod field;

@@ -4,7 +4,6 @@
 //! allocations are too many to guard, so a reserve stands behind them: the allocator gives it up
 //! when the system refuses, and the work ends at its next report while that space lasts.
 
-use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -12,53 +11,18 @@ use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 
 /// The reserve is never written to, so it takes addresses and no pages.
-const WHOLE_RESERVE: usize = 16 << 20;
+pub(crate) const WHOLE_RESERVE: usize = 16 << 20;
 const LEAST_RESERVE: usize = 1 << 20;
 
 /// Never waited for: the allocator may be called under it, and a forked process may find it held.
 static RESERVE: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 static HELD: AtomicUsize = AtomicUsize::new(0);
 
-struct WithReserve;
-
-#[global_allocator]
-static ALLOCATOR: WithReserve = WithReserve;
-
-#[inline]
-fn or_from_reserve(bytes: usize, allocate: impl Fn() -> *mut u8) -> *mut u8 {
-    let memory = allocate();
-    if !memory.is_null() || bytes > WHOLE_RESERVE {
-        return memory;
-    }
+/// Gives up the reserve, unless another thread is busy with it.
+pub(crate) fn give_up_reserve() {
     if let Ok(mut reserve) = RESERVE.try_lock() {
         HELD.store(0, Relaxed);
         *reserve = Vec::new();
-    }
-    allocate()
-}
-
-#[allow(unsafe_code, reason = "an allocator cannot be written without it")]
-// SAFETY: each call goes to `System` with the caller's own arguments. It is repeated only if it has
-// failed, which leaves all as it was. Nothing here unwinds.
-unsafe impl GlobalAlloc for WithReserve {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        // SAFETY: as above.
-        or_from_reserve(layout.size(), || unsafe { System.alloc(layout) })
-    }
-
-    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        // SAFETY: as above.
-        or_from_reserve(layout.size(), || unsafe { System.alloc_zeroed(layout) })
-    }
-
-    unsafe fn realloc(&self, memory: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        // SAFETY: as above.
-        or_from_reserve(size, || unsafe { System.realloc(memory, layout, size) })
-    }
-
-    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
-        // SAFETY: as above.
-        unsafe { System.dealloc(memory, layout) }
     }
 }
 
