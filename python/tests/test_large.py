@@ -57,6 +57,8 @@ CALLS = [
     "rough[:, :] = 2",
     "rough[mask] = np.inf",
     "snake[:, :] = floats",
+    "snake[0, :300] = floats[0, :300]",
+    "other = rough.copy(); other[0, 0] = 2",
     "fenced.closed_masks",
     "rough.closed_masks = digits",
     "rough.set_thin_wall(mask, 'east')",

@@ -22,6 +22,13 @@ impl Grid {
         self.map.set_cost(pos.into(), cost, &mut self.derived)
     }
 
+    /// Whether setting these costs would copy or widen all cells, which a binding may want to do
+    /// aside. It is no part of the stable interface.
+    #[doc(hidden)]
+    pub fn rewrites_cells(&self, cells: &[Pos], costs: &[f64]) -> bool {
+        self.map.rewrites_cells(cells, costs)
+    }
+
     /// Closes or opens one side of a cell. The cell cannot be left by a closed side, but can still
     /// be entered through it, as over a ledge. Hexagons ignore closed sides.
     ///

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::Map;
 use super::barriers::{Barriers, TRAPPED};
-use super::cells::checked;
+use super::cells::{Storage, checked};
 use super::journal::{Change, Journal};
+use super::palette::WALL_CODE;
 use crate::heading::Heading;
 use crate::memory::check_room;
 use crate::portal::StoredPortal;
@@ -43,6 +44,20 @@ impl Map {
             self.changed(Change::Cell(pos), old == WALL, observer);
         }
         Ok(())
+    }
+
+    pub(crate) fn rewrites_cells(&self, cells: &[Pos], costs: &[f64]) -> bool {
+        let old = |pos| Some(self.cells.get(self.size.index_of(self.size.check(pos).ok()?)));
+        let changes = cells.iter().zip(costs).filter_map(|(&pos, &new)| Some((old(pos)?, new)));
+        let mut changes = changes.filter(|(old, new)| old != new);
+        match &self.cells.storage {
+            _ if Arc::strong_count(&self.cells) > 1 => changes.next().is_some(),
+            Storage::Coded { palette, .. } => {
+                palette.entries().len() + cells.len() > WALL_CODE.into()
+                    && palette.overflows(changes)
+            }
+            Storage::Wide(_) => false,
+        }
     }
 
     fn is_closed(&self, pos: Pos, side: Side) -> Result<bool> {

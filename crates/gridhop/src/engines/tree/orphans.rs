@@ -130,7 +130,8 @@ impl<L: Label> Orphans<L> {
 #[derive(Clone, Copy)]
 enum Queued {
     Cell(Pos),
-    Group(u32),
+    /// A portal's slot, and how many of its cells have had its depth.
+    Group(u32, u32),
 }
 
 /// The queue of a breadth-first search that begins at several depths.
@@ -139,6 +140,8 @@ pub(super) struct DepthQueue {
     /// What was queued before the search began. It is then sorted, the least depth last.
     initial: Vec<(u32, Queued)>,
     later: VecDeque<(u32, Queued)>,
+    /// The rest of a large group, which goes before all else.
+    unfinished: Option<Queued>,
     has_begun: bool,
 }
 
@@ -157,6 +160,9 @@ impl DepthQueue {
     fn pop(&mut self) -> Option<Queued> {
         if !std::mem::replace(&mut self.has_begun, true) {
             self.initial.sort_unstable_by_key(|&(depth, _)| std::cmp::Reverse(depth));
+        }
+        if self.unfinished.is_some() {
+            return self.unfinished.take();
         }
         let later = self.later.front().map_or(NONE, |&(depth, _)| depth);
         let next = self.initial.pop_if(|(depth, _)| *depth <= later);
@@ -211,7 +217,7 @@ impl<L: Label> Adoption<'_, L> {
     pub(super) fn pass_on_next(&mut self) -> Result<Option<u64>> {
         match self.queue.pop() {
             None => return Ok(None),
-            Some(Queued::Group(slot)) => return self.leave_group(slot).map(Some),
+            Some(Queued::Group(slot, done)) => return self.leave_group(slot, done).map(Some),
             Some(Queued::Cell(pos)) => {
                 let orphan = self.orphans.get_mut(self.labels.find(pos));
                 if let Some(orphan) = orphan.filter(|orphan| orphan.is_queued) {
@@ -266,25 +272,32 @@ impl<L: Label> Adoption<'_, L> {
             .get_or_insert(group.id.slot, || Passage { depth: NONE, ..new })?;
         if passage.label != label || depth < passage.depth {
             *passage = new;
-            self.queue.push(depth, Queued::Group(group.id.slot))?;
+            self.queue.push(depth, Queued::Group(group.id.slot, 0))?;
         } else if depth == passage.depth && entry.order() < passage.entry.order() {
             passage.entry = entry;
         }
         Ok(())
     }
 
-    fn leave_group(&mut self, slot: u32) -> Result<u64> {
-        let passage = self.orphans.passages.get_mut(slot).filter(|passage| passage.is_queued);
+    fn leave_group(&mut self, slot: u32, done: u32) -> Result<u64> {
+        const AT_ONCE: usize = if cfg!(test) { 2 } else { 4096 };
+        let passage = self.orphans.passages.get_mut(slot);
+        let passage = passage.filter(|passage| passage.is_queued || done > 0);
         let (Some(passage), Some(group)) = (passage, self.view.portal(slot)) else { return Ok(1) };
         passage.is_queued = false;
         let Passage { label, depth, .. } = *passage;
-        for pos in self.view.size().positions(group.entrances(Direction::Backward)) {
+        let mut cells = &group.entrances(Direction::Backward)[done as usize..];
+        if cells.len() > AT_ONCE {
+            cells = &cells[..AT_ONCE];
+            self.queue.unfinished = Some(Queued::Group(slot, done + AT_ONCE as u32));
+        }
+        for pos in self.view.size().positions(cells) {
             let at = self.labels.find(pos);
             if self.labels.at(at) == label {
                 self.offer(at, pos, depth + 1, 0, Some(group))?;
             }
         }
-        Ok(group.cells.len() as u64)
+        Ok(cells.len() as u64)
     }
 
     fn hub_label(&self, group: &StoredPortal) -> Option<L> {
