@@ -234,8 +234,10 @@ def with_memory(spare, call, names):
         resource.setrlimit(resource.RLIMIT_AS, (used + spare, hard))
     try:
         exec(code, names)
-    except MemoryError:
+    except (MemoryError, SystemError) as error:
         resource.setrlimit(resource.RLIMIT_AS, (hard, hard))
+        # NumPy's operators can fail for a few bytes without saying why.
+        assert isinstance(error, MemoryError) or str(error) == "error return without exception set"
         assert names["raster"].path_cost((0, 0), (1, 1))
         return "MemoryError"
     return "done"
