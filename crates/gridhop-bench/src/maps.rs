@@ -67,12 +67,20 @@ pub fn blocks(side: u32, moves: Moves) -> Result<Grid> {
 
 /// A maze with corridors one cell wide and one route between any two cells. `side` is odd.
 pub fn maze(side: u32, moves: Moves) -> Result<Grid> {
+    branching_maze(side, moves, 0.0)
+}
+
+/// Such a maze that grows, this share of the time, from a random cell and not from the newest. So
+/// 0 gives long winding corridors, and 1 gives short ones with many forks.
+pub fn branching_maze(side: u32, moves: Moves, share: f64) -> Result<Grid> {
     let mut rng = Rng::with_seed(3);
     let mut open = vec![false; (side * side) as usize];
     let at = |x: u32, y: u32| (y * side + x) as usize;
     let mut trail = vec![(1_u32, 1_u32)];
     open[at(1, 1)] = true;
-    while let Some(&(x, y)) = trail.last() {
+    while let Some(last) = trail.len().checked_sub(1) {
+        let place = if share > 0.0 && rng.f64() < share { rng.usize(..=last) } else { last };
+        let (x, y) = trail[place];
         let near = [(x + 2, y), (x, y + 2), (x.wrapping_sub(2), y), (x, y.wrapping_sub(2))];
         let unseen = near.into_iter().filter(|&(x, y)| x < side && y < side && !open[at(x, y)]);
         if let Some((next_x, next_y)) = rng.choice(unseen.collect::<Vec<_>>()) {
@@ -80,7 +88,7 @@ pub fn maze(side: u32, moves: Moves) -> Result<Grid> {
             open[at(x.midpoint(next_x), y.midpoint(next_y))] = true;
             trail.push((next_x, next_y));
         } else {
-            trail.pop();
+            trail.swap_remove(place);
         }
     }
     from_fn(side, Rules::new(moves), |x, y| if open[at(x, y)] { 1.0 } else { WALL })

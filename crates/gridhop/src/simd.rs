@@ -29,7 +29,7 @@ macro_rules! vectorized {
     };
 }
 
-/// The same with a copy for AVX-512, for kernels on rows of a tile: eight floats fill one of its vectors.
+/// The same with a copy for AVX-512, for kernels on eight floats or words at once, which fill one of its vectors.
 macro_rules! vectorized_wide {
     ($level:expr, $simd:ident => $kernel:expr) => {
         match $level {

@@ -4,6 +4,7 @@
 
 use crate::Result;
 use crate::memory::{bytes_of, try_push};
+use crate::simd::prefetch_at;
 
 const PAGE: usize = 256;
 
@@ -21,6 +22,12 @@ impl Directory {
     pub(crate) fn get(&self, key: u32) -> u32 {
         let page = self.page_of.get(key as usize / PAGE).copied().unwrap_or(0);
         self.pages.get(page as usize).map_or(0, |page| page[key as usize % PAGE])
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, key: u32) {
+        let page = self.page_of.get(key as usize / PAGE).copied().unwrap_or(0);
+        prefetch_at(self.pages.as_flattened(), page as usize * PAGE + key as usize % PAGE);
     }
 
     /// The numbers of a key and of the one on each side.
@@ -103,6 +110,12 @@ impl<T> SparseMap<T> {
     pub(crate) fn get(&self, key: u32) -> Option<&T> {
         let place = self.directory.get(key).checked_sub(1)?;
         Some(&self.entries[place as usize].1)
+    }
+
+    /// Asks for the first of the two loads of a look-up.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, key: u32) {
+        self.directory.prefetch(key);
     }
 
     #[inline]

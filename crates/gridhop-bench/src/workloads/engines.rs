@@ -61,6 +61,9 @@ fn work_for(engine: &str, settings: &Settings) -> Result<Option<Work>> {
         "jump point search" => {
             far("long routes among buildings", maps::blocks(1024, Moves::Eight)?, 100, false)
         }
+        "breadth-first search" => {
+            far("long routes in a maze", maps::maze(1001, Moves::Four)?, 10, false)
+        }
         "tile search" => far("long routes over costs", digits()?, 30, false),
         "flood from the goals" => {
             let (mut grid, goal) = (digits()?, (200, 200).into());

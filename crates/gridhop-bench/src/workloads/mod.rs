@@ -4,6 +4,7 @@ mod cliffs;
 mod engines;
 mod fields;
 mod index;
+mod mazes;
 mod memory;
 pub mod paths;
 mod scaling;
@@ -40,6 +41,7 @@ pub const ALL: &[Workload] = &[
     workload("terrain-8", "Eight-way paths over costs", paths::terrain_eight),
     workload("uniform", "Paths on maps of one cost, from Moving AI", paths::uniform),
     workload("teleports", "Those maps with teleport groups added", paths::teleports),
+    workload("mazes", "Routes through 4001×4001 mazes of one-cell corridors", mazes::run),
     workload("fields", "Whole 1024×1024 fields", fields::whole),
     workload("updates", "Updating a field after one cell changes", fields::updates),
     workload("threads", "Two threads against one", threads::run),

@@ -15,6 +15,7 @@ pub(crate) enum Engine {
     Nearby,
     Landmarks,
     JumpPoints,
+    Breadth,
     Repair,
     Tiles,
     Cells,
@@ -22,7 +23,7 @@ pub(crate) enum Engine {
 }
 
 impl Engine {
-    pub(crate) const ALL: [Self; 12] = [
+    pub(crate) const ALL: [Self; 13] = [
         Self::Index,
         Self::WordWavefront,
         Self::SmallWavefront,
@@ -31,6 +32,7 @@ impl Engine {
         Self::Nearby,
         Self::Landmarks,
         Self::JumpPoints,
+        Self::Breadth,
         Self::Repair,
         Self::Tiles,
         Self::Cells,
@@ -47,6 +49,7 @@ impl Engine {
             Self::Nearby => "nearby tile search",
             Self::Landmarks => "search by landmarks",
             Self::JumpPoints => "jump point search",
+            Self::Breadth => "breadth-first search",
             Self::Repair => "field repair",
             Self::Tiles => "tile search",
             Self::Cells => "cell search",

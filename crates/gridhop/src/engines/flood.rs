@@ -12,10 +12,10 @@ use fearless_simd::Level;
 use super::best_first::MEMBERS_AT_ONCE;
 use crate::heading::{Direction, Heading};
 use crate::memory::try_push;
-use crate::number::Scale;
 use crate::progress::{Meter, Status};
+use crate::simd::vectorized;
 use crate::sparse::SparseMap;
-use crate::steps::{Landing, Pricing, View, Weights};
+use crate::steps::{Landing, View};
 use crate::tiling::{TILE, Tiling, bound_for, places, rolled};
 use crate::{Pos, Result, Source};
 
@@ -31,6 +31,7 @@ struct FloodedTile {
     exits: Option<[u64; 8]>,
 }
 
+#[derive(Default)]
 pub(crate) struct Flood {
     tiles: SparseMap<FloodedTile>,
     starts: SparseMap<u64>,
@@ -42,23 +43,6 @@ pub(crate) struct Flood {
     queue: BinaryHeap<Reverse<(u32, u32)>>,
     start: Pos,
     has_met_start: bool,
-    weights: Weights<f64>,
-}
-
-impl Default for Flood {
-    fn default() -> Self {
-        let (tiles, starts, groups, open_groups, queue, start) = Default::default();
-        Self {
-            tiles,
-            starts,
-            groups,
-            open_groups,
-            queue,
-            start,
-            has_met_start: false,
-            weights: Weights::new(),
-        }
-    }
 }
 
 /// Cells that no move enters from outside.
@@ -172,9 +156,7 @@ impl Flood {
         meter.count(CELLS_IN_FILL);
         let exits = *tile.exits.get_or_insert_with(|| {
             meter.count(u64::from(TILE * TILE));
-            let pricing = Pricing { direction: Direction::Backward, scale: Scale::REAL, level };
-            self.weights.load(view, &pricing, origin);
-            self.weights.exits(view, level)
+            vectorized!(level, simd => view.tile_exits(simd, origin, Direction::Backward))
         });
         let (mut front, mut filled) = (std::mem::take(&mut tile.pending), 0);
         while front != 0 {

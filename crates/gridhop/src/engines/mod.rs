@@ -5,6 +5,7 @@
 //! | `cells` | A\* or Dijkstra's algorithm, a cell at a time | everything |
 //! | `tiles` | the same over 8×8 tiles, each settled by vector sweeps | everything, on maps that fill their tiles |
 //! | `jump_points` | jump point search | paths over ground that is nearly all alike |
+//! | `breadth` | breadth-first search from both ends, on tiles of bits | paths of equal steps, in mazes and among many links |
 //! | `wavefront` | Lee's waves, on bit planes | the cost of a four-way path over small whole costs |
 //! | `walk` | steps straight at the goal | a near goal with nothing in the way |
 //! | `index` | distance labels on a hierarchy of cuts | many questions of one map |
@@ -17,6 +18,7 @@
 
 pub(crate) mod areas;
 pub(crate) mod best_first;
+pub(crate) mod breadth;
 mod cells;
 pub(crate) mod flood;
 mod frontier;

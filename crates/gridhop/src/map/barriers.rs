@@ -37,7 +37,18 @@ impl Barriers {
     /// The cells of a tile that have each flag.
     #[inline]
     pub(crate) fn planes_in(&self, tile: u32) -> [u64; 5] {
-        self.0.get(tile).copied().unwrap_or_default()
+        self.planes_of(tile).copied().unwrap_or_default()
+    }
+
+    /// The same, unless it has none.
+    #[inline(always)]
+    pub(crate) fn planes_of(&self, tile: u32) -> Option<&[u64; 5]> {
+        self.0.get(tile)
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, tile: u32) {
+        self.0.prefetch(tile);
     }
 
     /// Every cell that has a flag, in the order of the cells.

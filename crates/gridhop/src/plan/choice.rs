@@ -7,12 +7,14 @@
 //! A choice that can affect which of several equal routes comes back goes by the grid and the
 //! question alone: never by timing, the processor, the threads or the questions before it.
 
+use fearless_simd::Level;
+
 use super::derived::Context;
 use crate::answer::{Engine, Engines};
 use crate::engines::jump_points::{self, Metric, Planes};
 use crate::engines::wavefront::{self, small, word};
-use crate::engines::{Layout, PathQuestion, TILES_SUPPORT, index, walk};
-use crate::steps::{Needs, View};
+use crate::engines::{Layout, PathQuestion, TILES_SUPPORT, breadth, index, walk};
+use crate::steps::{Bound, Needs, View};
 use crate::{Pos, Result};
 
 /// Lets tests and the benchmark see what an engine does, and what happens without it.
@@ -67,6 +69,7 @@ fn supported_by(engine: Engine) -> Needs {
         Engine::Wavefront => wavefront::SUPPORTS,
         Engine::Walk => walk::SUPPORTS,
         Engine::JumpPoints => jump_points::SUPPORTS,
+        Engine::Breadth => breadth::SUPPORTS,
         Engine::Nearby | Engine::Landmarks | Engine::Repair | Engine::Tiles | Engine::Flood => {
             TILES_SUPPORT
         }
@@ -128,6 +131,9 @@ pub(super) fn for_path(
     };
     let fits = || has_few_ends() && jump_point_metric(question).is_some();
     chooser.consider(Engine::JumpPoints, fits, || jump_points_pay(view));
+    let fits =
+        || has_few_ends() && view.costs().least > 0.0 && view.pad_count() <= breadth::MOST_PADS;
+    chooser.consider(Engine::Breadth, fits, || has_tiles);
     chooser.consider(Engine::Flood, || true, || true);
     chooser.plan
 }
@@ -179,6 +185,29 @@ pub(super) fn is_too_cluttered(
     Ok(overrule.insisted.is_none()
         && planes.is_cluttered(question.starts[0].pos)?
         && planes.is_cluttered(question.goals[0])?)
+}
+
+/// A last look before breadth-first search begins. It spreads all round, so it pays only where the
+/// lower bound would not guide a search: in a maze, or among more pads than the bound can know.
+pub(super) fn needs_no_guide(
+    question: &PathQuestion<'_>,
+    level: Level,
+    overrule: Overrule,
+) -> bool {
+    let (view, (start, goal)) = (&question.view, (question.starts[0].pos, question.goals[0]));
+    let jumps_are_near = |(least, _)| {
+        start.floor != goal.floor
+            || 2.0 * least < f64::from(steps_apart(question)) * view.costs().least
+    };
+    overrule.insisted.is_some()
+        || !Bound::knows_all_pads(view) && view.jump_costs().is_some_and(jumps_are_near)
+        || is_in_maze(question, level)
+}
+
+/// Whether both ends lie in a maze, where nearly every cell is a jump point.
+pub(super) fn is_in_maze(question: &PathQuestion<'_>, level: Level) -> bool {
+    let ends = [question.starts[0].pos, question.goals[0]];
+    ends.into_iter().all(|end| breadth::is_in_maze(&question.view, end, level))
 }
 
 /// Whether an index can answer anything in this view.

@@ -49,6 +49,7 @@ pub(super) fn nanoseconds_for_cell(engine: Engine, view: &View<'_>) -> u64 {
         Engine::Index | Engine::Cells => 40,
         Engine::Tiles | Engine::Nearby if !view.has_diagonals() => 8,
         Engine::JumpPoints => 8,
+        Engine::Breadth if view.has_diagonals() => 32,
         Engine::Landmarks => nanoseconds_for_cell(Engine::Tiles, view) + 4,
         _ => 14,
     }

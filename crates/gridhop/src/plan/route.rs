@@ -9,6 +9,7 @@ use super::prepared::Prepared;
 use super::workspace::Workspace;
 use crate::answer::{Engine, Engines};
 use crate::engines::best_first::{BestFirst, Setting};
+use crate::engines::breadth::BreadthFirst;
 use crate::engines::jump_points::{JumpPointSearch, Planes};
 use crate::engines::landmarks::Aim;
 use crate::engines::trace::Trace;
@@ -17,7 +18,7 @@ use crate::engines::{Attempt, Detail, Labels, Layout, PathQuestion, walk};
 use crate::heading::Direction;
 use crate::number::{Grain, Label, Scale};
 use crate::progress::{Meter, Status, Watch};
-use crate::simd::vectorized;
+use crate::simd::vectorized_wide;
 use crate::steps::{Bound, Pricing};
 use crate::tiling::TILE;
 use crate::{Path, Pos, Result, Stats, WALL};
@@ -86,7 +87,7 @@ fn without_pads(
             (Status::Done, word::cost(question, costs))
         }
         (Engine::SmallWavefront, _, Some(costs)) => {
-            vectorized!(level, simd => small::cost(simd, question, costs, &mut meter))
+            vectorized_wide!(level, simd => small::cost(simd, question, costs, &mut meter))
         }
         _ => {
             let waves: &mut Wavefront = workspace.wavefront.get_or_insert_default();
@@ -125,18 +126,35 @@ fn search(
     workspace: &mut Workspace,
     Driver { watch, cells, slice }: Driver<'_>,
 ) -> Result<Option<Path>> {
-    let Workspace { whole, real, jump_points, flood, stats, level, overrule, .. } = workspace;
+    let Workspace { whole, real, jump_points, breadth, flood, stats, level, overrule, .. } =
+        workspace;
     let watch = &mut |done, _| watch(done, cells);
     let question = &PathQuestion { view: question.view.with_pads(watch)?, ..*question };
     let seal_check = SealCheck::new(plan.has(Engine::Flood).then_some(flood), *level);
     let (driver, level, overrule) = (Driver { watch, cells, slice }, *level, *overrule);
     let mut searches =
         Searches { context, question, driver, seal_check, stats, level, overrule, aim: None };
-    let mut rough_bound = None;
+    let (mut rough_bound, mut bound_has_failed) = (None, false);
     for engine in plan.iter().skip_while(|&engine| engine < Engine::Walk) {
         let attempt = match engine {
             Engine::Walk => searches.walk(rough_bound.insert(searches.rough_bound())),
-            Engine::JumpPoints => searches.jump_points(jump_points.get_or_insert_default())?,
+            Engine::JumpPoints
+                if plan.has(Engine::Breadth) && choice::is_in_maze(question, level) =>
+            {
+                continue;
+            }
+            Engine::JumpPoints => {
+                let before = searches.stats.cells();
+                let attempt = searches.jump_points(jump_points.get_or_insert_default())?;
+                bound_has_failed = searches.stats.cells() > before;
+                attempt
+            }
+            Engine::Breadth
+                if bound_has_failed || choice::needs_no_guide(question, level, overrule) =>
+            {
+                searches.breadth(breadth.get_or_insert_default())?
+            }
+            Engine::Breadth => continue,
             Engine::Landmarks => searches.landmarks((whole, real))?,
             Engine::Nearby => {
                 let bound = rough_bound.take().unwrap_or_else(|| searches.rough_bound());
@@ -200,6 +218,21 @@ impl Searches<'_> {
             Ending::Done => search.answer(question)?,
             Ending::GaveUp => Attempt::GaveUp,
             Ending::Sealed => self.sealed(),
+        })
+    }
+
+    fn breadth(&mut self, search: &mut BreadthFirst) -> Result<Attempt> {
+        let (question, level, mut meter) = (self.question, self.level, Meter::default());
+        search.begin();
+        let status =
+            self.driver.finish(&mut meter, |meter| search.advance(question, level, meter))?;
+        self.stats.record(Engine::Breadth, meter.work());
+        Ok(match (status, question.detail) {
+            (Status::Done, Detail::Route) => Attempt::Answered(search.route(&question.view)?),
+            (Status::Done, _) => {
+                Attempt::Answered(search.cost(&question.view).map(Path::cost_only))
+            }
+            _ => Attempt::GaveUp,
         })
     }
 

@@ -5,6 +5,7 @@ use fearless_simd::Level;
 use super::choice::Overrule;
 use crate::Stats;
 use crate::engines::best_first::BestFirst;
+use crate::engines::breadth::BreadthFirst;
 use crate::engines::flood::Flood;
 use crate::engines::index::IndexMemory;
 use crate::engines::jump_points::JumpPointSearch;
@@ -16,6 +17,7 @@ pub(crate) struct Workspace {
     pub(super) real: Option<Box<BestFirst<f64>>>,
     pub(super) wavefront: Option<Box<Wavefront>>,
     pub(super) jump_points: Option<Box<JumpPointSearch>>,
+    pub(super) breadth: Option<Box<BreadthFirst>>,
     pub(super) flood: Option<Box<Flood>>,
     pub(super) index: Option<Box<IndexMemory>>,
     pub(crate) stats: Stats,
@@ -27,10 +29,22 @@ pub(crate) struct Workspace {
 
 impl Default for Workspace {
     fn default() -> Self {
-        let (whole, real, wavefront, jump_points, flood, index, stats, overrule) =
+        let (whole, real, wavefront, jump_points, breadth, flood, index, stats, overrule) =
             Default::default();
         let (level, slice) = (Level::new(), SLICE);
-        Self { whole, real, wavefront, jump_points, flood, index, stats, level, slice, overrule }
+        Self {
+            whole,
+            real,
+            wavefront,
+            jump_points,
+            breadth,
+            flood,
+            index,
+            stats,
+            level,
+            slice,
+            overrule,
+        }
     }
 }
 
@@ -40,6 +54,7 @@ impl Workspace {
             + self.real.as_deref().map_or(0, BestFirst::memory)
             + self.wavefront.as_deref().map_or(0, Wavefront::memory)
             + self.jump_points.as_deref().map_or(0, JumpPointSearch::memory)
+            + self.breadth.as_deref().map_or(0, BreadthFirst::memory)
             + self.flood.as_deref().map_or(0, Flood::memory)
             + self.index.as_deref().map_or(0, IndexMemory::memory)
     }

@@ -27,6 +27,14 @@ impl Around {
             _ => row(3) << 8 | row(0) >> 56,
         }
     }
+
+    /// The cells for which a side bars a walk of two steps from the cell at an offset, and the
+    /// offset of the cell that it passes.
+    #[inline(always)]
+    fn walk(&self, from: (i32, i32), first: Heading, second: Heading) -> (u64, (i32, i32)) {
+        let flank = (from.0 + first.offset().0, from.1 + first.offset().1);
+        (self.flagged(first.index(), from) | self.flagged(second.index(), flank), flank)
+    }
 }
 
 impl View<'_> {
@@ -38,40 +46,61 @@ impl View<'_> {
     /// For each heading, the cells of a tile whose step is barred, unless no barrier is near.
     pub(super) fn barred_steps(&self, origin: Pos, direction: Direction) -> Option<[u64; 8]> {
         let (moves, mut around) = (self.map.rules.moves, Around([[0; 5]; 9]));
+        let (size, across, id) = (self.size(), self.tiling().across, self.tiling().id(origin));
+        let mut is_near = false;
         // A step forward along a row or column meets only the barriers of its own cell.
         let own_only = direction == Direction::Forward && moves != Moves::Eight;
         for n in if own_only { 4..5 } else { 0..9 } {
-            let tile = origin.tile_nearby(n);
-            if self.size().contains(tile) {
-                around.0[n as usize] = self.map.barriers.planes_in(self.tiling().id(tile));
+            let other = (id + n / 3 * across + n % 3).wrapping_sub(across + 1);
+            if let Some(planes) = self.map.barriers.planes_of(other)
+                && size.contains(origin.tile_nearby(n))
+            {
+                (around.0[n as usize], is_near) = (*planes, true);
             }
         }
-        if around.0 == [[0; 5]; 9] {
-            return None;
+        match direction {
+            _ if !is_near => None,
+            Direction::Forward => Some(self.barred_among::<true>(origin, &around)),
+            Direction::Backward => Some(self.barred_among::<false>(origin, &around)),
         }
-        let mut barred = [0; 8];
-        for &heading in self.headings() {
-            // Backward, the step comes from the cell in this heading, and goes the opposite way.
-            let (from, step) = match direction {
-                Direction::Forward => ((0, 0), heading),
-                Direction::Backward => (heading.offset(), heading.opposite()),
-            };
-            let walk = |first: Heading, second: Heading| {
-                let flank = (from.0 + first.offset().0, from.1 + first.offset().1);
-                (around.flagged(first.index(), from) | around.flagged(second.index(), flank), flank)
-            };
-            let sides = match step.flanks() {
-                _ if moves.is_hex() => 0,
-                _ if !step.is_diagonal() => around.flagged(step.index(), from),
-                [one, other] => self.barred_diagonals(origin, [walk(one, other), walk(other, one)]),
-            };
-            barred[heading.index()] = sides | around.flagged(TRAPS, from);
-        }
-        Some(barred)
     }
 
-    /// Each walk round the diagonal is given as the cells for which a side bars it, and the offset
-    /// of the cell that it passes.
+    fn barred_among<const FORWARD: bool>(&self, origin: Pos, around: &Around) -> [u64; 8] {
+        let mut barred = [0; 8];
+        // Written out, so that each offset is known when compiling.
+        macro_rules! bar {
+            ($($heading:ident)*) => {$(
+                let heading = Heading::$heading;
+                // Backward, the step comes from the cell in this heading, and goes the opposite way.
+                let (from, step) = if FORWARD { ((0, 0), heading) } else { (heading.offset(), heading.opposite()) };
+                barred[heading.index()] = self.barred_from(origin, around, from, step);
+            )*};
+        }
+        bar!(North East South West);
+        if self.has_diagonals() {
+            bar!(NorthEast SouthEast SouthWest NorthWest);
+        }
+        barred
+    }
+
+    /// The cells for which a step from the cell at an offset is barred.
+    #[inline(always)]
+    fn barred_from(&self, origin: Pos, around: &Around, from: (i32, i32), step: Heading) -> u64 {
+        let [one, other] = step.flanks();
+        let sides = if self.map.rules.moves.is_hex() {
+            0
+        } else if step.is_diagonal() {
+            self.barred_diagonals(
+                origin,
+                [around.walk(from, one, other), around.walk(from, other, one)],
+            )
+        } else {
+            around.flagged(step.index(), from)
+        };
+        sides | around.flagged(TRAPS, from)
+    }
+
+    /// The cells whose diagonal is barred, given the two walks round it.
     #[inline(always)]
     fn barred_diagonals(&self, origin: Pos, walks: [(u64, (i32, i32)); 2]) -> u64 {
         let [(one, one_flank), (other, other_flank)] = walks;

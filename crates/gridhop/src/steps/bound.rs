@@ -48,7 +48,7 @@ impl Bound {
 
     /// The best bound that is worth making for a long search.
     pub(crate) fn close(view: &View<'_>, goals: &[Pos], cheap: Option<&CheapGround>) -> Self {
-        if view.pad_count() > MOST_PADS {
+        if !Self::knows_all_pads(view) {
             return Self::rough(view, goals, RINGS);
         }
         let rate = cheap.map_or(view.costs().least, |cheap| cheap.rate);
@@ -57,6 +57,11 @@ impl Bound {
             bound.add_shortcuts(view, cheap.map_or(&[], |cheap| &cheap.boxes));
         }
         bound
+    }
+
+    /// Whether a [close](Self::close) bound tells one pad from another.
+    pub(crate) fn knows_all_pads(view: &View<'_>) -> bool {
+        view.pad_count() <= MOST_PADS
     }
 
     /// Whether it is nothing but the distance to one cell.

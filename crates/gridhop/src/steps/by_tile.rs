@@ -3,6 +3,7 @@
 use fearless_simd::Level;
 use fearless_simd::prelude::*;
 
+use super::exits::hexagons_touching;
 use super::view::View;
 use super::window::{Copies, Eight, Rows, Window};
 use crate::heading::{Direction, Heading};
@@ -69,7 +70,11 @@ impl<L: Label> Weights<L> {
             }
         }
         if rules.moves.is_hex() {
-            self.keep_hexagon_steps(rules.moves);
+            let mut apart = [0; 8];
+            for heading in Heading::CORNERS {
+                apart[heading.index()] = !hexagons_touching(rules.moves, heading);
+            }
+            vectorized_wide!(level, simd => self.strike(simd, &apart));
         }
         if !view.map.barriers.is_empty()
             && let Some(barred) = view.barred_steps(origin, direction)
@@ -78,36 +83,12 @@ impl<L: Label> Weights<L> {
         }
     }
 
-    /// For each of the view's headings, the cells that have a step in it.
-    pub(crate) fn exits(&self, view: &View<'_>, level: Level) -> [u64; 8] {
-        let mut exits = [0; 8];
-        vectorized_wide!(level, simd => for (cells, rows) in exits.iter_mut().zip(&self.of).take(view.headings().len()) {
-            for (y, row) in rows.iter().enumerate() {
-                *cells |= Row::<L, _>::load_array(simd, *row).simd_lt(L::NEVER).to_bitmask() << (8 * y);
-            }
-        });
-        exits
-    }
-
     /// Whether any cell has a diagonal step. In a maze none may have, and sweeps are then quicker.
     #[inline]
     pub(crate) fn have_diagonals(&self) -> bool {
         let has_step =
             |row: &[L; 8]| row.iter().fold(false, |any, &weight| any | (weight < L::NEVER));
         Heading::CORNERS.iter().any(|heading| self.of[heading.index()].iter().any(has_step))
-    }
-
-    fn keep_hexagon_steps(&mut self, moves: Moves) {
-        // A tile begins at even x and y, and only their parity counts.
-        let corners = [0, 1].map(|y| [0, 1].map(|x| moves.hexagon_corners(x, y)));
-        for heading in Heading::CORNERS {
-            for (y, row) in self.of[heading.index()].iter_mut().enumerate() {
-                for (x, weight) in row.iter_mut().enumerate() {
-                    let touch = corners[y % 2][x % 2] & heading.bit() != 0;
-                    *weight = if touch { *weight } else { L::NEVER };
-                }
-            }
-        }
     }
 
     /// Takes away, for each heading, the steps from some cells.

@@ -10,6 +10,7 @@
 //! | `straight` | the steps along a row or a column |
 //! | `jumps` | the portals at one cell, and where they lead |
 //! | `by_tile`, with `window` and `barred` | the steps at all cells of a tile, as vectors |
+//! | `exits` | the same without their costs, as bits |
 //! | `plain` | bit planes of the ground on which every step is alike, and of where that ends |
 //! | `small_costs` | bit planes of small whole costs |
 //! | `open_ground`, `cheap`, `bound`, `targets` | distances with nothing in the way, and lower bounds |
@@ -17,8 +18,8 @@
 //! | `fingerprint` | a number for all the moves of a map |
 //! | `needs` | what an engine must understand to serve the question |
 //!
-//! A new rule goes into `by_cell` and `by_tile`, and gets a need. Until a specialised engine lists
-//! that need, the general engines serve the questions that have it.
+//! A new rule goes into `by_cell`, `by_tile` and `exits`, and gets a need. Until a specialised engine
+//! lists that need, the general engines serve the questions that have it.
 
 mod barred;
 mod bound;
@@ -26,6 +27,7 @@ mod by_cell;
 mod by_tile;
 mod cheap;
 mod cheapest;
+mod exits;
 mod fingerprint;
 mod jumps;
 mod needs;

@@ -26,6 +26,8 @@ fn check_tiles<L: Label>(view: &View<'_>, pricing: &Pricing) {
         if loaded.replace(pos.tile_origin()) != loaded {
             weights.load(view, pricing, pos.tile_origin());
         }
+        let (origin, direction) = (pos.tile_origin(), pricing.direction);
+        let exits = vectorized!(pricing.level, simd => view.tile_exits(simd, origin, direction));
         for &heading in view.headings() {
             let step = view.step(pos, heading, pricing.direction);
             assert_eq!(step.is_some(), view.exits(pos, pricing.direction) & heading.bit() != 0);
@@ -37,6 +39,7 @@ fn check_tiles<L: Label>(view: &View<'_>, pricing: &Pricing) {
                 step.filter(|_| !wraps).map(|step| L::from_cost(step.cost, pricing.scale));
             let by_tile = weights.of[heading.index()][pos.place() / 8][pos.place() % 8];
             assert_eq!(by_tile, by_cell.unwrap_or(L::NEVER), "{heading:?} from {pos}");
+            assert_eq!(exits[heading.index()] & pos.bit() != 0, by_cell.is_some());
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The costs of a tile and of the cells round it, ready to be loaded as vectors.
 
 use fearless_simd::prelude::*;
+use fearless_simd::u8x16;
 
 use super::view::View;
 use crate::map::cells::Storage;
@@ -97,11 +98,7 @@ impl<'a> View<'a> {
         'a: 'w,
     {
         let (size, stride) = (self.size(), self.size().width as usize);
-        let in_place = origin.x > 0
-            && origin.y > 0
-            && origin.x + TILE < size.width
-            && origin.y + TILE < size.height
-            && (self.avoided.is_none() || self.avoided_near(origin).next().is_none());
+        let in_place = self.holds_window(origin);
         let first = size.index_of(origin).wrapping_sub(stride + 1);
         match &self.map.cells.storage {
             Storage::Coded { codes, palette } => {
@@ -124,6 +121,49 @@ impl<'a> View<'a> {
             },
         }
         Window::Costs(Costs(copies.costs.as_flattened(), SIDE))
+    }
+
+    /// For each row of the same window, a bit for each cell that is ground.
+    #[inline(always)]
+    pub(super) fn ground_in_window<S: Simd>(&self, simd: S, origin: Pos) -> [u16; SIDE] {
+        let (stride, mut rows) = (self.size().width as usize, [0; SIDE]);
+        let first = self.size().index_of(origin).wrapping_sub(stride + 1);
+        if let Storage::Coded { codes, .. } = &self.map.cells.storage
+            && self.holds_window(origin)
+            && let Some(codes) = codes.get(first..first + (SIDE - 1) * stride + 16)
+        {
+            for (y, row) in rows.iter_mut().enumerate() {
+                let codes = u8x16::from_slice(simd, &codes[y * stride..][..16]);
+                *row = !codes.simd_eq(WALL_CODE).to_bitmask() as u16;
+            }
+            return rows;
+        }
+        match &self.map.cells.storage {
+            Storage::Coded { codes, .. } => self.ground_in_copy(origin, codes, WALL_CODE),
+            Storage::Wide(costs) => self.ground_in_copy(origin, costs, WALL),
+        }
+    }
+
+    #[inline(never)]
+    fn ground_in_copy<T: Copy + PartialEq>(
+        &self,
+        origin: Pos,
+        cells: &[T],
+        wall: T,
+    ) -> [u16; SIDE] {
+        let mut copy = [[wall; SIDE]; SIDE];
+        self.copy_window(origin, cells, wall, &mut copy);
+        copy.map(|row| (0..SIDE).fold(0, |bits, x| bits | u16::from(row[x] != wall) << x))
+    }
+
+    /// Whether the map holds a tile's window as this view sees it.
+    #[inline(always)]
+    fn holds_window(&self, origin: Pos) -> bool {
+        origin.x > 0
+            && origin.y > 0
+            && origin.x + TILE < self.size().width
+            && origin.y + TILE < self.size().height
+            && (self.avoided.is_none() || self.avoided_near(origin).next().is_none())
     }
 
     #[inline(never)]
@@ -169,6 +209,17 @@ impl<'a> View<'a> {
         match &self.map.cells.storage {
             Storage::Coded { codes, .. } => rows(codes, first, stride),
             Storage::Wide(costs) => rows(costs, first, stride),
+        }
+    }
+
+    /// Starts fetching most of those of the tiles above and below it, if they are bytes.
+    #[inline(always)]
+    pub(crate) fn prefetch_above_and_below(&self, origin: Pos) {
+        let Storage::Coded { codes, .. } = &self.map.cells.storage else { return };
+        let (first, stride) = (self.size().index_of(origin), self.size().width as usize);
+        for y in 2..SIDE {
+            prefetch_at(codes, first.wrapping_sub(y * stride));
+            prefetch_at(codes, first.wrapping_add((y + TILE as usize - 1) * stride));
         }
     }
 }

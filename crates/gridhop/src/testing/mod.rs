@@ -1,5 +1,6 @@
 //! Seeded property tests that hold every engine to a naive oracle.
 
+mod breadth;
 mod budgets;
 mod fields;
 mod index;

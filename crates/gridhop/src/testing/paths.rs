@@ -9,8 +9,13 @@ use crate::{
 
 #[test]
 fn every_engine_finds_the_cheapest_path_between_edits() {
-    let mut searchers =
-        searchers(&[Engine::Cells, Engine::Tiles, Engine::JumpPoints, Engine::Wavefront]);
+    let mut searchers = searchers(&[
+        Engine::Cells,
+        Engine::Tiles,
+        Engine::JumpPoints,
+        Engine::Breadth,
+        Engine::Wavefront,
+    ]);
     for seed in 0..1200 {
         let mut random = Random::new(seed);
         let mut grid = random.grid();

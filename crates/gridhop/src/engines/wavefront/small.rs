@@ -1,9 +1,9 @@
 //! One wave over all of a small map of one cost, with no list of where it is.
 //!
-//! Such a map is at most 64 vectors. To move them all is quicker than to find those that matter.
+//! Such a map is at most 32 vectors. To move them all is quicker than to find those that matter.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u64x4;
+use fearless_simd::u64x8;
 
 use crate::Pos;
 use crate::engines::PathQuestion;
@@ -16,6 +16,7 @@ pub(crate) const SUPPORTS: Needs =
     Needs::of(&[Needs::MANY_STARTS, Needs::PORTALS, Needs::PORTALS_OFF]);
 
 const SIDE: u32 = 128;
+const LANES: usize = 8;
 const MOST_PADS: usize = 64;
 /// Its budget. A route of more steps winds, so that most of each sweep is wasted.
 const MOST_STEPS: u64 = 256;
@@ -23,11 +24,11 @@ const MOST_STEPS: u64 = 256;
 const STEPS_BETWEEN_LOOKS: u64 = 16;
 
 /// A set of cells. A row is two words, of its even and of its odd columns, and the map is cut into
-/// four quarters of rows, one in each lane. So a cell's neighbours are in the same lane of the vectors
+/// eight bands of rows, one in each lane. So a cell's neighbours are in the same lane of the vectors
 /// beside its own, and only two of them need a shift.
 #[derive(Clone, PartialEq)]
 #[repr(align(32))]
-struct Board([[[u64; 4]; 2]; SIDE as usize / 4]);
+struct Board([[[u64; LANES]; 2]; SIDE as usize / LANES]);
 
 /// A cell's word in a board, and its bit in that.
 #[derive(Clone, Copy, Default)]
@@ -38,13 +39,13 @@ struct BoardBit {
 
 impl BoardBit {
     #[inline(always)]
-    fn of(Pos { x, y, .. }: Pos, quarter: u32) -> Self {
-        Self { word: (y % quarter * 8 + x % 2 * 4 + y / quarter) as u8, bit: (x / 2) as u8 }
+    fn of(Pos { x, y, .. }: Pos, band: u32) -> Self {
+        Self { word: ((y % band * 2 + x % 2) * LANES as u32 + y / band) as u8, bit: (x / 2) as u8 }
     }
 }
 
 impl Board {
-    const EMPTY: Self = Self([[[0; 4]; 2]; SIDE as usize / 4]);
+    const EMPTY: Self = Self([[[0; LANES]; 2]; SIDE as usize / LANES]);
 
     #[inline(always)]
     fn get(&self, at: BoardBit) -> u64 {
@@ -59,41 +60,41 @@ impl Board {
     }
 
     #[inline(always)]
-    fn cut<S: Simd>(&mut self, simd: S, costs: SmallCosts<'_>, height: usize, quarter: usize) {
-        for (lane, first) in (0..height).step_by(quarter).enumerate() {
-            for (words, y) in self.0[..quarter].iter_mut().zip(first..height) {
-                [words[0][lane % 4], words[1][lane % 4]] = costs.split_row(simd, y);
+    fn cut<S: Simd>(&mut self, simd: S, costs: SmallCosts<'_>, height: usize, band: usize) {
+        for (lane, first) in (0..height).step_by(band).enumerate() {
+            for (words, y) in self.0[..band].iter_mut().zip(first..height) {
+                [words[0][lane % LANES], words[1][lane % LANES]] = costs.split_row(simd, y);
             }
         }
     }
 
     /// Adds the ground beside each cell.
     #[inline(always)]
-    fn grow<S: Simd>(&mut self, simd: S, ground: &Self, quarter: usize) {
-        let (rows, ground) = (&mut self.0[..quarter], &ground.0[..quarter]);
-        let (mut here, last) = (load(simd, &rows[0]), load(simd, &rows[quarter - 1]));
+    fn grow<S: Simd>(&mut self, simd: S, ground: &Self, band: usize) {
+        let (rows, ground) = (&mut self.0[..band], &ground.0[..band]);
+        let (mut here, last) = (load(simd, &rows[0]), load(simd, &rows[band - 1]));
         let mut above =
             [last[0].shift_elements_right::<1>(0), last[1].shift_elements_right::<1>(0)];
         let below_last = [here[0].shift_elements_left::<1>(0), here[1].shift_elements_left::<1>(0)];
-        for y in 1..quarter {
+        for y in 1..band {
             let below = load(simd, &rows[y]);
             rows[y - 1] = grown([above, here, below], load(simd, &ground[y - 1]));
             (above, here) = (here, below);
         }
-        rows[quarter - 1] = grown([above, here, below_last], load(simd, &ground[quarter - 1]));
+        rows[band - 1] = grown([above, here, below_last], load(simd, &ground[band - 1]));
     }
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, [even, odd]: &[[u64; 4]; 2]) -> [u64x4<S>; 2] {
-    [u64x4::load_array_ref(simd, even), u64x4::load_array_ref(simd, odd)]
+fn load<S: Simd>(simd: S, [even, odd]: &[[u64; LANES]; 2]) -> [u64x8<S>; 2] {
+    [u64x8::load_array_ref(simd, even), u64x8::load_array_ref(simd, odd)]
 }
 
 #[inline(always)]
 fn grown<S: Simd>(
-    [above, [even, odd], below]: [[u64x4<S>; 2]; 3],
-    ground: [u64x4<S>; 2],
-) -> [[u64; 4]; 2] {
+    [above, [even, odd], below]: [[u64x8<S>; 2]; 3],
+    ground: [u64x8<S>; 2],
+) -> [[u64; LANES]; 2] {
     let both = even | odd;
     [
         ((both | odd << 1 | above[0] | below[0]) & ground[0]).to_array(),
@@ -110,7 +111,7 @@ struct Jumps {
 }
 
 impl Jumps {
-    fn of(view: &View<'_>, quarter: u32) -> Self {
+    fn of(view: &View<'_>, band: u32) -> Self {
         let (mut bits, mut exits, mut count) =
             ([BoardBit::default(); MOST_PADS], [0; MOST_PADS], 0);
         let (first, width) =
@@ -119,7 +120,7 @@ impl Jumps {
             // Whatever is entered leads to all of its cells, as the one entered is reached anyway.
             let members = first(count + portal.cells.len()) ^ first(count);
             for &cell in portal.cells.iter() {
-                bits[count] = BoardBit::of(Pos::new(cell % width, cell / width, 0), quarter);
+                bits[count] = BoardBit::of(Pos::new(cell % width, cell / width, 0), band);
                 exits[count] =
                     if portal.is_entered_by(cell, Direction::Forward) { members } else { 0 };
                 count += 1;
@@ -161,16 +162,16 @@ pub(crate) fn cost<S: Simd>(
     meter: &mut Meter,
 ) -> (Status, Option<f64>) {
     let (view, size) = (&question.view, question.view.size());
-    let quarter = size.height.div_ceil(4);
+    let band = size.height.div_ceil(LANES as u32);
     let (mut ground, mut reached) = (Board::EMPTY, Board::EMPTY);
-    ground.cut(simd, costs, size.height as usize, quarter as usize);
+    ground.cut(simd, costs, size.height as usize, band as usize);
     for start in question.starts {
-        reached.add(BoardBit::of(start.pos, quarter), &ground);
+        reached.add(BoardBit::of(start.pos, band), &ground);
     }
-    let (goal, mut jumps) = (BoardBit::of(question.goals[0], quarter), Jumps::of(view, quarter));
+    let (goal, mut jumps) = (BoardBit::of(question.goals[0], band), Jumps::of(view, band));
     let mut earlier = Board::EMPTY;
     for step in 0..MOST_STEPS {
-        meter.count(quarter.into());
+        meter.count(band.into());
         jumps.make(&mut reached, &ground);
         if reached.get(goal) != 0 {
             return (Status::Done, Some(step as f64 * view.costs().least));
@@ -181,7 +182,7 @@ pub(crate) fn cost<S: Simd>(
             }
             earlier.clone_from(&reached);
         }
-        reached.grow(simd, &ground, quarter as usize);
+        reached.grow(simd, &ground, band as usize);
     }
     (Status::GaveUp, None)
 }

@@ -1,0 +1,87 @@
+//! Grids of one cost, which suit breadth-first search.
+
+use super::oracle::Oracle;
+use super::paths::check_question;
+use super::random::Random;
+use super::{alike, engines_used};
+use crate::answer::Engine;
+use crate::{Grid, Moves, Path, Portal, Rules, Searcher, Size, WALL};
+
+#[test]
+fn breadth_first_search_finds_the_cheapest_path_between_edits() {
+    let mut searchers = [alike(Some(Engine::Breadth))];
+    let (mut asked, mut by_breadth) = (0, 0);
+    for seed in 0..400 {
+        let mut random = Random::new(seed);
+        random.palette = random.pick(&[&[1.0][..], &[1.0], &[1.0], &[0.5], &[7.0], &[0.1]]);
+        let [width, height] = [(); 2].map(|()| random.pick(&[8, 9, 24, 41, 70]));
+        let floors = random.pick(&[1, 1, 2]);
+        let mut grid = random.grid_of(Size::new(width, height, floors));
+        if random.chance(0.8) && !grid.rules().moves.is_hex() {
+            grid.set_rules(grid.rules().with_diagonal(1.0)).unwrap();
+        }
+        for _ in 0..random.pick(&[0, 0, 30]) {
+            let cost = f64::from(random.rng.u8(..40)) * random.palette[0];
+            grid.add_portal(random.portal(&grid).with_cost(cost)).unwrap();
+        }
+        for _ in 0..2 {
+            check_question(&mut random, &grid, &mut searchers);
+            let (oracle, from) = (Oracle::new(&grid), random.pos(&grid));
+            let costs = oracle.field(&[from.into()]);
+            for to in random.positions(&grid, &[10]) {
+                let searcher = &mut searchers[0][0];
+                let path = grid.query().searcher(searcher).path([from], [to]).unwrap().into_path();
+                let cost = path.as_ref().map_or(WALL, Path::cost);
+                oracle.check_cost(cost, costs[grid.size().index(to).unwrap()], 0.0);
+                path.inspect(|path| oracle.check_walk(path, 0.0));
+                asked += 1;
+                by_breadth += u32::from(engines_used(searcher) == [Engine::Breadth]);
+            }
+            random.edit(&mut grid);
+        }
+    }
+    assert!(by_breadth > asked / 3, "the engine answered only {by_breadth} of {asked}");
+}
+
+/// Each room of this maze opens to the north or to the west.
+fn maze(side: u32, moves: Moves) -> Grid {
+    let (mut grid, mut random) = (Grid::filled((side, side), WALL).unwrap(), Random::new(1));
+    for (x, y) in (0..side).step_by(2).flat_map(|y| (0..side).step_by(2).map(move |x| (x, y))) {
+        let is_north = x == 0 || y > 0 && random.chance(0.5);
+        let door = if is_north { (x, y.saturating_sub(1)) } else { (x - 1, y) };
+        [(x, y), door].into_iter().for_each(|pos| grid.set_cost(pos, 1.0).unwrap());
+    }
+    grid.with_rules(Rules::new(moves)).unwrap()
+}
+
+fn engines_for(grid: &Grid, from: (u32, u32), to: (u32, u32)) -> Vec<Engine> {
+    let mut searcher = Searcher::new();
+    let path = grid.query().searcher(&mut searcher).path([from], [to]).unwrap().into_path();
+    assert_eq!(path.unwrap().cost(), grid.field_from([from]).unwrap().cost(to).unwrap());
+    engines_used(&searcher)
+}
+
+#[test]
+fn the_plan_takes_it_in_a_maze_and_among_many_links() {
+    for moves in [Moves::Four, Moves::Eight] {
+        assert_eq!(engines_for(&maze(301, moves), (20, 280), (280, 20)), [Engine::Breadth]);
+    }
+    let (mut grid, mut random) = (Grid::filled((400, 400), 1.0).unwrap(), Random::new(2));
+    assert!(!engines_for(&grid, (3, 5), (390, 380)).contains(&Engine::Breadth));
+    for _ in 0..600 {
+        grid.add_portal(Portal::link(random.pos(&grid), random.pos(&grid)).with_cost(3.0)).unwrap();
+    }
+    assert_eq!(engines_for(&grid, (3, 5), (390, 380)).last(), Some(&Engine::Breadth));
+}
+
+#[test]
+fn a_diagonal_step_or_an_odd_jump_in_a_maze_is_left_to_another_engine() {
+    let mut wide = maze(301, Moves::Eight);
+    (0..4).for_each(|n| wide.set_cost((100 + n % 2, 100 + n / 2), 1.0).unwrap());
+    let mut linked = maze(301, Moves::Four);
+    linked.add_portal(Portal::link((100, 100), (280, 22)).with_cost(2.5)).unwrap();
+    for grid in [wide, linked] {
+        let engines = engines_for(&grid, (120, 110), (280, 20));
+        assert_ne!(engines.last(), Some(&Engine::Breadth));
+    }
+}
