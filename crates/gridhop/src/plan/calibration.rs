@@ -19,8 +19,8 @@ const TRIES: u64 = 1 << 14;
 /// About how long a step takes to read back from a search's labels.
 const NANOSECONDS_FOR_STEP: u64 = 45;
 
-/// The same for a step along a route in an index that is yet to be built.
-const NANOSECONDS_FOR_UNKNOWN_STEP: u64 = 200;
+/// The same for a step along a route in an index that is yet to be built: without and with diagonals.
+const NANOSECONDS_FOR_UNKNOWN_STEP: [u64; 2] = [200, 600];
 
 /// Some ground cells from all over the map.
 pub(super) fn scattered_ground<'a>(view: &'a View<'_>) -> impl Iterator<Item = Pos> + 'a {
@@ -48,6 +48,9 @@ pub(super) fn calibrate(
     let private_blocks = &PrivateBlocks::default();
     let searching = Context::plain(*view, derived, private_blocks);
     let reading = Context { index, insists_on_index: true, ..searching };
+    // The larger the tables, the more of a route's reads miss every cache.
+    let waiting = (index.map_or(0, Prepared::memory) as u64 / (20 << 20)).min(70);
+    let unknown_step = NANOSECONDS_FOR_UNKNOWN_STEP[usize::from(view.has_diagonals())];
     let (mut workspace, mut samples) = (Workspace::default(), Vec::new());
     for &[from, to] in ends.as_chunks().0 {
         let (starts, goals) = (&[from.into()], &[to]);
@@ -60,13 +63,14 @@ pub(super) fn calibrate(
             let times = workspace.stats.work().map(|(engine, cells)| {
                 let is_traced = matches!(engine, Engine::Landmarks | Engine::Tiles | Engine::Cells);
                 let tracing = steps.filter(|_| is_traced).unwrap_or(0) * NANOSECONDS_FOR_STEP;
-                cells * nanoseconds_for_cell(engine, view) + tracing
+                let waiting = if engine == Engine::Index { waiting } else { 0 };
+                cells * (nanoseconds_for_cell(engine, view) + waiting) + tracing
             });
             Ok(steps.zip(Some(times.sum())))
         };
         if let Some((steps, search)) = time(&searching)? {
             let walk = if index.is_some() { time(&reading)? } else { None };
-            let walk = walk.map_or(steps * NANOSECONDS_FOR_UNKNOWN_STEP, |(_, time)| time);
+            let walk = walk.map_or(steps * unknown_step, |(_, time)| time);
             samples.push(Sample { from, to, search, walk });
         }
     }

@@ -46,11 +46,13 @@ impl Demand<'_> {
 /// About how long an engine takes for each cell that it counts.
 pub(super) fn nanoseconds_for_cell(engine: Engine, view: &View<'_>) -> u64 {
     match engine {
-        Engine::Index | Engine::Cells => 40,
+        Engine::Index => 50,
+        Engine::Cells => 40,
         Engine::Tiles | Engine::Nearby if !view.has_diagonals() => 8,
+        Engine::Tiles | Engine::Nearby => 9,
         Engine::JumpPoints => 8,
         Engine::Breadth if view.has_diagonals() => 32,
-        Engine::Landmarks => nanoseconds_for_cell(Engine::Tiles, view) + 4,
+        Engine::Landmarks => 18,
         _ => 14,
     }
 }
