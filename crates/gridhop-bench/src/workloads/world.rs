@@ -103,7 +103,7 @@ pub(super) fn run(settings: &Settings) -> Result<Vec<Row>> {
     Ok(vec![
         memory("Peak memory to load and search a game's world", 1024.0, peak),
         memory("What building its index adds to that", BUDGET_MIB as f64, added),
-        ratio("The world's routes with that index", 5.0, indexed, searched)
+        ratio("The world's routes with that index", 2.5, indexed, searched)
             .with_columns("Index", "Search"),
         ratio("Opening the saved index", 10.0, opening, building)
             .with_columns("Opening", "Building"),

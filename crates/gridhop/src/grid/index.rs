@@ -16,7 +16,7 @@ impl Grid {
     /// Prepares an index on all cores, after which paths, matrices and batches are much quicker.
     ///
     /// It is the best that fits [the budget](Self::set_index_budget): hub labels, which take a
-    /// kilobyte or so for each cell of ground, or else landmarks, which take 2 to 70 bytes.
+    /// kilobyte or so for each cell of ground, or else landmarks, which take up to 100 bytes or so.
     /// [`index_summary`](Self::index_summary) says which. Clones of the grid share it.
     ///
     /// No answer is ever out of date. After an edit, questions search until this is called again.
