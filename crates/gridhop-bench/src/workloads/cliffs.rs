@@ -30,6 +30,8 @@ const CLIFFS: &[Cliff] = &[
         |moves| maps::random(SIDE, Rules::new(moves), |_| 1.0),
         Asked::Anywhere,
     ),
+    ("pillars", SQUARE, pillars, Asked::Anywhere),
+    ("a wall of cost 1e12", SQUARE, dear_wall, Asked::Anywhere),
     ("checkerboard costs", SQUARE, checkerboard, Asked::Anywhere),
     ("costs from 1e-6 to 1e6", SQUARE, wide_costs, Asked::Anywhere),
     ("zero-cost plateaus", SQUARE, plateaus, Asked::Anywhere),
@@ -82,6 +84,19 @@ fn digits(moves: Moves) -> Result<Grid> {
 
 fn town(moves: Moves) -> Result<Grid> {
     maps::town(SIDE, moves)
+}
+
+fn pillars(moves: Moves) -> Result<Grid> {
+    maps::from_fn(SIDE, Rules::new(moves), |x, y| if x % 2 + y % 2 == 2 { WALL } else { 1.0 })
+}
+
+fn dear_wall(moves: Moves) -> Result<Grid> {
+    let mut rng = Rng::with_seed(16);
+    maps::from_fn(
+        SIDE,
+        Rules::new(moves),
+        |x, _| if x == SIDE / 2 { 1e12 } else { maps::digit(&mut rng) },
+    )
 }
 
 fn checkerboard(moves: Moves) -> Result<Grid> {

@@ -79,7 +79,9 @@ impl<L: Label> BestFirst<L> {
         self.tiles.set_bound(bound.as_ref().filter(|_| uses_tiles), pricing.scale);
         let frontier = &mut self.frontier;
         frontier.queue.clear();
-        frontier.tile_queue.reset::<L>(bound.is_some());
+        let ties_end =
+            |bound: &Bound| L::from_cost(bound.rate * L::STEPS_TOLD_APART, pricing.scale);
+        frontier.tile_queue.reset(bound.as_ref().map(ties_end));
         (frontier.pricing, frontier.bound, frontier.queues_tiles) = (pricing, bound, uses_tiles);
         frontier.guide = None;
         (frontier.ceiling, frontier.best_goal) = (L::above(limit, pricing.scale), None);

@@ -31,6 +31,8 @@ pub(crate) trait Label:
     const SAFE: Self;
     /// The lowest bits of a [rank](Self::rank), which say little or nothing.
     const TIE_BITS: u32;
+    /// Without those, the ranks of routes of up to this many steps still tell one step from the next.
+    const STEPS_TOLD_APART: f64;
 
     /// A number that is not negative, rounded and cut off at `NEVER`, with no change of unit.
     fn capped(number: f64) -> Self;
@@ -80,6 +82,7 @@ impl Label for u32 {
     const MOST_BOUND: Self = 1 << 29;
     const SAFE: Self = 1 << 30;
     const TIE_BITS: u32 = 32;
+    const STEPS_TOLD_APART: f64 = f64::MAX;
 
     #[inline(always)]
     fn capped(number: f64) -> Self {
@@ -163,6 +166,7 @@ impl Label for f64 {
     const MOST_BOUND: Self = Self::INFINITY;
     const SAFE: Self = Self::INFINITY;
     const TIE_BITS: u32 = 24;
+    const STEPS_TOLD_APART: f64 = (1 << (52 - Self::TIE_BITS)) as f64;
 
     #[inline(always)]
     fn capped(number: f64) -> Self {

@@ -187,27 +187,37 @@ pub(super) fn is_too_cluttered(
         && planes.is_cluttered(question.goals[0])?)
 }
 
-/// A last look before breadth-first search begins. It spreads all round, so it pays only where the
-/// lower bound would not guide a search: in a maze, or among more pads than the bound can know.
-pub(super) fn needs_no_guide(
-    question: &PathQuestion<'_>,
-    level: Level,
-    overrule: Overrule,
-) -> bool {
-    let (view, (start, goal)) = (&question.view, (question.starts[0].pos, question.goals[0]));
-    let jumps_are_near = |(least, _)| {
-        start.floor != goal.floor
-            || 2.0 * least < f64::from(steps_apart(question)) * view.costs().least
-    };
-    overrule.insisted.is_some()
-        || !Bound::knows_all_pads(view) && view.jump_costs().is_some_and(jumps_are_near)
-        || is_in_maze(question, level)
+/// How well the lower bound would lead a search to the goal.
+pub(super) enum Guidance {
+    Good,
+    Doubtful,
+    None,
 }
 
-/// Whether both ends lie in a maze, where nearly every cell is a jump point.
-pub(super) fn is_in_maze(question: &PathQuestion<'_>, level: Level) -> bool {
-    let ends = [question.starts[0].pos, question.goals[0]];
-    ends.into_iter().all(|end| breadth::is_in_maze(&question.view, end, level))
+/// A last look before breadth-first search begins. It spreads all round, so it pays only where no
+/// bound guides: among cheap jumps that are too many for the bound to know, unless jump point search
+/// can skip the ground between them, and in a maze. But lanes one cell wide need not be a maze.
+pub(super) fn guidance(
+    question: &PathQuestion<'_>,
+    (plan, overrule): (Engines, Overrule),
+    level: Level,
+    is_cluttered: impl FnOnce() -> Result<bool>,
+) -> Result<Guidance> {
+    let (view, ends) = (&question.view, [question.starts[0].pos, question.goals[0]]);
+    let is_cheap = |(least, _)| {
+        ends[0].floor != ends[1].floor
+            || 8.0 * least < f64::from(steps_apart(question)) * view.costs().least
+    };
+    let is_lost = !Bound::knows_all_pads(view)
+        && view.jump_costs().is_some_and(is_cheap)
+        && (!plan.has(Engine::JumpPoints) || is_cluttered()?);
+    Ok(if is_lost || overrule.insisted.is_some() {
+        Guidance::None
+    } else if ends.into_iter().all(|end| breadth::is_among_lanes(view, end, level)) {
+        Guidance::Doubtful
+    } else {
+        Guidance::Good
+    })
 }
 
 /// Whether an index can answer anything in this view.

@@ -2,7 +2,7 @@
 
 use fearless_simd::Level;
 
-use super::choice::{self, NEARBY_BUDGET, Overrule};
+use super::choice::{self, Guidance, NEARBY_BUDGET, Overrule};
 use super::derived::Context;
 use super::drive::{Driver, Ending, SealCheck};
 use super::prepared::Prepared;
@@ -10,7 +10,7 @@ use super::workspace::Workspace;
 use crate::answer::{Engine, Engines};
 use crate::engines::best_first::{BestFirst, Setting};
 use crate::engines::breadth::BreadthFirst;
-use crate::engines::jump_points::{JumpPointSearch, Planes};
+use crate::engines::jump_points::{JumpPointSearch, Metric, Planes};
 use crate::engines::landmarks::Aim;
 use crate::engines::trace::Trace;
 use crate::engines::wavefront::{self, Wavefront, small, word};
@@ -134,27 +134,12 @@ fn search(
     let (driver, level, overrule) = (Driver { watch, cells, slice }, *level, *overrule);
     let mut searches =
         Searches { context, question, driver, seal_check, stats, level, overrule, aim: None };
-    let (mut rough_bound, mut bound_has_failed) = (None, false);
+    let mut rough_bound = None;
     for engine in plan.iter().skip_while(|&engine| engine < Engine::Walk) {
         let attempt = match engine {
             Engine::Walk => searches.walk(rough_bound.insert(searches.rough_bound())),
-            Engine::JumpPoints
-                if plan.has(Engine::Breadth) && choice::is_in_maze(question, level) =>
-            {
-                continue;
-            }
-            Engine::JumpPoints => {
-                let before = searches.stats.cells();
-                let attempt = searches.jump_points(jump_points.get_or_insert_default())?;
-                bound_has_failed = searches.stats.cells() > before;
-                attempt
-            }
-            Engine::Breadth
-                if bound_has_failed || choice::needs_no_guide(question, level, overrule) =>
-            {
-                searches.breadth(breadth.get_or_insert_default())?
-            }
-            Engine::Breadth => continue,
+            Engine::Breadth => searches.breadth(breadth, plan)?,
+            Engine::JumpPoints => searches.jump_points(jump_points.get_or_insert_default())?,
             Engine::Landmarks => searches.landmarks((whole, real))?,
             Engine::Nearby => {
                 let bound = rough_bound.take().unwrap_or_else(|| searches.rough_bound());
@@ -198,13 +183,9 @@ impl Searches<'_> {
 
     fn jump_points(&mut self, search: &mut JumpPointSearch) -> Result<Attempt> {
         let Self { context, question, level, .. } = *self;
-        let Some(metric) = choice::jump_point_metric(question) else { return Ok(Attempt::GaveUp) };
-        let planes = Planes::of(
-            &question.view,
-            metric.plain,
-            &context.derived.blocks,
-            context.private_blocks,
-        )?;
+        let Some((metric, planes)) = jump_point_planes(context, question)? else {
+            return Ok(Attempt::GaveUp);
+        };
         if choice::is_too_cluttered(&planes, question, self.overrule)? {
             return Ok(Attempt::GaveUp);
         }
@@ -221,9 +202,25 @@ impl Searches<'_> {
         })
     }
 
-    fn breadth(&mut self, search: &mut BreadthFirst) -> Result<Attempt> {
+    fn breadth(
+        &mut self,
+        search: &mut Option<Box<BreadthFirst>>,
+        plan: Engines,
+    ) -> Result<Attempt> {
         let (question, level, mut meter) = (self.question, self.level, Meter::default());
-        search.begin();
+        let is_cluttered = || {
+            let planes = jump_point_planes(self.context, question)?;
+            planes.map_or(Ok(true), |(_, planes)| {
+                choice::is_too_cluttered(&planes, question, self.overrule)
+            })
+        };
+        let rival = match choice::guidance(question, (plan, self.overrule), level, is_cluttered)? {
+            Guidance::Good => return Ok(Attempt::GaveUp),
+            Guidance::Doubtful => Some(self.close_bound()?),
+            Guidance::None => None,
+        };
+        let search = search.get_or_insert_default();
+        search.begin(rival);
         let status =
             self.driver.finish(&mut meter, |meter| search.advance(question, level, meter))?;
         self.stats.record(Engine::Breadth, meter.work());
@@ -317,6 +314,16 @@ impl Searches<'_> {
             }
         })
     }
+}
+
+#[inline]
+fn jump_point_planes<'a>(
+    context: &'a Context<'a>,
+    question: &'a PathQuestion<'a>,
+) -> Result<Option<(Metric, Planes<'a>)>> {
+    let Some(metric) = choice::jump_point_metric(question) else { return Ok(None) };
+    let (shared, private) = (&context.derived.blocks, context.private_blocks);
+    Ok(Some((metric, Planes::of(&question.view, metric.plain, shared, private)?)))
 }
 
 /// The path to a cell that a search from the question's starts has reached.

@@ -75,6 +75,15 @@ fn the_plan_takes_it_in_a_maze_and_among_many_links() {
 }
 
 #[test]
+fn lanes_that_lead_straight_to_the_goal_are_left_to_a_guided_search() {
+    let pillars = (0..601 * 601).map(|n| if n % 601 % 2 + n / 601 % 2 == 2 { WALL } else { 1.0 });
+    let (grid, mut searcher) = (Grid::new((601, 601), pillars).unwrap(), Searcher::new());
+    let outcome = grid.query().searcher(&mut searcher).path([(20, 580)], [(580, 20)]).unwrap();
+    assert_eq!(outcome.path().map(Path::cost), Some(1120.0));
+    assert!(searcher.stats().cells() < 40_000, "{}", searcher.stats());
+}
+
+#[test]
 fn a_diagonal_step_or_an_odd_jump_in_a_maze_is_left_to_another_engine() {
     let mut wide = maze(301, Moves::Eight);
     (0..4).for_each(|n| wide.set_cost((100 + n % 2, 100 + n / 2), 1.0).unwrap());

@@ -173,3 +173,19 @@ fn a_few_odd_cells_add_little_work_among_very_many_costs() {
         }
     }
 }
+
+#[test]
+fn one_very_dear_step_adds_little_work() {
+    let work = |dear: f64| {
+        let mut random = Random::new(1);
+        let costs =
+            (0..300 * 300).map(|n| if n % 300 == 20 { dear } else { 1.0 + random.rng.f64() });
+        let (grid, mut searcher) = (Grid::new((300, 300), costs).unwrap(), Searcher::new());
+        grid.query().searcher(&mut searcher).path([(5, 10)], [(290, 280)]).unwrap();
+        searcher.stats().cells()
+    };
+    let usual = work(1e6);
+    for dear in [1e10, 1e11, 1e12, 1e13] {
+        assert!(work(dear) < usual * 3 / 2, "{dear}: {} against {usual}", work(dear));
+    }
+}

@@ -12,6 +12,7 @@
 //! ```
 
 mod crossing;
+mod lanes;
 mod tiles;
 mod wave;
 
@@ -20,15 +21,17 @@ use std::collections::binary_heap::{BinaryHeap, PeekMut};
 
 use fearless_simd::{Level, Simd};
 
+use self::lanes::Rival;
+pub(crate) use self::lanes::is_among_lanes;
 use self::tiles::Tiles;
 use self::wave::Wave;
 use super::PathQuestion;
-use crate::heading::{Direction, Heading};
+use crate::heading::Direction;
 use crate::number::is_whole;
 use crate::progress::{Meter, Status};
 use crate::simd::vectorized;
 use crate::sparse::SparseMap;
-use crate::steps::{Needs, View};
+use crate::steps::{Bound, Needs, View};
 use crate::tiling::places;
 use crate::{Path, Pos, Result};
 
@@ -77,13 +80,16 @@ pub(crate) struct BreadthFirst {
     /// By the portal's slot.
     entrances: SparseMap<[Option<Entrance>; 2]>,
     best: Option<Meeting>,
+    rival: Option<Rival>,
     has_begun: bool,
     /// A jump has turned up that costs no whole number of ticks.
     is_unfit: bool,
 }
 
 impl BreadthFirst {
-    pub(crate) fn begin(&mut self) {
+    /// With a `rival`, it gives up once that bound proves a good guide.
+    pub(crate) fn begin(&mut self, rival: Option<Bound>) {
+        self.rival = rival.map(Rival::new);
         for (wave, direction) in self.waves.iter_mut().zip(Direction::BOTH) {
             wave.reset(direction);
         }
@@ -127,6 +133,9 @@ impl BreadthFirst {
                 self.start(simd, view, 0, &mut starts.iter().map(|start| start.pos))?;
                 self.start(simd, view, 1, &mut goals.iter().copied())?;
                 continue;
+            }
+            if self.rival.as_mut().is_some_and(|rival| rival.proves_right(simd, view, forward)) {
+                return Ok(Status::GaveUp);
             }
             let side = self.next_side();
             // The last tick in which this wave could still find a better route.
@@ -276,15 +285,4 @@ impl BreadthFirst {
         let waves = self.waves.iter().map(Wave::memory);
         size_of::<Self>() + jumps.chain(waves).sum::<usize>() + self.entrances.memory()
     }
-}
-
-/// Whether the tile of a cell is all passages one cell wide, with several turns.
-pub(crate) fn is_in_maze(view: &View<'_>, pos: Pos, level: Level) -> bool {
-    const TURNS: u32 = 4;
-    let exits =
-        vectorized!(level, simd => view.tile_exits(simd, pos.tile_origin(), Direction::Forward));
-    let [north, east, south, west] = Heading::SIDES.map(|heading| exits[heading.index()]);
-    // The top left cells of open squares of 2×2.
-    let squares = east & south & (south & west) >> 1 & (east & north) >> 8;
-    squares == 0 && ((north | south) & (east | west)).count_ones() >= TURNS
 }

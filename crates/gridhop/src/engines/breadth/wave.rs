@@ -78,6 +78,12 @@ impl Wave {
         self.tiles.slot_of(id).map_or(0, |slot| self.tiles.all[slot].reached())
     }
 
+    /// The top left cell of each tile of the front, and the front's cells in it.
+    pub(super) fn front(&self, view: &View<'_>) -> impl Iterator<Item = (Pos, u64)> {
+        let tiles = self.front[..self.length].iter().map(|&slot| &self.tiles.all[slot as usize]);
+        tiles.map(|tile| (view.tiling().origin(tile.id), tile.front))
+    }
+
     /// How many cells its tiles cover.
     pub(super) fn area(&self) -> u64 {
         self.tiles.all.len() as u64 * u64::from(TILE * TILE)

@@ -28,9 +28,7 @@ pub(crate) const BLANK: u32 = 0;
 /// The row, or else the one of a tile's `columns`, by which a straight heading enters it.
 #[inline(always)]
 fn entrance_lines(heading: Heading) -> (usize, usize) {
-    // A byte for each side.
-    let side = 8 * (heading.index() % 4);
-    (0x0000_0007 >> side & 7, 0x0100_0000 >> side & 1)
+    (7 * usize::from(heading == Heading::North), usize::from(heading == Heading::West))
 }
 
 /// Where a cell's label is: the slot of its tile, and its place there.

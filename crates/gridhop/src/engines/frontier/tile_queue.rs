@@ -36,19 +36,32 @@ pub(crate) struct TileQueue {
     /// The bits of an entry that are its seat, and those that break ties between keys.
     seat_mask: u64,
     tie_mask: u64,
+    /// Keys from this rank up need all their bits, as they do behind a very dear step.
+    ties_end: u64,
 }
 
 impl TileQueue {
     pub(crate) fn new() -> Self {
-        let (seats, winners, slots, first_vacant, heat_bits, seat_mask, tie_mask) =
+        let (seats, winners, slots, first_vacant, heat_bits, seat_mask, tie_mask, ties_end) =
             Default::default();
-        Self { seats, winners, least: VACANT, slots, first_vacant, heat_bits, seat_mask, tie_mask }
+        let least = VACANT;
+        Self {
+            seats,
+            winners,
+            least,
+            slots,
+            first_vacant,
+            heat_bits,
+            seat_mask,
+            tie_mask,
+            ties_end,
+        }
     }
 
-    /// Empties it for a search with these labels. With a lower bound, of two equal keys the one
-    /// that is nearer to a goal goes first.
-    pub(crate) fn reset<L: Label>(&mut self, has_bound: bool) {
-        self.tie_mask = if has_bound { (1 << L::TIE_BITS) - 1 } else { 0 };
+    /// Empties it. Of two equal keys below `ties_end`, the one that is nearer to a goal goes first.
+    pub(crate) fn reset<L: Label>(&mut self, ties_end: Option<L>) {
+        self.tie_mask = (1 << L::TIE_BITS) - 1;
+        self.ties_end = ties_end.map_or(0, |key| key.rank() & !self.tie_mask);
         self.seats.clear();
         self.slots.clear();
         (self.least, self.first_vacant) = (VACANT, 0);
@@ -60,8 +73,13 @@ impl TileQueue {
         let bits = (self.least != VACANT).then_some((self.least ^ Entry::MIN) as u64)?;
         Some((
             self.slots[(bits & self.seat_mask) as usize],
-            bits & !(self.seat_mask | self.tie_mask),
+            bits & !(self.seat_mask | self.tie_bits(bits)),
         ))
+    }
+
+    #[inline(always)]
+    fn tie_bits(&self, rank: u64) -> u64 {
+        if rank < self.ties_end { self.tie_mask } else { 0 }
     }
 
     /// Takes out the first tile. There must be one.
@@ -92,7 +110,8 @@ impl TileQueue {
         self.first_vacant = select_unpredictable(has_seat, self.first_vacant, next_vacant);
         // A float's bits sort as it does, and say most about it in the fewest.
         let tie = u64::from((ahead.widen() as f32).to_bits() << 1) >> (32 - L::TIE_BITS);
-        let bits = (key.rank() & !self.tie_mask | tie) & !self.seat_mask | u64::from(seat);
+        let mask = self.tie_bits(key.rank());
+        let bits = (key.rank() & !mask | tie & mask) & !self.seat_mask | u64::from(seat);
         self.lower(seat as usize, bits as Entry ^ Entry::MIN);
         Ok(seat)
     }
