@@ -187,7 +187,7 @@ impl<'a> Reader<'a> {
                     return Ok(count);
                 }
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => return Err(unusable(error.to_string())),
+                Err(error) => return Err(unusable(format!("it cannot be read ({error})"))),
             }
         }
     }

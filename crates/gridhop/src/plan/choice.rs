@@ -243,7 +243,9 @@ pub(super) fn for_matrix(
         let pays = || prepared.serves_matrix(view, from, to, limit);
         let fits = || prepared.labels().is_some() && !view.is_restricted();
         chooser.consider(Engine::Index, fits, || context.insists_on_index || pays());
-        chooser.consider(Engine::Landmarks, || prepared.landmarks().is_some(), pays);
+        // They may guide poorly round what is barred, and each pair would pay for that.
+        let fits = || prepared.landmarks().is_some() && !view.is_restricted();
+        chooser.consider(Engine::Landmarks, fits, pays);
     }
     chooser.consider_tiles(view);
     chooser.plan

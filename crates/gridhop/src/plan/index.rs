@@ -61,6 +61,8 @@ pub(crate) enum Purpose {
     Paths,
     /// Only hub labels help with a large one.
     Matrix,
+    /// A batch that pays for landmarks alone.
+    Guidance,
 }
 
 /// The best index of a whole view that fits the budget. It is built afresh, or from one that is stale.
@@ -118,16 +120,20 @@ impl Builder<'_, '_> {
         threads.expect(view.size().cells() / 4, 0.02);
         let survey = threads.alone(|ticker| Survey::of(view, ticker))?;
         let mut reason = NoLabels::TooLarge(budget.bytes);
-        if Index::may_fit(view, survey, budget) {
+        if purpose == Purpose::Guidance {
+            reason = NoLabels::TooSlow;
+        } else if Index::may_fit(view, survey, budget) {
             let watch = &mut |_, _| threads.report();
             let calibrate = || calibrate(view, derived, None, scattered_ground(view), watch);
-            if purpose == Purpose::Paths && payoff::labels_gain_little(view, survey, calibrate)? {
+            // Whoever sets a budget that holds hub labels may want them for matrices.
+            let may_save = purpose == Purpose::Paths && derived.index_budget.is_none();
+            if may_save && payoff::labels_gain_little(view, survey, calibrate)? {
                 reason = NoLabels::TooSlow;
             } else if let Some(index) = if_it_fits(Index::build(view, survey, budget, threads))? {
                 return self.calibrated(Content::Labels(index.into()), scattered_ground(view));
             }
         }
-        if purpose == Purpose::Paths
+        if purpose != Purpose::Matrix
             && let Some((landmarks, ends)) =
                 if_it_fits(landmarks::build(view, survey.ground, budget.bytes, threads))?
         {
@@ -171,12 +177,15 @@ pub(crate) fn for_demand(
     watch: Watch<'_>,
 ) -> Result<Option<Box<Prepared>>> {
     let purpose = if let Demand::Matrix { .. } = demand { Purpose::Matrix } else { Purpose::Paths };
-    // Hub labels that gain little on paths can still pay for a large matrix.
-    let lacks_labels =
-        |own: &Prepared| matches!(own.content, Content::Landmarks(_, NoLabels::TooSlow));
-    if own.is_some_and(|own| purpose == Purpose::Paths || !lacks_labels(own)) {
-        return Ok(None);
-    }
+    let usage = match own.map(|own| &own.content) {
+        None => usage,
+        Some(&Content::Nothing(bytes)) if bytes < budget(view, derived).bytes => usage,
+        // Hub labels that gain little on paths can still pay for a large matrix.
+        Some(Content::Landmarks(_, NoLabels::TooSlow)) if purpose == Purpose::Matrix => {
+            IndexUse::Auto
+        }
+        Some(_) => return Ok(None),
+    };
     let is_wanted = match usage {
         IndexUse::Always => purpose == Purpose::Paths || !view.is_restricted(),
         IndexUse::Auto => !view.is_restricted() && payoff::may_pay(view, demand),
@@ -206,7 +215,7 @@ fn build_for(
     view: &View<'_>,
     derived: &Derived,
     (usage, threads): (IndexUse, usize),
-    (demand, purpose): (Demand<'_>, Purpose),
+    (demand, mut purpose): (Demand<'_>, Purpose),
     stats: &mut Stats,
     watch: Watch<'_>,
 ) -> Result<Option<Box<Prepared>>> {
@@ -217,10 +226,13 @@ fn build_for(
     if usage == IndexUse::Auto {
         let survey = Survey::of(view, &mut Ticker::new(quiet))?;
         let calibration = calibrate(view, derived, None, scattered_ground(view), quiet)?;
-        let Some(time) = payoff::time_to_build(view, survey, calibration, demand) else {
-            return Ok(None);
-        };
-        budget.nanoseconds = time;
+        match payoff::time_to_build(view, survey, calibration, demand) {
+            Some(time) => budget.nanoseconds = time,
+            None if payoff::landmarks_pay(view, survey.ground, Some(calibration), demand) => {
+                purpose = Purpose::Guidance;
+            }
+            None => return Ok(None),
+        }
         if derived.index_budget.is_none() {
             budget.bytes = budget.bytes.min(MOST_UNASKED_BYTES);
         }

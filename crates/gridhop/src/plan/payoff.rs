@@ -7,7 +7,7 @@ use crate::answer::Engine;
 use crate::archive::{Reader, Writer};
 use crate::engines::index::{Encoding, Index, Survey, Width};
 use crate::engines::{Detail, PathQuestion};
-use crate::steps::View;
+use crate::steps::{Bound, View};
 use crate::{Pos, Result, WALL};
 
 /// The most memory for an index that nobody asked for.
@@ -264,6 +264,29 @@ pub(super) fn may_pay(view: &View<'_>, demand: Demand<'_>) -> bool {
     let cells = view.size().cells();
     Times::new(view, cells, Width::U16, Calibration::SLOW, limit).saving(demand)
         >= 1000.0 * cells as f64
+        || landmarks_pay(view, cells, None, demand)
+}
+
+/// Whether landmarks pay for a batch among more pads than a lower bound can know. Without a
+/// calibration, whether they may.
+pub(super) fn landmarks_pay(
+    view: &View<'_>,
+    ground: u64,
+    calibration: Option<Calibration>,
+    demand: Demand<'_>,
+) -> bool {
+    /// A build takes about as long as this many fields, and saves at least half of each search.
+    const FIELDS: f64 = 80.0;
+    let Demand::Batch { pairs, limit: WALL, .. } = demand else { return false };
+    if Bound::knows_all_pads(view) {
+        return false;
+    }
+    let times = Times::new(view, ground, Width::U16, Calibration::SLOW, WALL);
+    let field = times.covering(times.ground);
+    let search = calibration.map_or(field / 2.0, |calibration| calibration.search);
+    // Once routes take portals, the gap between their ends says nothing of their time.
+    let far = total(pairs, |&(from, to)| f64::from(u8::from(times.gap(from, to) > times.horizon)));
+    far * search / 2.0 > MARGIN * FIELDS * field
 }
 
 /// The time that hub labels for `demand` alone may take to build, if they are likely to pay.

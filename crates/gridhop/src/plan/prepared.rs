@@ -89,7 +89,9 @@ impl Prepared {
 }
 
 pub(super) fn mebibytes(bytes: u64) -> String {
-    format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20)).replace(".0 ", " ")
+    let mebibytes = bytes as f64 / f64::from(1 << 20);
+    let digits = if bytes > 0 && mebibytes < 0.1 { 3 } else { 1 };
+    format!("{mebibytes:.digits$} MiB").replace(".0 ", " ")
 }
 
 impl fmt::Display for Prepared {

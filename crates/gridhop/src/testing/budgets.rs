@@ -86,3 +86,22 @@ fn hub_labels_answer_unless_their_route_is_barred() {
         assert_eq!(stats.matches(" run").count() == 1, is_open, "{stats}");
     }
 }
+
+#[test]
+fn a_large_batch_among_many_links_builds_an_index_and_a_barred_matrix_passes_it_over() {
+    let (mut random, mut grid) = terrain((160, 160));
+    for _ in 0..300 {
+        let link = Portal::link(random.pos(&grid), random.pos(&grid));
+        grid.add_portal(link.with_name("link")).unwrap();
+    }
+    grid.set_index_budget(Some(4 << 20));
+    for (count, builds) in [(20, false), (2000, true)] {
+        let pairs = pairs(&mut random, &grid, count);
+        let (_, stats) = traced(grid.query(), |query| query.batch_costs(&pairs));
+        assert_eq!(stats.contains("landmarks, "), builds, "{stats}");
+    }
+    grid.build_index().unwrap();
+    let points = random.positions(&grid, &[3]);
+    let (_, stats) = traced(grid.query().without("link"), |query| query.matrix(&points, &points));
+    assert!(!stats.contains("landmarks"), "{stats}");
+}
