@@ -2,7 +2,6 @@
 //!
 //! A cell's *place* in its tile, and so its bit, is 8 × its row + its column.
 
-use crate::heading::Heading;
 use crate::{Pos, Size};
 
 /// The cells along a side of a tile.
@@ -29,13 +28,6 @@ impl Tiling {
     #[inline(always)]
     pub(crate) fn id(self, pos: Pos) -> u32 {
         (pos.floor * self.down + pos.y / TILE) * self.across + pos.x / TILE
-    }
-
-    /// The number of the next tile in the heading with this index, which must be there.
-    #[inline(always)]
-    pub(crate) fn beside(self, id: u32, heading: usize) -> u32 {
-        let (across, down) = Heading::ALL[heading].offset();
-        id.wrapping_add_signed(across + down * self.across as i32)
     }
 
     /// The top left cell of a tile.

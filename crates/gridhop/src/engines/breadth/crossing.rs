@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x4;
 
 use crate::heading::Heading;
-use crate::tiling::{TILE, bound_for};
+use crate::tiling::{TILE, Tiling, bound_for};
 
 /// A set of a tile's cells for each of `Heading::SIDES`, or for each of `Heading::CORNERS`.
 pub(super) type ByHeading = [u64; 4];
@@ -87,6 +87,13 @@ pub(super) fn tiles_entered<S: Simd>([sides, corners]: [u64x4<S>; 2]) -> u8 {
             & set(const { entering(Heading::SIDES, Heading::NorthWest) });
     let across = corners & set(const { entering(Heading::CORNERS, Heading::NorthEast) });
     !(beside.simd_eq(0).to_bitmask() | across.simd_eq(0).to_bitmask() << 4) as u8
+}
+
+/// The number of the next tile in the heading with this index, which must be there.
+#[inline(always)]
+pub(super) fn tile_beside(tiling: Tiling, id: u32, heading: usize) -> u32 {
+    let (across, down) = Heading::ALL[heading].offset();
+    id.wrapping_add_signed(across + down * tiling.across as i32)
 }
 
 #[inline(always)]

@@ -5,7 +5,7 @@
 
 use fearless_simd::Simd;
 
-use super::crossing::{BEYOND, LEAVING, WITHIN, tiles_entered};
+use super::crossing::{BEYOND, LEAVING, WITHIN, tile_beside, tiles_entered};
 use super::tiles::{Steps, Tile, Tiles, takes_diagonals};
 use crate::heading::Direction;
 use crate::memory::{bytes_of, try_push};
@@ -180,7 +180,8 @@ impl Wave {
             for side in places((0..4).fold(0, |set, side| set | u64::from(leaves(side)) << side)) {
                 let side = side % 4;
                 let landing = BEYOND[side][0].landing(cells & exits[side], side);
-                let slot = tiles.slot_for(simd, view, view.tiling().beside(id, side), other)?;
+                let slot =
+                    tiles.slot_for(simd, view, tile_beside(view.tiling(), id, side), other)?;
                 let tile = &mut tiles.all[slot];
                 let new = landing & tile.ahead;
                 tile.sides.came_by[side] |= new;
@@ -219,7 +220,7 @@ impl Wave {
         self.entries.try_reserve(8 * spilt)?;
         for &from in &spills[..spilt] {
             for heading in places(from.tiles.into()).map(|index| index % 8) {
-                let id = view.tiling().beside(tiles.all[from.slot as usize].id, heading);
+                let id = tile_beside(view.tiling(), tiles.all[from.slot as usize].id, heading);
                 tiles.prefetch_slot(id);
                 self.entries.push(Entry { from, heading: heading as u8, id });
             }
