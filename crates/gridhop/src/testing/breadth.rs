@@ -77,9 +77,14 @@ fn the_plan_takes_it_in_a_maze_and_among_many_links() {
 #[test]
 fn lanes_that_lead_straight_to_the_goal_are_left_to_a_guided_search() {
     let pillars = (0..601 * 601).map(|n| if n % 601 % 2 + n / 601 % 2 == 2 { WALL } else { 1.0 });
-    let (grid, mut searcher) = (Grid::new((601, 601), pillars).unwrap(), Searcher::new());
+    let (mut grid, mut searcher) = (Grid::new((601, 601), pillars).unwrap(), Searcher::new());
+    // With dead ends, the tiles of both ends look like a maze.
+    [(18, 577), (577, 18), (18, 578), (578, 18)]
+        .into_iter()
+        .for_each(|pos| grid.set_cost(pos, WALL).unwrap());
     let outcome = grid.query().searcher(&mut searcher).path([(20, 580)], [(580, 20)]).unwrap();
     assert_eq!(outcome.path().map(Path::cost), Some(1120.0));
+    assert_eq!(engines_used(&searcher)[0], Engine::Breadth);
     assert!(searcher.stats().cells() < 40_000, "{}", searcher.stats());
 }
 

@@ -9,14 +9,16 @@ use crate::steps::{Bound, View};
 use crate::tiling::places;
 use crate::{Pos, WALL};
 
-/// Whether the tile of a cell is all lanes one cell wide, with several turns.
+/// Whether the tile of a cell is all lanes one cell wide, with several turns, and no plain lattice.
 pub(crate) fn is_among_lanes(view: &View<'_>, pos: Pos, level: Level) -> bool {
     const TURNS: u32 = 4;
     let [north, east, south, west] =
         vectorized!(level, simd => sides(simd, view, pos.tile_origin()));
     // The top left cells of open squares of 2×2.
     let squares = east & south & (south & west) >> 1 & (east & north) >> 8;
-    squares == 0 && ((north | south) & (east | west)).count_ones() >= TURNS
+    let is_lattice = (north & east & south & west).count_ones() >= 2
+        && dead_ends([north, east, south, west]) == 0;
+    squares == 0 && !is_lattice && ((north | south) & (east | west)).count_ones() >= TURNS
 }
 
 #[inline(always)]
