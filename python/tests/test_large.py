@@ -237,7 +237,8 @@ def with_memory(spare, call, names):
     except (MemoryError, SystemError) as error:
         resource.setrlimit(resource.RLIMIT_AS, (hard, hard))
         # NumPy's operators can fail for a few bytes without saying why.
-        assert isinstance(error, MemoryError) or str(error) == "error return without exception set"
+        if isinstance(error, SystemError) and str(error) != "error return without exception set":
+            raise
         assert names["raster"].path_cost((0, 0), (1, 1))
         return "MemoryError"
     return "done"
