@@ -27,7 +27,7 @@ use fearless_simd::prelude::*;
 use self::ahead::Ahead;
 pub(super) use self::parents::{Kinship, find_parents};
 use self::sweep::Turned;
-use super::frontier::{Address, BLANK, Frontier, Layout};
+use super::frontier::{Address, BLANK, Frontier, Layout, Tile};
 use crate::Result;
 use crate::heading::Heading::{self, East, North, South, West};
 use crate::number::{Label, Row, Scale};
@@ -149,20 +149,25 @@ impl<L: Label> TileEngine<L> {
         // A path only reads the labels on its route, but a field reads them all.
         let cut_off =
             (self.ahead.is_none() && frontier.ceiling < L::NEVER).then_some(frontier.ceiling);
+        let (ceiling, never) =
+            (Row::<L, S>::splat(simd, frontier.ceiling), Row::<L, S>::splat(simd, L::NEVER));
+        let Tile { origin, id, .. } = *frontier.labels.tile(slot);
+        let slots = frontier.labels.slots_around::<DIAGONALS>(id);
+        // Each sweep waits for the last, which leaves time to fetch what the neighbours hold.
+        let mut beyond = [never; 8];
+        for way in 0..if DIAGONALS { 8 } else { 4 } {
+            let entrance = frontier.labels.tile(slots[way]).entrance(ENTRY[way]);
+            beyond[way] = Row::<L, S>::load_array(simd, *entrance);
+        }
         let tile = frontier.labels.tile_mut(slot);
         let offers =
             sweep::settle::<S, L, DIAGONALS>(simd, tile, &self.weights, &mut self.turned, cut_off);
-        let (origin, id) = (tile.origin, tile.id);
-        let slots = frontier.labels.slots_around::<DIAGONALS>(id);
-        let (ceiling, never) =
-            (Row::<L, S>::splat(simd, frontier.ceiling), Row::<L, S>::splat(simd, L::NEVER));
         // All offers are compared before any is acted on, which saves branches that cannot be predicted.
         let (mut lowered, mut matched) = (0, 0);
         // Written out, so that each entrance is known when compiling.
         macro_rules! compare {
             ($($way:literal)*) => {$(
-                let held = frontier.labels.tile(slots[$way]).entrance(ENTRY[$way]);
-                let (held, offer) = (Row::<L, S>::load_array(simd, *held), offers[$way]);
+                let (held, offer) = (beyond[$way], offers[$way]);
                 lowered |= u8::from(offer.simd_lt(held.min(ceiling)).any_true()) << $way;
                 if frontier.marks_dirty {
                     matched |= u8::from((offer.simd_eq(held) & offer.simd_lt(ceiling)).any_true()) << $way;

@@ -55,20 +55,28 @@ pub(super) fn settle<S: Simd, L: Label, const DIAGONALS: bool>(
             [columns(West), columns(SouthWest), columns(NorthWest)],
         ],
     ];
-    let mut lines = load(simd, &tile.rows);
-    let mut axis = usize::from(std::mem::take(&mut tile.entered_sideways));
-    if axis == 1 {
-        lines = L::transpose(simd, &lines);
+    let mut rows = load(simd, &tile.rows);
+    if !std::mem::take(&mut tile.entered_sideways) {
+        rows = sweep::<S, L, DIAGONALS>(simd, rows, &onwards[0]);
     }
-    let offered = [&[[L::NEVER; 8]; 2], &tile.columns];
-    let mut first = true;
-    let mut across = lines;
-    while sweep::<S, L, DIAGONALS>(simd, &mut lines, &onwards[axis], offered[axis])
-        | std::mem::take(&mut first)
-    {
-        (across, lines, axis) = (lines, L::transpose(simd, &lines), axis ^ 1);
+    let mut columns = L::transpose(simd, &rows);
+    columns[0] = columns[0].min(Row::<L, S>::load_array(simd, tile.columns[0]));
+    columns[7] = columns[7].min(Row::<L, S>::load_array(simd, tile.columns[1]));
+    columns = sweep::<S, L, DIAGONALS>(simd, columns, &onwards[1]);
+    // Each axis has its own copy of the sweep, so that no weight is reached through a pointer.
+    loop {
+        rows = L::transpose(simd, &columns);
+        let lower = sweep::<S, L, DIAGONALS>(simd, rows, &onwards[0]);
+        if !L::differ(&lower, &rows) && stays_swept::<S, L, DIAGONALS>(simd, columns, &onwards[1]) {
+            break;
+        }
+        (rows, columns) = (lower, L::transpose(simd, &lower));
+        let lower = sweep::<S, L, DIAGONALS>(simd, columns, &onwards[1]);
+        if !L::differ(&lower, &columns) && stays_swept::<S, L, DIAGONALS>(simd, rows, &onwards[0]) {
+            break;
+        }
+        columns = lower;
     }
-    let (mut rows, mut columns) = if axis == 0 { (lines, across) } else { (across, lines) };
     if let Some(ceiling) = ceiling {
         let (ceiling, never) =
             (Row::<L, S>::splat(simd, ceiling), Row::<L, S>::splat(simd, L::NEVER));
@@ -95,36 +103,31 @@ pub(super) fn settle<S: Simd, L: Label, const DIAGONALS: bool>(
     ]
 }
 
-/// Takes in what was offered to the first and the last line, and sweeps both ways.
-///
-/// Afterwards no straight step along this axis lowers a label. Returns whether any changed.
+/// Whether no straight step along their axis lowers lines that have just been swept. A diagonal
+/// may have lowered a line that the other direction had passed already.
+#[inline(always)]
+fn stays_swept<S: Simd, L: Label, const DIAGONALS: bool>(
+    simd: S,
+    lines: Lines<L, S>,
+    steps: &[Onward<'_, L>; 2],
+) -> bool {
+    !DIAGONALS || !L::differ(&sweep::<S, L, false>(simd, lines, steps), &lines)
+}
+
+/// Sweeps both ways. They take turns, so that one computes while the other waits for its result.
 #[inline(always)]
 fn sweep<S: Simd, L: Label, const DIAGONALS: bool>(
     simd: S,
-    lines: &mut Lines<L, S>,
+    mut lines: Lines<L, S>,
     [onward, back]: &[Onward<'_, L>; 2],
-    [first, last]: &[[L; 8]; 2],
-) -> bool {
-    let before = *lines;
-    lines[0] = lines[0].min(Row::<L, S>::load_array(simd, *first));
-    lines[7] = lines[7].min(Row::<L, S>::load_array(simd, *last));
-    // The two directions take turns, so that one computes while the other waits for its result.
+) -> Lines<L, S> {
     for line in 0..7 {
         lines[line + 1] =
             lines[line + 1].min(advance::<S, L, DIAGONALS>(simd, lines[line], onward, line));
         lines[6 - line] =
             lines[6 - line].min(advance::<S, L, DIAGONALS>(simd, lines[7 - line], back, 7 - line));
     }
-    if DIAGONALS {
-        // A diagonal may have lowered a line that the other direction had passed already.
-        for line in 0..7 {
-            lines[line + 1] =
-                lines[line + 1].min(advance::<S, L, false>(simd, lines[line], onward, line));
-            lines[6 - line] =
-                lines[6 - line].min(advance::<S, L, false>(simd, lines[7 - line], back, 7 - line));
-        }
-    }
-    L::differ(lines, &before)
+    lines
 }
 
 /// The labels that one line offers the next.
