@@ -9,6 +9,9 @@
 //!   jump points               0 0 0 0 1 0 0 0     just after a wall beside the line
 //!   stopping                  1 1 1 1 0 0 0 0     from where a walker meets one      travel →
 //! ```
+//!
+//! That is 1.1 bytes a cell. Working `stopping` out during scans would halve it and add a quarter
+//! to their time; mirroring during scans would halve it again, and double the time.
 
 use fearless_simd::Level;
 

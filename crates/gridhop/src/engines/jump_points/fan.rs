@@ -1,5 +1,7 @@
 //! Finds the jump points in one quadrant of a cell.
 
+use std::hint::select_unpredictable;
+
 use super::Room;
 use super::block::{Block, Line, SPAN, after_walls};
 use super::metric::{Metric, STRAIGHT};
@@ -9,6 +11,10 @@ use crate::tiling::places;
 
 /// Takes what a fan finds.
 pub(super) trait Finds {
+    /// The search heads straight for one goal, and there is no stop and no private block. Most
+    /// searches are like that, and gain a twentieth from a copy of the code that knows it.
+    const IS_BARE: bool;
+
     /// The goal of this number.
     fn goal(&mut self, label: u64, goal: usize);
     /// A jump point, with the quadrants in which a route may go on from there.
@@ -168,22 +174,22 @@ impl<'a> Fans<'a> {
 
     /// Reports the goals and the jump points in a quadrant.
     #[inline(always)]
-    pub(super) fn scan(&self, apex: &Apex, number: usize, finds: &mut impl Finds) -> Room<()> {
+    pub(super) fn scan<F: Finds>(&self, apex: &Apex, number: usize, finds: &mut F) -> Room<()> {
         let quadrant = &self.quadrants[number % 4];
         let (column, row) = self.planes.numbering.column_and_row(apex.at);
         let id = self.planes.numbering.block_at(column, row);
-        let block = self.planes.block(id)?;
+        let block = self.block::<F>(id)?;
         let x = (column % SPAN + 1) ^ quadrant.columns.mirror;
         let y = (row % SPAN + 1) ^ quadrant.rows.mirror;
         // The diagonal is handed back to the queue at the rim, where its cost may have it dropped.
         let most = (63 - x.max(y)).min(apex.reach);
-        let (rows, columns, steps, goes_on) = walk_diagonal(block, quadrant, (x, y), most);
+        let (rows, columns, steps, goes_on) = walk_diagonal::<F>(block, quadrant, (x, y), most);
         finds.scanned(steps + 8);
 
         let ahead = |from: u32, to: u32, axis: &Axis| {
             if axis.mirror == 0 { to.wrapping_sub(from) } else { from.wrapping_sub(to) }
         };
-        let mut goals = self.goals;
+        let mut goals = if F::IS_BARE { &self.goals[..1] } else { self.goals };
         if goals.len() > 1 {
             goals = if self.may_meet_goals((column, row), quadrant, steps) { goals } else { &[] };
             finds.scanned(goals.len() as u32 / 2);
@@ -218,18 +224,23 @@ impl<'a> Fans<'a> {
     }
 
     #[inline(always)]
+    fn block<F: Finds>(&self, id: u32) -> Room<&'a Block> {
+        if F::IS_BARE { self.planes.shared_block(id) } else { self.planes.block(id) }
+    }
+
+    #[inline(always)]
     fn label(&self, apex: &Apex, diagonals: u32, straights: u32) -> u64 {
         apex.label + u64::from(diagonals) * self.diagonal + u64::from(straights) * STRAIGHT
     }
 
     /// Reports the first jump point on each line of a beam, following it from block to block.
     #[inline(always)]
-    fn follow(
+    fn follow<F: Finds>(
         &self,
         (apex, mut id, mut block): (&Apex, u32, &'a Block),
         (quadrant, axis): (&Quadrant, &Axis),
         beam: Beam,
-        finds: &mut impl Finds,
+        finds: &mut F,
     ) -> Room<()> {
         let Beam { mut stopping, mut passing, .. } = beam.by_line();
         let (heading, mut skipped) = (usize::from(axis.heading) % 4, 0);
@@ -241,12 +252,13 @@ impl<'a> Fans<'a> {
                 let from = beam.bit + diagonals;
                 let [lower, higher] =
                     [63, 1].map(|side| after_walls(lines[(line + side) % 64].walls));
-                let points = lower | higher | block.stops(heading, line % 64);
+                let stops = if F::IS_BARE { 0 } else { block.stops(heading, line % 64) };
+                let points = lower | higher | stops;
                 let ahead = points & !1 << from.saturating_sub(skipped);
                 let (point, straights) =
                     (ahead & ahead.wrapping_neg(), skipped + ahead.trailing_zeros() - from);
                 // Where neither side opens it is a stop, and either quadrant serves to go straight on.
-                let turn = |opens: u64, side: u8| if opens & point == 0 { 0 } else { side };
+                let turn = |opens: u64, side| select_unpredictable(opens & point == 0, 0, side);
                 let quadrants = turn(lower | !higher, axis.sides[0]) | turn(higher, axis.sides[1]);
                 let at = (apex.at.wrapping_add(quadrant.step.wrapping_mul(diagonals)))
                     .wrapping_add(axis.step.wrapping_mul(straights));
@@ -262,7 +274,7 @@ impl<'a> Fans<'a> {
             }
             finds.scanned(1);
             id = id.wrapping_add(axis.leap);
-            block = self.planes.block(id)?;
+            block = self.block::<F>(id)?;
             let (stopped, passed) = block.towards[heading].entries[axis.mirror as usize % 2];
             (stopping, passing) = (passing & stopped, passing & passed);
         }
@@ -292,7 +304,7 @@ impl<'a> Fans<'a> {
 /// Takes diagonal steps from a mirrored place, looking along each row and column. Gives the beams,
 /// the steps taken, and whether it stopped before one more: the last allowed, or one onto a stop.
 #[inline(always)]
-fn walk_diagonal(
+fn walk_diagonal<F: Finds>(
     block: &Block,
     Quadrant { rows: along_rows, columns: along_columns, .. }: &Quadrant,
     (first_x, first_y): (u32, u32),
@@ -312,7 +324,8 @@ fn walk_diagonal(
         // A mirror of 63 is -1 here, and one of 0 becomes 1.
         (row, column) = (row + (along_rows.mirror | 1), column + (along_columns.mirror | 1));
         let blocked = (here.walls | across.lines[row as usize % 64].walls) & (x * 3) != 0;
-        if blocked || (last | block.stops(row_heading, row as usize % 64)) & x << 1 != 0 {
+        let stops = if F::IS_BARE { 0 } else { block.stops(row_heading, row as usize % 64) };
+        if blocked | ((last | stops) & x << 1 != 0) {
             return (rows, columns, x.trailing_zeros() - first_x, !blocked);
         }
         (x, y) = (x << 1, y << 1);

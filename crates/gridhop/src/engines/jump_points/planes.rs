@@ -202,12 +202,16 @@ impl<'a> Planes<'a> {
 
     #[inline(always)]
     pub(super) fn block(&self, id: u32) -> Room<&'a Block> {
-        let private = self.private.and_then(|slots| slots.get(id));
-        let slot = private.unwrap_or(&self.shared[id as usize / SHELF][id as usize % SHELF]);
-        match slot.get() {
-            Some(block) => Ok(block),
-            None => self.derive(id, slot, private.is_some()),
+        match self.private.and_then(|slots| slots.get(id)) {
+            Some(slot) => slot.get().map_or_else(|| self.derive(id, slot, true), |it| Ok(it)),
+            None => self.shared_block(id),
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn shared_block(&self, id: u32) -> Room<&'a Block> {
+        let slot = &self.shared[id as usize / SHELF][id as usize % SHELF];
+        slot.get().map_or_else(|| self.derive(id, slot, false), |block| Ok(block))
     }
 
     #[cold]

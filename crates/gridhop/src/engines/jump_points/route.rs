@@ -73,8 +73,15 @@ fn walk_back(from: Pos, to: Pos, stairs: bool, cells: &mut Vec<Pos>) {
         y: from.y.wrapping_add_signed(dy * down as i32),
         ..from
     };
-    let on_walk = |steps: u32| at(steps.min(across), steps.min(down));
-    let diagonals = if stairs { across.min(down) } else { 0 };
-    cells.extend((diagonals..across.max(down)).rev().map(on_walk));
-    cells.extend((0..2 * diagonals).rev().map(|steps| at(steps.div_ceil(2), steps / 2)));
+    let diagonals = across.min(down);
+    if across > down {
+        cells.extend((diagonals..across).rev().map(|steps| at(steps, down)));
+    } else {
+        cells.extend((diagonals..down).rev().map(|steps| at(across, steps)));
+    }
+    if stairs {
+        cells.extend((0..2 * diagonals).rev().map(|steps| at(steps.div_ceil(2), steps / 2)));
+    } else {
+        cells.extend((0..diagonals).rev().map(|steps| at(steps, steps)));
+    }
 }

@@ -69,8 +69,8 @@ struct State {
     visits_reviewed: usize,
 }
 
-/// Both, as one stretch of the search has them in hand.
-struct Expansion<'a> {
+/// Both, as one stretch of the search has them in hand. See [`Finds::IS_BARE`].
+struct Expansion<'a, const IS_BARE: bool> {
     view: &'a View<'a>,
     lists: &'a mut Lists,
     state: State,
@@ -107,7 +107,7 @@ impl JumpPointSearch {
             next_review: GRACE,
             visits_reviewed: 0,
         };
-        let mut expansion = Expansion { view, lists, state };
+        let mut expansion = Expansion::<false> { view, lists, state };
         for start in *starts {
             let label = expansion.state.metric.starting(start.cost);
             expansion.land(start.pos, label, NONE)?;
@@ -125,12 +125,17 @@ impl JumpPointSearch {
         let Some(state) = self.state.take() else { return Ok(Status::GaveUp) };
         let (before, goals) = (state.work, std::mem::take(&mut self.lists.goals));
         let fans = Fans::new(planes, &state.metric, &goals);
-        let mut expansion = Expansion { view: planes.view, lists: &mut self.lists, state };
         let pause = before.saturating_add(meter.left());
-        // There are no vectors here, but the newer instruction sets also shift and count bits better.
-        let status = vectorized!(level, _simd => expansion.work_until(&fans, pause));
-        meter.count(expansion.state.work - before);
-        (self.state, self.lists.goals) = (Some(expansion.state), goals);
+        let (view, lists) = (planes.view, &mut self.lists);
+        let is_direct = goals.len() == 1 && state.bound.is_none();
+        let is_bare = is_direct && !state.has_stops && !view.is_restricted();
+        let (state, status) = if is_bare {
+            Expansion::<true> { view, lists, state }.run(&fans, pause, level)
+        } else {
+            Expansion::<false> { view, lists, state }.run(&fans, pause, level)
+        };
+        meter.count(state.work - before);
+        (self.state, self.lists.goals) = (Some(state), goals);
         status
     }
 
@@ -168,7 +173,14 @@ impl JumpPointSearch {
     }
 }
 
-impl Expansion<'_> {
+impl<const IS_BARE: bool> Expansion<'_, IS_BARE> {
+    #[inline(always)]
+    fn run(mut self, fans: &Fans<'_>, pause: u64, level: Level) -> (State, Result<Status>) {
+        // There are no vectors here, but the newer instruction sets also shift and count bits better.
+        let status = vectorized!(level, _simd => self.work_until(fans, pause));
+        (self.state, status)
+    }
+
     #[inline(always)]
     fn work_until(&mut self, fans: &Fans<'_>, pause: u64) -> Result<Status> {
         while self.state.work < pause {
@@ -190,7 +202,7 @@ impl Expansion<'_> {
                 return Ok(Status::GaveUp);
             }
             self.state.parent = number;
-            if !self.state.has_stops || self.leave_if_stop(fans, &visit)? {
+            if IS_BARE || !self.state.has_stops || self.leave_if_stop(fans, &visit)? {
                 self.spread(fans, &visit)?;
             }
         }
@@ -200,12 +212,16 @@ impl Expansion<'_> {
     #[cold]
     fn is_within_budget(&mut self) -> Result<bool> {
         let (Lists { visits, blocks, .. }, state) = (&mut *self.lists, &mut self.state);
-        for visit in &visits.list[state.visits_reviewed..] {
+        let mut budget = GRACE + blocks.len() as u64 * BUDGET_FOR_BLOCK;
+        // Blocks are counted only until they allow as much work again.
+        while let Some(visit) = visits.list.get(state.visits_reviewed)
+            && budget < 2 * state.work
+        {
             blocks.get_or_insert(state.numbering.block_of_id(visit.at), || ())?;
+            budget = GRACE + blocks.len() as u64 * BUDGET_FOR_BLOCK;
+            state.visits_reviewed += 1;
         }
-        let budget = GRACE + blocks.len() as u64 * BUDGET_FOR_BLOCK;
-        (state.visits_reviewed, state.next_review) =
-            (visits.list.len(), budget.min(state.work + (1 << 20)));
+        state.next_review = budget.min(state.work + (1 << 20));
         Ok(state.work < budget && visits.list.len() < Visits::MOST as usize)
     }
 
@@ -293,7 +309,7 @@ impl Expansion<'_> {
         let Some(opening) = visits.opening(&mut visit, state.metric.has_stairs()) else {
             return Ok(());
         };
-        visit.key = if let Some(bound) = &state.bound {
+        visit.key = if let Some(bound) = state.bound.as_ref().filter(|_| !IS_BARE) {
             bound_at(bound, state, at).saturating_add(label)
         } else {
             let (column, row) = state.numbering.column_and_row(at);
@@ -318,7 +334,9 @@ fn bound_at(bound: &Bound, state: &State, at: PointId) -> u64 {
     }
 }
 
-impl Finds for Expansion<'_> {
+impl<const IS_BARE: bool> Finds for Expansion<'_, IS_BARE> {
+    const IS_BARE: bool = IS_BARE;
+
     #[inline(always)]
     fn goal(&mut self, label: u64, goal: usize) {
         if label < self.state.cutoff {
