@@ -147,6 +147,7 @@ impl Map {
     }
 
     /// Adds the jumps of a portal that has its slot already, and not its trap.
+    #[inline(always)]
     pub(crate) fn insert_portal(&mut self, portal: StoredPortal, observer: &mut impl Observer) {
         self.portals.insert(portal.clone(), self.size);
         self.changed(Change::Portal(portal), true, observer);

@@ -142,19 +142,23 @@ impl Portals {
     }
 
     /// Checks a portal and gives it its stored form and a slot, without adding it yet.
+    #[inline(always)]
     pub(super) fn prepare(&self, portal: Portal, size: Size) -> Result<StoredPortal> {
         let Portal { kind, cells: positions, cost, name, tags } = portal;
         if !(0.0..=MAX_COST).contains(&cost) {
             return Err(Error::BadPortalCost { cost });
         }
-        let index = |pos| Ok(size.index_of(size.check(pos)?) as u32);
-        let cells = Members::collect(positions.iter().map(index))?;
+        if let Some(&outside) = positions.iter().find(|&&pos| !size.contains(pos)) {
+            size.check(outside)?;
+        }
+        let cells = Members::collect(positions.iter().map(|&pos| size.index_of(pos) as u32))?;
         self.slots.check_room()?;
         let slot = self.ledger.free_slots.last().copied().unwrap_or(self.ledger.fresh_slot);
         let id = PortalId { serial: unique_number(), slot };
         Ok(StoredPortal { id, kind, cells, cost: cost.abs(), name, tags })
     }
 
+    #[inline(always)]
     pub(super) fn insert(&mut self, portal: StoredPortal, size: Size) {
         let add = |pads| add_pads(pads, portal.id.slot, &portal.cells, size);
         if self.pads.get_mut().is_some_and(|pads| add(pads).is_err()) {

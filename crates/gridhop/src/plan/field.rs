@@ -322,8 +322,8 @@ impl FieldState {
                             && self
                                 .tree()
                                 .is_ok_and(|it| on_tree!(it, tree => tree.were_routes_wanted()));
-                        let scope = self.question.scope_to_read(&roots.view, &tree, *is_sliced);
-                        let Some(scope) = is_steering.then_some(Scope::Whole).or(scope) else {
+                        let scope = || self.question.scope_to_read(&roots.view, &tree, *is_sliced);
+                        let Some(scope) = is_steering.then_some(Scope::Whole).or_else(scope) else {
                             return Ok(self.answer_with(tree, scene, *is_sliced));
                         };
                         Stage::Reading(tree.into(), scope)

@@ -52,20 +52,18 @@ pub(crate) enum Members {
 
 impl Members {
     #[inline]
-    pub(crate) fn collect(cells: impl ExactSizeIterator<Item = Result<u32>>) -> Result<Self> {
+    pub(crate) fn collect(cells: impl ExactSizeIterator<Item = u32>) -> Result<Self> {
         let count = cells.len();
         if count <= FEW {
             let mut few = [0; FEW];
             for (place, cell) in few.iter_mut().zip(cells) {
-                *place = cell?;
+                *place = cell;
             }
             return Ok(Self::Few(count as u8, few));
         }
         let mut many = Vec::new();
         many.try_reserve_exact(count)?;
-        for cell in cells {
-            many.push(cell?);
-        }
+        many.extend(cells);
         Ok(Self::Many(Arc::new(many)))
     }
 }

@@ -46,6 +46,7 @@ pub struct Portal {
 }
 
 impl Portal {
+    #[inline]
     fn new(kind: PortalKind, cells: Vec<Pos>) -> Self {
         Self { kind, cells, cost: 0.0, name: None, tags: None }
     }
