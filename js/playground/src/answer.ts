@@ -1,43 +1,25 @@
-/** Asks for the route, and shows its cost, its time or why there is none. */
+/** Shows the route's cost and time, or why there is none. */
 
-import type { Outcome, Path, Reason } from "gridhop";
+import type { Path, PathOptions, Reason } from "gridhop";
 import { element, numberText, setText, withText } from "./dom.js";
-import type { Editor } from "./editor.js";
-import { walker } from "./scene.js";
-
-/** Beyond this, a second search would hold up a drag. */
-const MOST_SMALL_CELLS = 300_000;
+import type { Scene } from "./scene.js";
 
 let speaking = 0;
 
-/** The route; or where the goal is cut off, the way to the nearest cell. */
-export function answer({ scene, settings }: Editor): Path | null {
-  const { grid, starts, goals } = scene;
-  const options = { ...walker(settings), ...(settings.waypoints && { waypoints: true }) };
-  const isSmall = grid.width * grid.height * grid.floors <= MOST_SMALL_CELLS;
-  // The browser compiles each function when it is first called, which is no part of a search.
-  if (isSmall) grid.outcome(starts, goals, options);
-  // Browsers blur their clocks, so a quick search is repeated.
-  const began = performance.now();
-  let outcome: Outcome;
-  let [runs, elapsed] = [0, 0];
-  do {
-    outcome = grid.outcome(starts, goals, options);
-    [runs, elapsed] = [runs + 1, performance.now() - began];
-  } while (elapsed < 1 && runs < 1000);
-
-  const { path, reason } = outcome;
-  element("figures").hidden = !path;
-  element("reason").hidden = !!path;
+export function showRoute(scene: Scene, options: PathOptions, path: Path, milliseconds: number): void {
+  element("figures").hidden = false;
+  element("reason").hidden = true;
+  showFigures(path, milliseconds);
   showCode(scene, options, path);
-  if (path) {
-    showFigures(path, elapsed / runs);
-    return path;
-  }
-  const why = explained(reason, settings.size);
+}
+
+export function showNoRoute(scene: Scene, options: PathOptions, reason: Reason): void {
+  element("figures").hidden = true;
+  element("reason").hidden = false;
+  const why = explained(reason, options.size ?? 1);
   element("reason").replaceChildren(withText("strong", "No route"), ` ${why}`);
   say(`No route. ${why}`);
-  return isSmall ? grid.path(starts, goals, { ...options, closest: true }) : null;
+  showCode(scene, options, null);
 }
 
 function showFigures({ cost, cells, jumps }: Path, milliseconds: number): void {
@@ -58,14 +40,14 @@ function explained(reason: Reason, size: number): string {
   return "The goal is cut off from the start. Erase a wall, or add a teleport.";
 }
 
-function showCode({ grid, starts, goals }: Editor["scene"], options: object, path: Path | null): void {
+function showCode({ grid, starts, goals }: Scene, options: PathOptions, path: Path | null): void {
   const ends = (cells: typeof starts): string => {
     const listed = cells.slice(0, 3).map((cell) => `[${cell.slice(0, grid.floors > 1 ? 3 : 2).join(", ")}]`);
     return cells.length === 1 ? listed.join() : `[${listed.join(", ")}${cells.length > 3 ? ", …" : ""}]`;
   };
   const entries = Object.entries(options).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
   const last = entries.length > 0 ? `, {\n  ${entries.join(", ")}\n}` : "";
-  const result = path ? `.cost\n// ${Number(path.cost.toPrecision(12))}` : "\n// null";
+  const result = path ? `\n  .cost // ${Number(path.cost.toPrecision(12))}` : "\n// null";
   setText("code", `grid.path(${ends(starts)}, ${ends(goals)}${last})${result}`);
 }
 

@@ -12,6 +12,21 @@ export interface Range {
   bottom: number;
 }
 
+/** A part of the screen, in whole CSS pixels. */
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** A view that does not depend on the screen's size, of a map of so many columns and rows. */
+export interface Framing {
+  size: Point;
+  middle: Point;
+  scale: number;
+}
+
 export class Camera {
   /** Where the map's corner is on the screen, in CSS pixels. */
   x = 0;
@@ -53,6 +68,20 @@ export class Camera {
     this.#moved();
   }
 
+  /** There is none while the whole map is shown. */
+  get framing(): Framing | null {
+    const middle = this.toMap([this.width / 2, this.height / 2]);
+    return this.#isFitted ? null : { size: [this.layout.width, this.layout.height], middle, scale: this.scale };
+  }
+
+  frame({ size, middle, scale }: Framing): void {
+    const isUsable = [...middle, scale].every(Number.isFinite);
+    if (!isUsable || size[0] !== this.layout.width || size[1] !== this.layout.height) return;
+    this.zoom(scale / this.scale);
+    const [x, y] = this.toScreen(middle);
+    this.pan(this.width / 2 - x, this.height / 2 - y);
+  }
+
   /** Some of the map always stays in view. */
   pan(right: number, down: number): void {
     const [across, tall] = this.layout.extent;
@@ -86,21 +115,51 @@ export class Camera {
     return [(x - this.x) / this.scale, (y - this.y) / this.scale];
   }
 
-  range(): Range {
+  get screen(): Box {
+    return { x: 0, y: 0, width: Math.ceil(this.width), height: Math.ceil(this.height) };
+  }
+
+  /** Where these cells are, with their neighbours, whose corners and shadows depend on them. */
+  boxAround({ left, top, right, bottom }: Range): Box {
+    const [x, y] = this.toScreen(this.layout.centre(left - 2, top - 2));
+    const [endX, endY] = this.toScreen(this.layout.centre(right + 2, bottom + 2));
+    const [firstX, firstY] = [Math.max(Math.floor(x), 0), Math.max(Math.floor(y), 0)];
+    const width = Math.max(Math.ceil(Math.min(endX, this.width)) - firstX, 0);
+    return { x: firstX, y: firstY, width, height: Math.max(Math.ceil(Math.min(endY, this.height)) - firstY, 0) };
+  }
+
+  range({ x, y, width, height } = this.screen): Range {
     const { layout } = this;
-    const [first, last] = [layout.cellAt(this.toMap([0, 0])), layout.cellAt(this.toMap([this.width, this.height]))];
+    const [first, last] = [layout.cellAt(this.toMap([x, y])), layout.cellAt(this.toMap([x + width, y + height]))];
     const [left, top] = layout.clamped([first[0] - 1, first[1] - 1]);
     const [right, bottom] = layout.clamped([last[0] + 1, last[1] + 1]);
     return { left, top, right, bottom };
   }
 
-  /** Wipes a canvas, and has it draw in the map's units. */
-  prepare(canvas: HTMLCanvasElement): CanvasRenderingContext2D {
+  /** Wipes a part of a canvas, and has it draw only there, in the map's units. */
+  prepare(canvas: HTMLCanvasElement, part = this.screen): CanvasRenderingContext2D {
     const density = Math.min(devicePixelRatio, 2);
     const [width, height] = [Math.round(this.width * density), Math.round(this.height * density)];
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const pen = canvas.getContext("2d") as CanvasRenderingContext2D;
-    pen.reset();
+    if (part.width >= this.width && part.height >= this.height) pen.reset();
+    else {
+      // This takes back the clip of the part before.
+      pen.restore();
+      pen.resetTransform();
+      pen.save();
+      const [x, y] = [Math.ceil(part.x * density), Math.ceil(part.y * density)];
+      const area = [
+        x,
+        y,
+        Math.floor((part.x + part.width) * density) - x,
+        Math.floor((part.y + part.height) * density) - y,
+      ] as const;
+      pen.beginPath();
+      pen.rect(...area);
+      pen.clip();
+      pen.clearRect(...area);
+    }
     pen.setTransform(this.scale * density, 0, 0, this.scale * density, this.x * density, this.y * density);
     pen.lineCap = "round";
     pen.lineJoin = "round";

@@ -20,21 +20,21 @@ export class Contest {
     this.#editor = editor;
     let timer = 0;
     this.#box.addEventListener("input", () => {
-      store("cases", this.#box.value);
+      store("cases", () => [this.#box.value, ""]);
       clearTimeout(timer);
       timer = window.setTimeout(() => this.#answer()[0]?.click(), TYPING_MS);
     });
     editor.listen((change) => {
       if (change === "scene") this.#markCurrent();
     });
-    this.#box.value = stored("cases") ?? "";
+    this.#box.value = stored("cases");
     this.#answer();
     this.#markCurrent();
   }
 
   solve(text: string): void {
     this.#box.value = text;
-    store("cases", text);
+    store("cases", () => [text, ""]);
     element<HTMLDetailsElement>("contest").open = true;
     showPanel(true);
     this.#answer()[0]?.click();

@@ -1,114 +1,115 @@
-/** The scene, every way to change it, and its history. A grid's clone costs nothing, so each step keeps one. */
+/** The scene, and every way to change it. */
 
 import type { Portal, Position, Rules } from "gridhop";
+import type { Range } from "./camera.js";
+import { type Edit, edited, runsOf } from "./edit.js";
+import type { History } from "./history.js";
 import { fitted, indexOf, isSame, PLAIN, type Scene, type Settings } from "./scene.js";
-import { shadesOf, terrainShade } from "./terrain.js";
+import { shadesOf, terrainShade, WALL } from "./terrain.js";
 
-const MOST_STEPS = 200;
-
-/** `"scene"` is another grid, and `"map"` an edit of this one. */
-export type Change = "scene" | "map" | "ends" | "settings";
+/** `"scene"` is another grid, and `"map"` an edit of this one. `"history"` is only a new step. */
+export type Change = "scene" | "map" | "ends" | "settings" | "history";
 
 export class Editor {
+  readonly history: History;
   scene: Scene;
   settings: Settings;
   shades: Uint8Array;
   portals: Portal[];
   closedMasks: Uint8Array;
-  readonly #listeners: ((change: Change) => void)[] = [];
-  #past: Scene[] = [];
-  #future: Scene[] = [];
-  #gesture: { before: Scene; hasChanged: boolean } | undefined;
+  isInGesture = false;
+  readonly #listeners: ((change: Change, painted?: Range) => void)[] = [];
+  /** What has changed since the last step: the costs by the cells' indices, and the rest. */
+  readonly #painted = new Map<number, number>();
+  #edit: Edit | undefined;
 
-  constructor(scene: Scene, settings: Partial<Settings> = PLAIN) {
-    this.scene = scene;
-    this.settings = fitted(settings, scene.grid);
-    this.shades = shadesOf(scene.grid);
-    this.portals = scene.grid.portals();
-    this.closedMasks = scene.grid.closedMasks();
+  constructor(history: History, settings: Partial<Settings> = PLAIN) {
+    this.history = history;
+    this.scene = history.goTo(history.at);
+    const { grid } = this.scene;
+    this.settings = fitted(settings, grid);
+    this.shades = shadesOf(grid, this.settings.unit);
+    this.portals = grid.portals();
+    this.closedMasks = grid.closedMasks();
   }
 
-  get canUndo(): boolean {
-    return this.#past.length > 0;
-  }
-
-  get canRedo(): boolean {
-    return this.#future.length > 0;
-  }
-
-  get isInGesture(): boolean {
-    return this.#gesture !== undefined;
-  }
-
-  listen(listener: (change: Change) => void): void {
+  listen(listener: (change: Change, painted?: Range) => void): void {
     this.#listeners.push(listener);
   }
 
   /** All edits until `finish` are one step of the history. */
   begin(): void {
-    const { name, grid, starts, goals } = this.scene;
-    this.#gesture ??= {
-      before: { name, grid: grid.clone(), starts: [...starts], goals: [...goals] },
-      hasChanged: false,
-    };
+    this.isInGesture = true;
   }
 
   finish(): void {
-    const gesture = this.#gesture;
-    this.#gesture = undefined;
-    if (!gesture?.hasChanged) return;
-    this.#remember(gesture.before);
-    this.#tell("settings");
+    const edit = this.#takeEdit();
+    if (!edit) return;
+    this.history.add(this.scene, edit);
+    this.#tell("history");
   }
 
   /** Takes back all edits since `begin`. */
   cancel(): void {
-    const gesture = this.#gesture;
-    this.#gesture = undefined;
-    if (gesture?.hasChanged) this.#show(gesture.before);
+    if (this.#takeEdit()) this.#show(this.history.goTo(this.history.at));
   }
 
   undo(): void {
-    this.#travel(this.#past, this.#future);
+    this.finish();
+    if (this.history.canUndo) this.#show(this.history.goTo(this.history.at - 1));
   }
 
   redo(): void {
-    this.#travel(this.#future, this.#past);
+    this.finish();
+    if (this.history.canRedo) this.#show(this.history.goTo(this.history.at + 1));
   }
 
   open(scene: Scene, settings: Partial<Settings> = {}): void {
     this.finish();
-    this.#remember(this.scene);
+    this.history.add(scene);
     this.settings = { ...this.settings, unit: null, size: 1, floor: 0, ...settings };
     this.#show(scene);
   }
 
   set(settings: Partial<Settings>): void {
+    const { unit } = this.settings;
     this.settings = fitted({ ...this.settings, ...settings }, this.scene.grid);
+    if (this.settings.unit !== unit) this.shades = shadesOf(this.scene.grid, this.settings.unit);
     this.#tell("settings");
   }
 
   setRules(rules: Partial<Rules>): void {
-    const grid = this.scene.grid.clone();
-    grid.setRules(rules);
-    this.open({ ...this.scene, grid, starts: [...this.scene.starts], goals: [...this.scene.goals] }, this.settings);
+    this.finish();
+    const scene = edited(this.scene, { rules });
+    this.history.add(scene, { rules });
+    this.#show(scene);
   }
 
   moveEnd(ends: "starts" | "goals", which: number, to: Position): void {
     if (isSame(this.scene[ends][which] as Position, to)) return;
-    this.scene[ends][which] = to;
-    this.#edited("ends");
+    this.scene[ends] = this.scene[ends].with(which, to);
+    this.#edit = { ...this.#edit, [ends]: this.scene[ends] };
+    this.#tell("ends");
   }
 
   paint(cells: Position[], cost: number): void {
     const { grid } = this.scene;
     const shade = terrainShade(cost);
-    const changed = cells.filter((cell) => this.shades[indexOf(grid, cell)] !== shade);
-    for (const cell of changed) {
+    // A cell that looks the same may still cost another unit something else.
+    const hasUnits = grid.units().size > 0;
+    const range = { left: Infinity, top: Infinity, right: -1, bottom: -1 };
+    for (const cell of cells) {
+      const index = indexOf(grid, cell);
+      if (this.shades[index] === shade && !(hasUnits && grid.kind(cell) !== null)) continue;
       grid.setCost(cell, cost);
-      this.shades[indexOf(grid, cell)] = shade;
+      this.shades[index] = shade;
+      this.#painted.set(index, cost);
+      [range.left, range.right] = [Math.min(range.left, cell[0]), Math.max(range.right, cell[0])];
+      [range.top, range.bottom] = [Math.min(range.top, cell[1]), Math.max(range.bottom, cell[1])];
     }
-    if (changed.length > 0) this.#edited("map");
+    if (range.right < 0) return;
+    this.#edit ??= {};
+    this.#tell("map", range);
   }
 
   /** Leaves grass, with no portal. */
@@ -144,7 +145,7 @@ export class Editor {
 
   #clearWalls(cells: Position[]): void {
     this.paint(
-      cells.filter((cell) => this.scene.grid.cost(cell) === Infinity),
+      cells.filter((cell) => this.shades[indexOf(this.scene.grid, cell)] === WALL),
       1,
     );
   }
@@ -157,38 +158,29 @@ export class Editor {
 
   #portalsEdited(): void {
     this.portals = this.scene.grid.portals();
-    this.#edited("map");
+    this.#edit = { ...this.#edit, portals: this.portals };
+    this.#tell("map");
   }
 
-  #edited(change: Change): void {
-    if (this.#gesture) this.#gesture.hasChanged = true;
-    this.#tell(change);
-  }
-
-  #remember(scene: Scene): void {
-    this.#past.push(scene);
-    if (this.#past.length > MOST_STEPS) this.#past.shift();
-    this.#future.length = 0;
-  }
-
-  #travel(from: Scene[], to: Scene[]): void {
-    this.finish();
-    const scene = from.pop();
-    if (!scene) return;
-    to.push(this.scene);
-    this.#show(scene);
+  /** Ends the gesture, and gives what it changed. */
+  #takeEdit(): Edit | undefined {
+    const edit = this.#edit && { ...this.#edit, runs: runsOf(this.#painted) };
+    this.isInGesture = false;
+    this.#edit = undefined;
+    this.#painted.clear();
+    return edit;
   }
 
   #show(scene: Scene): void {
     this.scene = scene;
     this.settings = fitted(this.settings, scene.grid);
-    this.shades = shadesOf(scene.grid);
+    this.shades = shadesOf(scene.grid, this.settings.unit);
     this.portals = scene.grid.portals();
     this.closedMasks = scene.grid.closedMasks();
     this.#tell("scene");
   }
 
-  #tell(change: Change): void {
-    for (const listener of this.#listeners) listener(change);
+  #tell(change: Change, painted?: Range): void {
+    for (const listener of this.#listeners) listener(change, painted);
   }
 }

@@ -1,125 +1,124 @@
 /** The field to the goals, kept current a slice a frame, for the heat map and the crowd. */
 
-import type { Field, FieldJob } from "gridhop";
+import type { Field } from "gridhop";
 import type { Editor } from "./editor.js";
-import { Pacer } from "./pacer.js";
 import { walker } from "./scene.js";
+import { SLICE_WORK, type Slices, workUntil } from "./slices.js";
 import { HEAT_BANDS } from "./terrain.js";
 
-const SLICE_WORK = 50_000;
-const FRAME_SHARE_MS = 7;
+const SLICE_CELLS = 1 << 16;
 
 export class Flow {
   /** It lags behind the map while work is under way. */
   field: Field | undefined;
-  /** For each cell, 1 more than its band of the heat map, or 0 with no route. */
+  /** For each cell, 1 more than its band of the heat map, or 0 with no route. A change makes a new array. */
   heat: Uint8Array | undefined;
   mostCost = 0;
   readonly #editor: Editor;
-  #job: FieldJob | undefined;
+  #work: Slices | undefined;
   #costs: Float64Array | undefined;
+  /** What the field answers, on the present grid. */
   #question = "";
-  #cells = "";
-  #isUpdating = false;
   #isEdited = false;
-  #isHeatStale = false;
-  readonly #measuring = new Pacer();
 
   constructor(editor: Editor) {
     this.#editor = editor;
+    const sizeOf = ({ scene: { grid } }: Editor): string => `${grid.width} ${grid.height} ${grid.floors}`;
+    let size = sizeOf(editor);
     editor.listen((change) => {
       if (change === "map") this.#isEdited = true;
-      if (change !== "scene") return;
-      const { width, height, floors } = editor.scene.grid;
-      const cells = `${width} ${height} ${floors}`;
+      if (!editor.settings.heat) this.heat = undefined;
       // On a map of the same size, the old field serves until the new one is ready.
-      if (cells === this.#cells) this.#abandonJob();
-      else this.#drop();
-      this.#cells = cells;
+      if (size !== sizeOf(editor) || !this.#isWanted) this.#drop();
+      else if (change === "scene") this.#abandonWork();
+      size = sizeOf(editor);
     });
   }
 
   get isBusy(): boolean {
-    return this.#hasWork || this.#isHeatStale;
+    if (!this.#isWanted) return false;
+    const lacksHeat = this.#editor.settings.heat && !this.heat;
+    return this.#work !== undefined || this.#isEdited || this.#question !== this.#asked() || lacksHeat;
   }
 
-  get #hasWork(): boolean {
-    const { heat, crowd } = this.#editor.settings;
-    const hasWork = this.#job !== undefined || this.#isUpdating || this.#isEdited || this.#question !== this.#wanted();
-    return (heat || crowd) && hasWork;
+  get #isWanted(): boolean {
+    return this.#editor.settings.heat || this.#editor.settings.crowd;
   }
 
-  /** Does a frame's share of the work, and says whether the heat map has changed. */
-  advance(): boolean {
-    const { heat, crowd } = this.#editor.settings;
-    if (!heat && !crowd) this.#drop();
-    const until = performance.now() + FRAME_SHARE_MS;
-    let isNew = false;
-    while (this.#hasWork && !isNew && performance.now() < until) isNew = this.#slice();
-    if (!heat) this.heat = undefined;
-    const { field } = this;
-    this.#isHeatStale = heat && field !== undefined && (this.#isHeatStale || isNew || !this.heat);
-    if (!field || !this.#isHeatStale || !this.#measuring.isRested) return false;
-    this.#measuring.run(() => this.#measureHeat(field));
-    this.#isHeatStale = false;
-    return true;
+  /** Work runs to its end though the map is edited, so that a long drag still gets fields. */
+  advance(until: number): void {
+    if (!this.isBusy) return;
+    this.#work ??= this.#slices();
+    if (workUntil(this.#work, until)) this.#work = undefined;
   }
 
-  #wanted(): string {
+  #asked(): string {
     return JSON.stringify([this.#editor.scene.goals, walker(this.#editor.settings)]);
   }
 
-  /** Says whether the field has new answers. A job runs to its end, so that a dragged goal still gets fields. */
-  #slice(): boolean {
+  *#slices(): Slices {
     const { scene, settings } = this.#editor;
-    if (!this.#job && this.#question !== this.#wanted()) {
-      this.#question = this.#wanted();
-      this.#job = scene.grid.startFieldTo(scene.goals, walker(settings));
-      this.#isEdited = false;
-      this.#isUpdating = false;
+    // Both a job and an update answer for the map as it is at their first slice.
+    this.#isEdited = false;
+    if (this.field && this.#question === this.#asked()) {
+      while (!this.field.update({ work: SLICE_WORK })) yield;
+    } else {
+      this.#question = this.#asked();
+      const job = scene.grid.startFieldTo(scene.goals, walker(settings));
+      try {
+        while (!job.advance(SLICE_WORK)) yield;
+        this.field?.free();
+        this.field = job.result();
+      } finally {
+        job.free();
+      }
     }
-    if (this.#job) {
-      if (!this.#job.advance(SLICE_WORK)) return false;
-      this.field?.free();
-      this.field = this.#job.result();
-      this.#job = undefined;
-      return true;
-    }
-    // An update answers for the map as it was at its first slice.
-    if (!this.#isUpdating) this.#isEdited = false;
-    this.#isUpdating = this.field?.update({ work: SLICE_WORK }) === false;
-    return !this.#isUpdating;
+    if (this.#editor.settings.heat) yield* this.#measureHeat(this.field);
   }
 
-  #measureHeat(field: Field): void {
+  *#measureHeat(field: Field): Slices {
+    yield;
     const costs = field.costs(this.#costs);
     this.#costs = costs;
     let most = 0;
-    for (let at = 0; at < costs.length; at++) {
-      const cost = costs[at] as number;
-      if (cost > most && cost < Infinity) most = cost;
+    for (let first = 0; first < costs.length; first += SLICE_CELLS) {
+      yield;
+      most = Math.max(most, dearest(costs.subarray(first, first + SLICE_CELLS)));
     }
-    const bandsPerCost = (HEAT_BANDS - 0.001) / (most || 1);
-    const heat = this.heat ?? new Uint8Array(costs.length);
-    for (let at = 0; at < costs.length; at++) {
-      const cost = costs[at] as number;
-      heat[at] = cost < Infinity ? 1 + cost * bandsPerCost : 0;
+    const heat = new Uint8Array(costs.length);
+    for (let first = 0; first < costs.length; first += SLICE_CELLS) {
+      yield;
+      writeBands(costs.subarray(first, first + SLICE_CELLS), most, heat.subarray(first));
     }
-    this.heat = heat;
-    this.mostCost = most;
+    if (this.#editor.settings.heat) [this.heat, this.mostCost] = [heat, most];
   }
 
-  #abandonJob(): void {
-    this.#job?.free();
-    this.#job = undefined;
+  #abandonWork(): void {
+    this.#work?.return();
+    this.#work = undefined;
     this.#question = "";
   }
 
   #drop(): void {
-    this.#abandonJob();
+    this.#abandonWork();
     this.field?.free();
-    this.field = undefined;
-    this.#costs = undefined;
-    this.heat = undefined;
+    this.field = this.#costs = this.heat = undefined;
+  }
+}
+
+function dearest(costs: Float64Array): number {
+  let most = 0;
+  for (let at = 0; at < costs.length; at++) {
+    const cost = costs[at] as number;
+    if (cost > most && cost < Infinity) most = cost;
+  }
+  return most;
+}
+
+function writeBands(costs: Float64Array, most: number, bands: Uint8Array): void {
+  const bandsPerCost = (HEAT_BANDS - 0.001) / (most || 1);
+  for (let at = 0; at < costs.length; at++) {
+    const cost = costs[at] as number;
+    bands[at] = cost < Infinity ? 1 + cost * bandsPerCost : 0;
   }
 }

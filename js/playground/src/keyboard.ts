@@ -59,9 +59,14 @@ export function followKeys(editor: Editor, camera: Camera, tools: Tools): void {
     element("cell").ariaLive = "off";
   });
 
+  /** The keys zoom towards the cursor, which would otherwise leave the screen. */
+  function zoom(factor: number): void {
+    camera.zoom(factor, tools.cursor && camera.toScreen(camera.layout.centre(...tools.cursor)));
+  }
+
   const zooms: Record<string, () => void> = {
-    "+": () => camera.zoom(ZOOM_STEP),
-    "-": () => camera.zoom(1 / ZOOM_STEP),
+    "+": () => zoom(ZOOM_STEP),
+    "-": () => zoom(1 / ZOOM_STEP),
     "0": () => camera.fit(),
   };
   for (const [id, key] of Object.entries({ "zoom-in": "+", "zoom-out": "-", "zoom-fit": "0" })) {

@@ -23,11 +23,15 @@ import {
   X,
 } from "lucide";
 import { withText } from "./dom.js";
-import { messageOf } from "./notice.js";
+import { complain, messageOf } from "./notice.js";
 
 const tools = { Hand, Square, Footprints, BrickWall, TreePine, Droplet, CircleDot, Spline, Eraser };
 const actions = { Undo2, Redo2, FolderOpen, Download, Link, SlidersHorizontal, Minus, Maximize, Plus, X };
 createIcons({ icons: { ...tools, ...actions } });
+
+// Such as a lack of memory, after which a button would otherwise just do nothing.
+addEventListener("error", ({ error }) => error && complain("That did not work.", error));
+addEventListener("unhandledrejection", ({ reason }) => complain("That did not work.", reason));
 
 try {
   await (await import("./start.js")).start();

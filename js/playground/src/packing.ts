@@ -7,12 +7,21 @@ import { type Scene, type Settings, withEnds } from "./scene.js";
 /** Larger maps would not stay smooth. */
 export const MOST_CELLS = 2 ** 22;
 const MOST_UNPACKED_BYTES = 16 * MOST_CELLS;
+const CHECKSUM_LENGTH = 8;
 const [MAP, ABOUT] = ["map.toml", "playground.json"];
 
-export function pack(scene: Scene, settings: Settings, level: 1 | 9): string {
+export function pack(scene: Scene, settings: Partial<Settings>, level: 1 | 9): string {
   const about = strToU8(JSON.stringify({ name: scene.name, settings }));
   const zipped = zipSync({ ...Object.fromEntries(save(scene, MAP)), [ABOUT]: about }, { level });
-  return btoa(strFromU8(zipped, true)).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  const text = btoa(strFromU8(zipped, true)).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  return text + checksum(text);
+}
+
+/** FNV-1a. fflate does not verify a zip's own checksums, so one wrong letter could give another map. */
+function checksum(text: string): string {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return (hash >>> 0).toString(16).padStart(CHECKSUM_LENGTH, "0");
 }
 
 export function unpack(packed: string): { scene: Scene; settings: Partial<Settings> } {
@@ -24,8 +33,10 @@ export function unpack(packed: string): { scene: Scene; settings: Partial<Settin
 
 function unzipped(packed: string) {
   try {
+    const text = packed.slice(0, -CHECKSUM_LENGTH);
+    if (packed !== text + checksum(text)) throw new Error("the checksum differs");
     let bytes = 0;
-    const zipped = strToU8(atob(packed.replaceAll("-", "+").replaceAll("_", "/")), true);
+    const zipped = strToU8(atob(text.replaceAll("-", "+").replaceAll("_", "/")), true);
     const files = unzipSync(zipped, {
       filter: ({ originalSize }) => {
         bytes += originalSize;

@@ -9,6 +9,10 @@ import { css, HEAT } from "./terrain.js";
 
 const SWITCHES = ["waypoints", "heat", "crowd"] as const;
 
+export function isPanelOpen(): boolean {
+  return element("options").ariaExpanded === "true";
+}
+
 export function showPanel(isOpen: boolean): void {
   element("options").ariaExpanded = String(isOpen);
 }
@@ -43,8 +47,8 @@ export function connectPanel(editor: Editor): void {
     setText("floor-text", String(settings.floor));
     for (const name of SWITCHES) input(name).checked = settings[name];
     element("heat-key").hidden = !settings.heat;
-    element<HTMLButtonElement>("undo").disabled = !editor.canUndo;
-    element<HTMLButtonElement>("redo").disabled = !editor.canRedo;
+    element<HTMLButtonElement>("undo").disabled = !editor.history.canUndo;
+    element<HTMLButtonElement>("redo").disabled = !editor.history.canRedo;
   }
 
   function setRules(rules: Partial<Rules>): void {
@@ -72,13 +76,13 @@ export function connectPanel(editor: Editor): void {
     input(name).addEventListener("change", () => editor.set({ [name]: input(name).checked }));
   element("undo").addEventListener("click", () => editor.undo());
   element("redo").addEventListener("click", () => editor.redo());
-  element("options").addEventListener("click", () => showPanel(element("options").ariaExpanded !== "true"));
+  element("options").addEventListener("click", () => showPanel(!isPanelOpen()));
   element("heat-ramp").style.background =
     `linear-gradient(to right, ${HEAT.filter((_, band) => band % 2 === 0).map(css)})`;
 
   editor.listen((change) => {
     if (change === "scene") showScene();
-    if (change === "scene" || change === "settings") showSettings();
+    if (change !== "map" && change !== "ends") showSettings();
   });
   showScene();
   showSettings();

@@ -20,6 +20,11 @@ export interface Settings {
 
 export const PLAIN: Settings = { unit: null, size: 1, floor: 0, waypoints: false, heat: false, crowd: false };
 
+/** One that can be edited apart. */
+export function copyOf({ name, grid, starts, goals }: Scene): Scene {
+  return { name, grid: grid.clone(), starts: [...starts], goals: [...goals] };
+}
+
 export function isHex(grid: Grid): boolean {
   return typeof grid.rules.moves === "string";
 }
@@ -40,6 +45,16 @@ export function fitted(settings: Partial<Record<keyof Settings, unknown>>, grid:
 
 export function walker({ unit, size }: Settings): QuestionOptions {
   return { ...(unit !== null && { unit }), ...((unit !== null || size > 1) && { size }) };
+}
+
+/** What a cell costs the unit, or with none what the map says. */
+export function pricing(grid: Grid, unit: string | null): (cell: Position, usual?: number) => number {
+  const own = new Map(Object.entries((unit !== null && grid.units().get(unit)?.cells) || {}));
+  return (cell, usual = grid.cost(cell)) => {
+    const kind = own.size > 0 ? grid.kind(cell) : null;
+    const cost = kind === null ? usual : (own.get(String(kind)) ?? usual);
+    return cost === "wall" ? Infinity : cost;
+  };
 }
 
 export function indexOf({ width, height }: Grid, [x, y, floor = 0]: Position): number {

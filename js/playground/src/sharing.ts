@@ -1,43 +1,14 @@
-/** The scene's life beyond this page: reloads, links and saved files. */
+/** The scene's life beyond this browser: links and saved files. */
 
 import { save } from "gridhop/files";
 import { element, input, setText } from "./dom.js";
 import type { Editor } from "./editor.js";
-import { complain, tell } from "./notice.js";
+import { complain, dismiss, tell } from "./notice.js";
 import { pack, unpack } from "./packing.js";
-import { store } from "./storage.js";
 
 const LINK_PREFIX = "#map=";
 /** Browsers refuse longer addresses. */
 const MOST_LINK_LENGTH = 1_000_000;
-const QUIET_MS = 700;
-
-/** Stores the scene when the user pauses, as that takes a few frames on a large map, and when the page goes. */
-export function keepStored(editor: Editor): void {
-  let isDirty = editor.canUndo || editor.canRedo;
-  let hasWarned = false;
-  let timer = 0;
-  const flush = (): void => {
-    if (!isDirty) return;
-    isDirty = false;
-    const isStored = store("scene", pack(editor.scene, editor.settings, 1));
-    if (!isStored && !hasWarned)
-      complain("This map will be lost on reload.", "The browser has no room for it. Save it as a file.");
-    hasWarned = !isStored;
-  };
-  const postpone = (): void => {
-    clearTimeout(timer);
-    if (isDirty) timer = window.setTimeout(() => (editor.isInGesture ? postpone() : flush()), QUIET_MS);
-  };
-  editor.listen(() => {
-    isDirty = true;
-    postpone();
-  });
-  for (const type of ["pointermove", "wheel"]) addEventListener(type, postpone, { passive: true });
-  addEventListener("pagehide", flush);
-  document.addEventListener("visibilitychange", flush);
-  postpone();
-}
 
 /** A link's map opens as one more step, so Undo brings back the user's own. */
 export function followLinks(editor: Editor): void {
@@ -47,7 +18,9 @@ export function followLinks(editor: Editor): void {
     // Or a reload would open the link again, over the user's edits.
     history.replaceState(null, "", pathname + search);
     try {
-      const { scene, settings } = unpack(hash.slice(LINK_PREFIX.length));
+      // A link at the end of a sentence may come with its full stop or bracket.
+      const { scene, settings } = unpack(hash.slice(LINK_PREFIX.length).match(/^[\w-]*/)?.[0] ?? "");
+      dismiss();
       editor.open(scene, settings);
     } catch (error) {
       complain("That link cannot be opened, so your map stays. Ask for the link again.", error);
@@ -89,6 +62,13 @@ export function connectSharing(editor: Editor): void {
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
     }
     const together = files.size > 1 ? `Keep ${[...files.keys()].join(" and ")} in one folder.\n` : "";
-    tell(`${together}The command line opens it: gridhop path ${name}`);
+    tell(`${together}The command line opens it: gridhop path ${name}${flagsFor(editor)}`);
   });
+}
+
+/** A map file does not say who walks, and without that the command would give another cost. */
+function flagsFor({ scene, settings: { unit, size } }: Editor): string {
+  const quoted = (word: string): string => (/^\w[\w-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+  const usualSize = unit === null ? 1 : scene.grid.units().get(unit)?.size;
+  return (unit === null ? "" : ` --unit=${quoted(unit)}`) + (size === usualSize ? "" : ` --size=${size}`);
 }

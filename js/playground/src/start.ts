@@ -5,6 +5,7 @@ import type { Contest } from "./contest.js";
 import { element } from "./dom.js";
 import { Editor } from "./editor.js";
 import { CONTEST_INPUTS, EXAMPLES } from "./examples.js";
+import { History } from "./history.js";
 import { complain, dismiss } from "./notice.js";
 import { connectPanel } from "./panel.js";
 import { stored } from "./storage.js";
@@ -13,28 +14,26 @@ function isUpright(): boolean {
   return element("board").clientHeight > element("board").clientWidth;
 }
 
-async function restored(): Promise<Editor> {
-  const packed = stored("scene");
+async function restored(): Promise<Editor | undefined> {
+  const kept = stored("history");
   try {
-    if (packed !== null) {
-      const { scene, settings } = (await import("./packing.js")).unpack(packed);
-      return new Editor(scene, settings);
-    }
+    return kept === "" ? undefined : (await import("./keeping.js")).restoredEditor(kept);
   } catch (error) {
     complain("Your last map cannot be brought back.", error);
+    return undefined;
   }
-  return new Editor(EXAMPLES.keep(isUpright()));
 }
 
-async function connectFiles(editor: Editor): Promise<Contest> {
-  const [{ Contest }, { connectOpening }, sharing] = await Promise.all([
+async function connectFiles(editor: Editor, isEdited: () => boolean): Promise<Contest> {
+  const [{ Contest }, { keepStored }, { connectOpening }, sharing] = await Promise.all([
     import("./contest.js"),
+    import("./keeping.js"),
     import("./opening.js"),
     import("./sharing.js"),
   ]);
   const contest = new Contest(editor);
   connectOpening(editor, contest);
-  sharing.keepStored(editor);
+  keepStored(editor, isEdited());
   sharing.connectSharing(editor);
   sharing.followLinks(editor);
   for (const id of ["open", "save", "share"]) element<HTMLButtonElement>(id).disabled = false;
@@ -42,13 +41,23 @@ async function connectFiles(editor: Editor): Promise<Contest> {
 }
 
 export async function start(): Promise<void> {
-  const editor = await restored();
+  const editor = (await restored()) ?? new Editor(History.of(EXAMPLES.keep(isUpright())));
+  let isEdited = false;
+  editor.listen(() => {
+    isEdited = true;
+  });
   connectPanel(editor);
   new Board(editor);
-  const contest = connectFiles(editor);
+  const contest = connectFiles(editor, () => isEdited);
   contest.catch((error) => complain("Opening, saving and sharing are off. Reload the page to try again.", error));
 
   const examples = element<HTMLSelectElement>("examples");
+  // On a closed list an arrow would open the first example at once, and never get past it.
+  examples.addEventListener("keydown", (event) => {
+    if (!event.key.startsWith("Arrow") || !("showPicker" in HTMLSelectElement.prototype)) return;
+    event.preventDefault();
+    examples.showPicker();
+  });
   examples.addEventListener("change", async () => {
     const { value } = examples;
     dismiss();

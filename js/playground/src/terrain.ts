@@ -1,6 +1,7 @@
 /** The terrains that can be painted, and a byte for each cell that says how it looks. */
 
 import type { Grid } from "gridhop";
+import { cellOf, pricing } from "./scene.js";
 
 export const TERRAINS = [
   { name: "grass", cost: 1, colour: "#f7f5e9", detail: "#232a3b" },
@@ -61,8 +62,13 @@ export function terrainShade(cost: number): number {
   return TERRAINS.findIndex((terrain) => terrain.cost === cost);
 }
 
-export function shadesOf(grid: Grid): Uint8Array {
+/** The map as the unit finds it. */
+export function shadesOf(grid: Grid, unit: string | null): Uint8Array {
   const costs = grid.costs();
+  if (unit !== null) {
+    const price = pricing(grid, unit);
+    for (let at = 0; at < costs.length; at++) costs[at] = price(cellOf(grid, at), costs[at]);
+  }
   let [least, most] = [Infinity, 0];
   const distinct = new Set<number>();
   for (let at = 0; at < costs.length; at++) {

@@ -42,12 +42,15 @@ export class Marks {
   draw(path: Path | null, walkers: Walker[], tools: Tools): void {
     const { portals, scene } = this.#editor;
     for (const link of portals.filter(({ kind }) => kind !== "group").slice(0, MOST_MARKS)) this.#link(link);
+    // From afar the crowd runs together into lines, which would hide the route.
+    const isFar = this.#camera.scale < 6;
+    if (isFar) this.#specks(walkers);
     if (path) this.#route(path);
     const pads = portals.flatMap(({ kind, cells, name }) =>
       kind === "group" ? cells.filter((cell) => this.#isSeen(cell)).map((cell) => ({ cell, name })) : [],
     );
     for (const { cell, name } of pads.slice(0, MOST_MARKS)) this.#pad(cell, name);
-    this.#crowd(walkers);
+    if (!isFar) this.#crowd(walkers);
     for (const start of scene.starts.slice(0, MOST_MARKS)) this.#end(start, "S", INK);
     for (const goal of scene.goals.slice(0, MOST_MARKS)) this.#end(goal, "G", ROUTE);
     this.#cursor(tools);
@@ -141,7 +144,15 @@ export class Marks {
     const { width, height, rules } = this.#editor.scene.grid;
     const joined = (["x", "y"] as const).map((axis) => rules.wrap === axis || rules.wrap === "both");
     const landings = new Set(jumps.map(({ from, to }) => `${from} ${to}`));
+    const takeOffs = new Set(jumps.map(({ from }) => from[1] * width + from[0]));
     const [steps, hops] = [new Path2D(), new Path2D()];
+    // A long route is stroked in every frame, and most of its cells are no corner.
+    const goesStraightOn = (at: number): boolean => {
+      const [before, cell, after] = [cells[at - 1], cells[at], cells[at + 1]] as [Position, Position, Position?];
+      if (!after || this.#camera.layout.isHex || !this.#isHere(after) || takeOffs.has(cell[1] * width + cell[0]))
+        return false;
+      return after[0] - cell[0] === cell[0] - before[0] && after[1] - cell[1] === cell[1] - before[1];
+    };
     cells.forEach((cell, at) => {
       if (!this.#isHere(cell)) return;
       const [before, middle] = [cells[at - 1], this.#middle(cell, size)];
@@ -149,12 +160,13 @@ export class Marks {
         steps.moveTo(...middle);
         return;
       }
-      const isJump = landings.size > 0 && landings.has(`${before} ${cell}`);
+      const isJump = takeOffs.has(before[1] * width + before[0]) && landings.has(`${before} ${cell}`);
       const spans = (axis: 0 | 1, count: number): boolean =>
         count > 3 && Math.abs(cell[axis] - before[axis]) === count - 1;
       const wraps = (joined[0] && spans(0, width)) || (joined[1] && spans(1, height));
       if (isJump) this.#arc(hops, this.#middle(before, size), middle);
-      steps[isJump || wraps ? "moveTo" : "lineTo"](...middle);
+      if (isJump || wraps) steps.moveTo(...middle);
+      else if (!goesStraightOn(at)) steps.lineTo(...middle);
     });
     return { steps, hops };
   }
@@ -181,21 +193,33 @@ export class Marks {
     }
   }
 
-  #crowd(walkers: Walker[]): void {
+  #place({ from, to, progress, offset }: Walker): Point {
     const { size } = this.#editor.settings;
-    const [pen, full] = [this.#pen, this.#length(0.17, 1.8, 9)];
-    pen.beginPath();
-    for (const { from, to, progress, offset, age } of walkers) {
-      if (!this.#isHere(to)) continue;
-      const [a, b, radius] = [this.#middle(from, size), this.#middle(to, size), full * Math.min(age * 3, 1)];
-      const [x, y] = [a[0] + (b[0] - a[0]) * progress + offset[0], a[1] + (b[1] - a[1]) * progress + offset[1]];
-      pen.moveTo(x + radius, y);
-      pen.arc(x, y, radius, 0, 2 * Math.PI);
+    const [a, b] = [this.#middle(from, size), this.#middle(to, size)];
+    return [a[0] + (b[0] - a[0]) * progress + offset[0], a[1] + (b[1] - a[1]) * progress + offset[1]];
+  }
+
+  #specks(walkers: Walker[]): void {
+    const side = 2.4 * this.#pixel;
+    this.#pen.fillStyle = INK;
+    for (const walker of walkers) {
+      const [x, y] = this.#place(walker);
+      if (this.#isHere(walker.to)) this.#pen.fillRect(x - side / 2, y - side / 2, side, side);
     }
-    Object.assign(pen, { fillStyle: INK, strokeStyle: "#fff", lineWidth: 2 * this.#pixel });
-    pen.setLineDash([]);
-    if (this.#camera.scale > 6) pen.stroke();
-    pen.fill();
+  }
+
+  /** Many small shapes are filled much sooner than one path of them all. */
+  #crowd(walkers: Walker[]): void {
+    const [pen, full] = [this.#pen, this.#length(0.17, 1.8, 9)];
+    const here = walkers.filter(({ to }) => this.#isHere(to));
+    for (const rim of this.#camera.scale > 16 ? [this.#pixel, 0] : [0]) {
+      pen.fillStyle = rim > 0 ? "#fff" : INK;
+      for (const walker of here) {
+        pen.beginPath();
+        pen.arc(...this.#place(walker), (full + rim) * Math.min(walker.age * 3, 1), 0, 2 * Math.PI);
+        pen.fill();
+      }
+    }
   }
 
   #end(cell: Position, letter: string, colour: string): void {

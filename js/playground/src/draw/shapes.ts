@@ -9,9 +9,13 @@ import { HEAT_OPACITY } from "./pixels.js";
 const LEAST_SCALE_FOR_DETAIL = 9;
 const WALL_HEIGHT = 0.14;
 
-export function drawShapes(pen: CanvasRenderingContext2D, camera: Camera, { shades, heat, closedMasks }: Floor): void {
+export function drawShapes(
+  pen: CanvasRenderingContext2D,
+  camera: Camera,
+  { shades, heat, closedMasks }: Floor,
+  range: Range,
+): void {
   const { layout } = camera;
-  const range = camera.range();
   const patches = outlines(layout, range, shades, (shade) => shade > GRASS && shade <= WALL);
   const fill = (path: Path2D, colour: string): void => {
     pen.fillStyle = colour;
