@@ -3,11 +3,11 @@
 import type { Path, PathJob, PathOptions, Reason } from "gridhop";
 import { showNoRoute, showRoute } from "./answer.js";
 import type { Editor } from "./editor.js";
-import { copyOf, type Scene, walker } from "./scene.js";
+import { type Scene, walker } from "./scene.js";
 import { SLICE_WORK, type Slices, workUntil } from "./slices.js";
 
-/** Browsers blur their clocks and compile code when it first runs, so a search quicker than this is timed again. */
-const QUICK_MS = 3;
+/** Browsers blur their clocks and compile code when it first runs, so a search this short is timed again. */
+const FEW_SLICES = 4;
 
 export class Route {
   /** Where the goal is cut off, the way to the nearest cell. It lags behind the map while work is under way. */
@@ -43,32 +43,29 @@ export class Route {
 
   *#slices(): Slices {
     const { settings } = this.#editor;
-    const scene = copyOf(this.#editor.scene);
+    const scene = { ...this.#editor.scene };
     const { grid, starts, goals } = scene;
     const options = { ...walker(settings), ...(settings.waypoints && { waypoints: true }) };
-    try {
-      const { path, milliseconds } = yield* timed(grid.startPath(starts, goals, options));
-      if (path) {
-        this.path = path;
-        showRoute(scene, options, path, milliseconds < QUICK_MS ? retimed(scene, options) : milliseconds);
-        return;
-      }
-      showNoRoute(scene, options, reasonFor(scene, options));
-      if (this.path?.status === "found") this.path = null;
-      this.path = (yield* timed(grid.startPath(starts, goals, { ...options, closest: true }))).path;
-    } finally {
-      grid.free();
+    const { path, milliseconds, slices } = yield* timed(grid.startPath(starts, goals, options));
+    if (path) {
+      this.path = path;
+      showRoute(scene, options, path, slices <= FEW_SLICES ? retimed(scene, options) : milliseconds);
+      return;
     }
+    showNoRoute(scene, options, reasonFor(scene, options));
+    if (this.path?.status === "found") this.path = null;
+    this.path = (yield* timed(grid.startPath(starts, goals, { ...options, closest: true }))).path;
   }
 }
 
-function* timed(job: PathJob): Slices<{ path: Path | null; milliseconds: number }> {
+function* timed(job: PathJob): Slices<{ path: Path | null; milliseconds: number; slices: number }> {
   try {
-    for (let milliseconds = 0; ; yield) {
+    for (let [milliseconds, slices] = [0, 1]; ; slices++) {
       const began = performance.now();
       const path = job.advance(SLICE_WORK) ? job.result() : undefined;
       milliseconds += performance.now() - began;
-      if (path !== undefined) return { path, milliseconds };
+      if (path !== undefined) return { path, milliseconds, slices };
+      yield;
     }
   } finally {
     job.free();
@@ -76,6 +73,7 @@ function* timed(job: PathJob): Slices<{ path: Path | null; milliseconds: number 
 }
 
 function retimed({ grid, starts, goals }: Scene, options: PathOptions): number {
+  grid.path(starts, goals, options);
   const began = performance.now();
   for (let runs = 1; ; runs++) {
     grid.path(starts, goals, options);

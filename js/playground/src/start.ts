@@ -16,10 +16,13 @@ function isUpright(): boolean {
 
 async function restored(): Promise<Editor | undefined> {
   const kept = stored("history");
+  if (kept === "") return undefined;
+  // If this fails the page must not start, or its first edit would replace the stored map.
+  const { restoredEditor } = await import("./keeping.js");
   try {
-    return kept === "" ? undefined : (await import("./keeping.js")).restoredEditor(kept);
-  } catch (error) {
-    complain("Your last map cannot be brought back.", error);
+    return restoredEditor(kept);
+  } catch {
+    complain("Your last map cannot be brought back.", "What the browser stored is damaged, or from another version.");
     return undefined;
   }
 }

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { test } from "./playground.js";
+import { type Cell, test } from "./playground.js";
 
 test("it opens on a route through a teleport, with waypoints, heat and a crowd to switch on", async ({
   page,
@@ -84,6 +84,34 @@ test("the field follows building", async ({ page, playground }) => {
   await expect(page.locator("#cell")).toHaveText("3, 1 · grass · cost 1 · 7 to the goal");
 });
 
+test("a stroke redraws only its own part, and leaves what a whole redraw would", async ({ page, playground }) => {
+  const pixels = async () => {
+    await playground.drawn();
+    return page.locator("#ground").evaluateHandle((canvas: HTMLCanvasElement) => {
+      return canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data as Uint8ClampedArray;
+    });
+  };
+  const wide = `S${".".repeat(1499)}\n${`${".".repeat(1500)}\n`.repeat(98)}${".".repeat(1499)}E`;
+  for (const [map, from, to] of [
+    [undefined, [5, 3], [21, 9]],
+    [wide, [500, 20], [700, 80]],
+  ] as [string | undefined, Cell, Cell][]) {
+    if (map) await playground.open({ "wide.txt": map });
+    await expect(page.locator("#map-name")).toHaveText(map ? "wide.txt" : "The keep");
+    const before = await pixels();
+    await playground.stroke(from, to);
+    const patched = await pixels();
+    await page.keyboard.press("0");
+    const apart = (a: typeof before, b: typeof before): Promise<number> =>
+      page.evaluate(([a, b]) => a.filter((level, at) => Math.abs(level - (b[at] as number)) > 48).length, [
+        a,
+        b,
+      ] as const);
+    expect(await apart(before, patched)).toBeGreaterThan(100);
+    expect(await apart(patched, await pixels())).toBe(0);
+  }
+});
+
 test("the keyboard alone edits the map", async ({ page, playground }) => {
   await playground.hall();
   await page.locator("#share").focus();
@@ -95,6 +123,10 @@ test("the keyboard alone edits the map", async ({ page, playground }) => {
   for (const key of ["ArrowRight", "g"]) await page.keyboard.press(key);
   await playground.costs("6");
   await playground.shoot("keyboard");
+  await page.locator("#examples").focus();
+  await page.keyboard.press("ArrowDown");
+  await expect(page.locator("#examples:open")).toBeVisible();
+  await expect(page.locator("#map-name")).toHaveText("hall.txt");
 });
 
 test("the large world zooms, pans and takes edits", async ({ page, playground }) => {
@@ -120,6 +152,8 @@ test("the large world zooms, pans and takes edits", async ({ page, playground })
   await playground.hasNoRoute(/cut off/);
   await page.reload();
   await playground.hasNoRoute(/cut off/);
+  await playground.undo();
+  await expect(page.locator("#cost")).toBeVisible();
 });
 
 test("both contest problems are answered, and so is pasted input", async ({ page, playground }) => {

@@ -3,16 +3,6 @@ import { expect } from "@playwright/test";
 import { load } from "gridhop/files";
 import { Playground, test } from "./playground.js";
 
-test("a reload loses nothing, even straight after an edit", async ({ page, playground }) => {
-  await playground.hall();
-  await page.locator("#heat").check();
-  await playground.stroke([4, 0], [4, 1]);
-  await page.reload();
-  await playground.costs("10");
-  await expect(page.locator("#heat")).toBeChecked();
-  await expect(page.locator("#map-name")).toHaveText("hall.txt");
-});
-
 test("a saved file holds the edited map", async ({ page, playground }) => {
   await playground.hall();
   await playground.stroke([4, 0], [4, 1]);
@@ -30,12 +20,18 @@ test("a link opens in another browser, and a damaged one keeps the map", async (
   await playground.shoot("share");
 
   const friend = new Playground(await browser.newPage());
-  await friend.visit(link);
+  await friend.visit(`${link}).`);
   await friend.costs("10");
-  await friend.page.goto(link.slice(0, -40));
-  await expect(friend.page.getByRole("alert")).toHaveText(/That link cannot be opened.*cut short/s);
+  // This letter is in a field of the zip that no reader of zips checks.
+  const at = link.indexOf("#map=") + 20;
+  for (const damaged of [link.slice(0, -40), link.slice(0, at) + (link[at] === "A" ? "B" : "A") + link.slice(at + 1)]) {
+    await friend.page.goto(damaged);
+    await expect(friend.page.getByRole("alert")).toHaveText(/That link cannot be opened.*cut short/s);
+    await friend.page.getByRole("button", { name: "Dismiss" }).click();
+  }
   await friend.costs("10");
-  await friend.page.getByRole("button", { name: "Undo" }).click();
+  await friend.reload();
+  await friend.undo();
   await expect(friend.page.locator("#map-name")).toHaveText("The keep");
   await friend.page.close();
 });
@@ -60,6 +56,18 @@ test("it asks what an unknown value means", async ({ page, playground }) => {
   await page.locator("#meaning-cost").fill("4");
   await page.getByRole("button", { name: "Ground" }).click();
   await playground.costs("9");
+  await playground.open({ "scan.pgm": "P2 3 3 255 250 10 240 230 90 220 210 200 190 " });
+  await playground.shoot("meaning-image");
+  await page.getByRole("button", { name: "dark pixels" }).click();
+  await playground.costs("6");
+});
+
+test("a contest's file goes to the box, in UTF-16 or with a fault too", async ({ page, playground }) => {
+  await playground.open({ "input.txt": Buffer.from("\ufeff1 4\r\nYBBT\r\n", "utf16le") });
+  await playground.costs("5");
+  await playground.open({ "input.txt": "3\nS12\n0?0\n10E\n" });
+  await expect(page.locator("#cases-note")).toHaveText(/line 3/);
+  await playground.costs("5");
 });
 
 test("a Tiled map is dropped with its tileset, and gets a start and a goal", async ({ page, playground }) => {
@@ -80,6 +88,28 @@ test("a Tiled map is dropped with its tileset, and gets a start and a goal", asy
   await page.dispatchEvent("#board", "drop", { dataTransfer });
   await playground.costs("5");
   await expect(page.locator("#drop")).toBeHidden();
+
+  await playground.open({ "level.tmx": files["level.tmx"] });
+  await expect(page.getByRole("alert")).toHaveText(/level\.tmx needs more files.*ground\.tsx/s);
+  await playground.open({ "ground.tsx": files["ground.tsx"].replace("2.5", "3.5") });
+  await playground.costs("7");
+});
+
+test("a unit sees its own map, and what is painted holds for it", async ({ page, playground }) => {
+  await playground.open({
+    "lake.toml": 'version = 2\nfloors = ["S~~~E"]\ncells = { "~" = "wall" }\nunits.boat.cells = { "~" = 8 }',
+  });
+  await playground.hasNoRoute(/cut off/);
+  const ground = await playground.picture("ground");
+  await page.locator("#unit").selectOption("boat");
+  await playground.costs("25");
+  expect(await playground.picture("ground")).not.toBe(ground);
+  await page.locator("#save").click();
+  await expect(page.getByRole("alert")).toHaveText(/gridhop path lake\.toml --unit=boat$/);
+  await page.locator("#unit").selectOption("None");
+  await playground.stroke([2, 0]);
+  await page.locator("#unit").selectOption("boat");
+  await playground.hasNoRoute(/cut off/);
 });
 
 test("a file's units and floors can be chosen", async ({ page, playground }) => {

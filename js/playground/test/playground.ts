@@ -21,6 +21,11 @@ export class Playground {
     await this.drawn();
   }
 
+  async reload(): Promise<void> {
+    await this.page.reload();
+    await this.ready();
+  }
+
   async drawn(): Promise<void> {
     await this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
   }
@@ -56,7 +61,7 @@ export class Playground {
     await this.page.locator("#examples").selectOption(name);
   }
 
-  async open(files: Record<string, string>): Promise<void> {
+  async open(files: Record<string, string | Buffer>): Promise<void> {
     const list = Object.entries(files).map(([name, text]) => ({
       name,
       mimeType: "text/plain",
@@ -85,6 +90,10 @@ export class Playground {
   async picture(layer: "ground" | "marks"): Promise<string> {
     await this.drawn();
     return this.page.locator(`#${layer}`).evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
+  }
+
+  async undo(): Promise<void> {
+    await this.page.getByRole("button", { name: "Undo" }).click();
   }
 
   async shoot(name: string): Promise<void> {

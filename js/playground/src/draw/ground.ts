@@ -5,8 +5,8 @@ import { drawPixels } from "./pixels.js";
 import { drawShapes } from "./shapes.js";
 
 /** The most cells in view that are drawn as shapes within a frame. */
-const MOST_SQUARES = 4500;
-const MOST_HEXAGONS = 2500;
+const MOST_SQUARES = 9000;
+const MOST_HEXAGONS = 4000;
 
 /** A byte for each cell of one floor. */
 export interface Floor {
