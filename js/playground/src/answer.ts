@@ -47,7 +47,7 @@ function showCode({ grid, starts, goals }: Scene, options: PathOptions, path: Pa
   };
   const entries = Object.entries(options).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
   const last = entries.length > 0 ? `, {\n  ${entries.join(", ")}\n}` : "";
-  const result = path ? `\n  .cost // ${Number(path.cost.toPrecision(12))}` : "\n// null";
+  const result = path ? `${last ? "" : "\n  "}.cost // ${Number(path.cost.toPrecision(12))}` : "\n// null";
   setText("code", `grid.path(${ends(starts)}, ${ends(goals)}${last})${result}`);
 }
 

@@ -1,6 +1,6 @@
 /** The message over the map. A fault stays until it is dismissed or another map is opened. */
 
-import { element } from "./dom.js";
+import { element, withText } from "./dom.js";
 
 let timer = 0;
 
@@ -8,15 +8,15 @@ export function dismiss(): void {
   element("notice").hidden = true;
 }
 
-function show(text: string, isFault: boolean): void {
+function show(isFault: boolean, ...content: (Node | string)[]): void {
   clearTimeout(timer);
   element("notice").hidden = false;
   element("notice").classList.toggle("fault", isFault);
-  element("notice-text").textContent = text;
+  element("notice-text").replaceChildren(...content);
 }
 
 export function tell(text: string): void {
-  show(text, false);
+  show(false, text);
   timer = window.setTimeout(dismiss, 4000 + 40 * text.length);
 }
 
@@ -25,7 +25,7 @@ export function messageOf(error: unknown): string {
 }
 
 export function complain(what: string, error: unknown): void {
-  show(`${what}\n${messageOf(error)}`, true);
+  show(true, withText("strong", what), `\n${messageOf(error)}`);
 }
 
 element("dismiss").addEventListener("click", dismiss);

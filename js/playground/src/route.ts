@@ -72,14 +72,17 @@ function* timed(job: PathJob): Slices<{ path: Path | null; milliseconds: number;
   }
 }
 
+/** The best of three rounds of a millisecond, as any one may be interrupted. */
 function retimed({ grid, starts, goals }: Scene, options: PathOptions): number {
-  grid.path(starts, goals, options);
-  const began = performance.now();
-  for (let runs = 1; ; runs++) {
-    grid.path(starts, goals, options);
-    const elapsed = performance.now() - began;
-    if (elapsed >= 1 || runs === 1000) return elapsed / runs;
-  }
+  const round = (): number => {
+    const began = performance.now();
+    for (let runs = 1; ; runs++) {
+      grid.path(starts, goals, options);
+      const elapsed = performance.now() - began;
+      if (elapsed >= 1 || runs === 1000) return elapsed / runs;
+    }
+  };
+  return Math.min(round(), round(), round());
 }
 
 /** A job gives no reason. A search that may spend nothing tells at once whether an end is a wall. */

@@ -39,6 +39,7 @@ export function connectSharing(editor: Editor): void {
     setText("copy", "Copy");
     element<HTMLDialogElement>("share-dialog").showModal();
     input("link").setSelectionRange(0, link.length, "backward");
+    input("link").scrollLeft = 0;
   });
   element("copy").addEventListener("click", async () => {
     try {

@@ -20,6 +20,11 @@ test("every control fits a phone", async ({ page, playground }) => {
     .all()) {
     await expect(control).toBeInViewport({ ratio: 0.99 });
   }
+  await page.setViewportSize({ width: 320, height: 568 });
+  const [start] = (await playground.points([22, 36])) as [Cell];
+  expect(await page.evaluate(([x, y]) => document.elementFromPoint(x, y)?.id, start)).toBe("marks");
+  await playground.shoot("phone-small");
+  await page.setViewportSize({ width: 375, height: 720 });
   await page.getByRole("button", { name: "Options" }).tap();
   await page.locator("#heat").tap();
   await expect(page.locator("#heat-key")).toBeVisible();

@@ -5,6 +5,7 @@ import type { Camera } from "../camera.js";
 import type { Walker } from "../crowd.js";
 import type { Editor } from "../editor.js";
 import type { Layout, Point } from "../layout.js";
+import { isSame } from "../scene.js";
 import { groupColour } from "../terrain.js";
 import type { Tools } from "../tools.js";
 
@@ -112,7 +113,7 @@ export class Marks {
   #link({ kind, cells }: Pick<Portal, "kind" | "cells">): void {
     const [from, to] = cells as [Position, Position];
     const width = this.#length(0.07, 1.5, 3);
-    if (this.#isHere(from) && this.#isHere(to)) {
+    if (this.#isHere(from) && this.#isHere(to) && !isSame(from, to)) {
       const [curve, heads] = [new Path2D(), new Path2D()];
       const angles = this.#arc(curve, this.#middle(from), this.#middle(to));
       for (const end of kind === "two-way" ? [0, 1] : [1]) {
