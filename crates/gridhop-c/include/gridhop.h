@@ -10,7 +10,9 @@
 //
 // Ownership. A handle that a function writes to an output is the caller's, to be freed once by the
 // `_free` function of its type, which also takes NULL. A call that fails writes NULL there. Handles
-// do not depend on each other, and may be freed in any order.
+// do not depend on each other, and may be freed in any order. For later questions the library keeps
+// up to 64 MiB of scratch memory for each thread that has asked, as much again for its jobs, and up
+// to 32 MiB from freed fields.
 //
 // Threads. Any handle may move between threads. Any number of calls may share one through `const`
 // pointers at once. A call that takes it through another pointer needs it to itself.
@@ -28,7 +30,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// The cost of a cell that cannot be entered, and of a route that does not exist: infinity.
+// The cost of a cell that cannot be entered, and of a route that does not exist: infinity. Code
+// that is compiled with -ffast-math cannot rely on `== GRIDHOP_WALL`, and should test `> 1e300`.
 #define GRIDHOP_WALL HUGE_VAL
 
 // The cheapest cost and route of every cell, from the nearest source or to the nearest goal. Edits
@@ -45,6 +48,7 @@ typedef struct GridhopGrid GridhopGrid;
 // Options for any number of questions, of any grids. Every question takes NULL for none.
 //
 // Setting one replaces what it was. Its numbers, positions and names are checked by the question.
+// To do without `size` or `within` again, make new options, which takes no time to speak of.
 typedef struct GridhopOptions GridhopOptions;
 
 // A route, or the lack of one. It never changes. The arrays and strings that it gives are its own,
@@ -115,13 +119,17 @@ typedef int32_t GridhopPortalKind;
 // Names a portal of one grid and its copies. It is never 0, and no other portal ever has it.
 typedef uint64_t GridhopPortalId;
 
+// Is told often, on the calling thread, of the work done and the work in all. It returns false to
+// cancel. It may not use the grid, throw, or leave by `longjmp`.
+typedef bool (*GridhopProgress)(void *user_data, uint64_t done, uint64_t total);
+
 // Whether to answer through an index: one of `GRIDHOP_INDEX_*`.
 typedef int32_t GridhopIndexUse;
 
 // What sort of route a path has: one of `GRIDHOP_PATH_*`.
 typedef int32_t GridhopPathStatus;
 
-// Why there is no route: the first of `GRIDHOP_REASON_*` that applies.
+// Why there is no route: the first of `GRIDHOP_REASON_*` that applies. Later releases may add some.
 typedef int32_t GridhopReason;
 
 // The call did its work.
@@ -141,6 +149,9 @@ typedef int32_t GridhopReason;
 
 // A bug in gridhop. Free the handles that the call was given, and do not use them again.
 #define GRIDHOP_ERROR_INTERNAL 5
+
+// The progress callback asked to stop.
+#define GRIDHOP_ERROR_CANCELLED 6
 
 // Squares that share a side.
 #define GRIDHOP_MOVES_4 4
@@ -309,6 +320,16 @@ GridhopStatus gridhop_grid_set_rules(GridhopGrid *grid, const GridhopRules *rule
 // Changes the cost of a cell. It then has no kind, and costs this for every unit.
 GridhopStatus gridhop_grid_set_cost(GridhopGrid *grid, GridhopPos pos, double cost);
 
+// Adds a kind to a grid that was made from codes, and gives its code. It can have 255 in all.
+//
+// The kind costs `cost`, but `unit_costs[i]` for the unit named `units[i]`.
+GridhopStatus gridhop_grid_add_kind(GridhopGrid *grid,
+                                    double cost,
+                                    const char *const *units,
+                                    const double *unit_costs,
+                                    size_t unit_count,
+                                    uint8_t *kind);
+
 // Changes the kind of a cell, and so its cost for the grid and for each unit.
 GridhopStatus gridhop_grid_set_kind(GridhopGrid *grid, GridhopPos pos, uint8_t kind);
 
@@ -369,8 +390,13 @@ GridhopStatus gridhop_grid_remove_unit(GridhopGrid *grid, const char *name);
 // Prepares an index, after which paths, matrices and batches are much quicker.
 //
 // It serves one `unit`, or with NULL the questions that name none. `threads` is the most to use, or
-// 0 for all cores. After an edit, questions search until this is called again.
-GridhopStatus gridhop_grid_build_index(GridhopGrid *grid, const char *unit, uint32_t threads);
+// 0 for all cores. After an edit, questions search until this is called again. `progress` may be
+// NULL, and is given `user_data`. A build that is cancelled leaves no index, and questions search.
+GridhopStatus gridhop_grid_build_index(GridhopGrid *grid,
+                                       const char *unit,
+                                       uint32_t threads,
+                                       GridhopProgress progress,
+                                       void *user_data);
 
 // Frees the grid's index, and those of its units.
 GridhopStatus gridhop_grid_drop_index(GridhopGrid *grid);

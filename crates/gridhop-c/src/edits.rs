@@ -1,11 +1,13 @@
 //! Edits of cells and of their sides.
 
+use std::ffi::c_char;
+
 use gridhop::Side;
 
-use crate::arguments::{array, choice};
+use crate::arguments::{array, choice, words};
 use crate::grid::{GridhopGrid, edit};
 use crate::position::GridhopPos;
-use crate::status::{GridhopStatus, Result, guard};
+use crate::status::{GridhopStatus, Result, answer, guard};
 
 /// A side of a square cell: one of `GRIDHOP_SIDE_*`. Each is also its bit in a mask.
 pub type GridhopSide = i32;
@@ -36,6 +38,28 @@ pub extern "C" fn gridhop_grid_set_cost(
     cost: f64,
 ) -> GridhopStatus {
     guard(|| Ok(edit(grid)?.set_cost(pos, cost)?))
+}
+
+/// Adds a kind to a grid that was made from codes, and gives its code. It can have 255 in all.
+///
+/// The kind costs `cost`, but `unit_costs[i]` for the unit named `units[i]`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gridhop_grid_add_kind(
+    grid: Option<&mut GridhopGrid>,
+    cost: f64,
+    units: *const *const c_char,
+    unit_costs: *const f64,
+    unit_count: usize,
+    kind: Option<&mut u8>,
+) -> GridhopStatus {
+    answer((kind, "kind"), || {
+        // SAFETY: the header requires arrays of their count, and strings that end.
+        let (units, costs) = unsafe {
+            (words(units, unit_count, "units")?, array(unit_costs, unit_count, "unit_costs")?)
+        };
+        let for_units: Vec<_> = units.into_iter().zip(costs.iter().copied()).collect();
+        Ok(edit(grid)?.add_kind(cost, &for_units)?)
+    })
 }
 
 /// Changes the kind of a cell, and so its cost for the grid and for each unit.

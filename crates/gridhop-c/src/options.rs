@@ -27,6 +27,7 @@ const INDEX_USES: &[(GridhopIndexUse, IndexUse)] = &[
 /// Options for any number of questions, of any grids. Every question takes NULL for none.
 ///
 /// Setting one replaces what it was. Its numbers, positions and names are checked by the question.
+/// To do without `size` or `within` again, make new options, which takes no time to speak of.
 #[derive(Default)]
 pub struct GridhopOptions {
     unit: Option<String>,

@@ -20,7 +20,7 @@ pub const GRIDHOP_PATH_CLOSEST: GridhopPathStatus = 2;
 /// The route is only the best so far of a job.
 pub const GRIDHOP_PATH_PARTIAL: GridhopPathStatus = 3;
 
-/// Why there is no route: the first of `GRIDHOP_REASON_*` that applies.
+/// Why there is no route: the first of `GRIDHOP_REASON_*` that applies. Later releases may add some.
 pub type GridhopReason = i32;
 /// There is a route, or the path came from `gridhop_field_path`.
 pub const GRIDHOP_REASON_NONE: GridhopReason = 0;

@@ -93,7 +93,8 @@ pub struct GridhopRules {
     pub wrap: GridhopWrap,
 }
 
-/// A release that adds a field must go on taking this size, and then touch no byte past it.
+/// A release that adds a field must go on taking this size, and then touch no byte past it. The
+/// field's default must be 0, which is what a program that does not name it gives.
 fn check_struct_size(size: usize) -> Result<()> {
     if size == size_of::<GridhopRules>() {
         return Ok(());

@@ -23,6 +23,8 @@ pub const GRIDHOP_ERROR_UNKNOWN: GridhopStatus = 3;
 pub const GRIDHOP_ERROR_OUT_OF_MEMORY: GridhopStatus = 4;
 /// A bug in gridhop. Free the handles that the call was given, and do not use them again.
 pub const GRIDHOP_ERROR_INTERNAL: GridhopStatus = 5;
+/// The progress callback asked to stop.
+pub const GRIDHOP_ERROR_CANCELLED: GridhopStatus = 6;
 
 pub(crate) type Result<T> = std::result::Result<T, Failure>;
 
@@ -41,12 +43,14 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let status = match error {
             Error::Outside { .. } => GRIDHOP_ERROR_OUTSIDE,
-            Error::UnknownCode { .. }
+            Error::NoKinds
+            | Error::UnknownCode { .. }
             | Error::UnknownKind { .. }
             | Error::UnknownPortal
             | Error::UnknownPortalName { .. }
             | Error::UnknownUnit { .. } => GRIDHOP_ERROR_UNKNOWN,
             Error::OutOfMemory => GRIDHOP_ERROR_OUT_OF_MEMORY,
+            Error::Cancelled => GRIDHOP_ERROR_CANCELLED,
             _ => GRIDHOP_ERROR_ARGUMENT,
         };
         Self { status, message: error.to_string() }

@@ -382,7 +382,7 @@ static GridhopStatus make_call(Runner *runner, const json_t *step, const Gridhop
     if (is(call, "add_unit"))
         return add_unit(grid, step);
     if (is(call, "build_index"))
-        return gridhop_grid_build_index(grid, NULL, 0);
+        return gridhop_grid_build_index(grid, NULL, 0, NULL, NULL);
     if (is(call, "path"))
         return ask_path(runner, step, options);
     if (is(call, "field_from") || is(call, "field_to"))

@@ -8,6 +8,8 @@
 _Static_assert(sizeof(GridhopPos) == 12 && sizeof(GridhopSize) == 12, "value types never change");
 _Static_assert(offsetof(GridhopRules, wrap) == offsetof(GridhopRules, diagonal) + 20,
                "rules only grow");
+// A field that was added in padding would leave `struct_size` as it is.
+_Static_assert(sizeof(GridhopRules) == offsetof(GridhopRules, wrap) + 4, "rules end in no padding");
 
 #define FAILS(call, status, words)                                                                 \
     CHECK((call) == (status) && strstr(gridhop_error_message(), words))
@@ -39,6 +41,7 @@ static void null_is_an_error_for_a_grid(void) {
     const char *no_word[] = {NULL};
     double costs[CELLS];
     int32_t kind;
+    uint8_t code;
     OK(gridhop_grid_rules(grid, &rules));
 
     NO(costs, gridhop_grid_new(size, NULL, CELLS, &made));
@@ -61,6 +64,10 @@ static void null_is_an_error_for_a_grid(void) {
     NO(grid, gridhop_grid_set_rules(NULL, &rules));
     NO(rules, gridhop_grid_set_rules(grid, NULL));
     NO(grid, gridhop_grid_set_cost(NULL, a, 1));
+    NO(grid, gridhop_grid_add_kind(NULL, 1, NULL, NULL, 0, &code));
+    NO(units, gridhop_grid_add_kind(grid, 1, NULL, kind_costs, 1, &code));
+    NO(unit_costs, gridhop_grid_add_kind(grid, 1, (const char *[]){"ox"}, NULL, 1, &code));
+    NO(kind, gridhop_grid_add_kind(grid, 1, NULL, NULL, 0, NULL));
     NO(grid, gridhop_grid_set_kind(NULL, a, 1));
     NO(grid, gridhop_grid_fill_kind(NULL, a, b, 1));
     NO(grid, gridhop_grid_set_closed(NULL, a, GRIDHOP_SIDE_EAST, true));
@@ -80,7 +87,7 @@ static void null_is_an_error_for_a_grid(void) {
     NO(without, gridhop_grid_add_unit(grid, "ox", 1, NULL, NULL, 0, NULL, 1));
     NO(grid, gridhop_grid_remove_unit(NULL, "ox"));
     NO(name, gridhop_grid_remove_unit(grid, NULL));
-    NO(grid, gridhop_grid_build_index(NULL, NULL, 0));
+    NO(grid, gridhop_grid_build_index(NULL, NULL, 0, NULL, NULL));
     NO(grid, gridhop_grid_drop_index(NULL));
     NO(grid, gridhop_grid_set_index_budget(NULL, 0));
     CHECK(a_to_b(grid, NULL) == 5);
@@ -232,7 +239,7 @@ static void what_is_out_of_range_is_an_error(void) {
     FAILS(gridhop_grid_cost(grid, beyond, costs), GRIDHOP_ERROR_OUTSIDE, "outside");
     FAILS(gridhop_grid_set_kind(grid, a, 2), GRIDHOP_ERROR_UNKNOWN, "no kind 2");
     FAILS(gridhop_grid_remove_unit(grid, "ox"), GRIDHOP_ERROR_UNKNOWN, "\"ox\"");
-    FAILS(gridhop_grid_build_index(grid, "ox", 0), GRIDHOP_ERROR_UNKNOWN, "\"ox\"");
+    FAILS(gridhop_grid_build_index(grid, "ox", 0, NULL, NULL), GRIDHOP_ERROR_UNKNOWN, "\"ox\"");
     FAILS(gridhop_grid_remove_portal(grid, 0), GRIDHOP_ERROR_UNKNOWN, "portal");
     BAD(gridhop_grid_remove_unit(grid, "\xff"), "UTF-8");
     BAD(gridhop_grid_set_closed(grid, a, 3, true), "GRIDHOP_SIDE");
@@ -296,7 +303,7 @@ static void a_unit_has_its_own_index(void) {
     GridhopOptions *options;
     OK(gridhop_grid_add_unit(grid, "ox", 1, zeros, &kind_costs[1], 1, NULL, 0));
     OK(gridhop_grid_set_index_budget(grid, 1 << 20));
-    OK(gridhop_grid_build_index(grid, "ox", 1));
+    OK(gridhop_grid_build_index(grid, "ox", 1, NULL, NULL));
     OK(gridhop_options_new(&options));
     OK(gridhop_options_set_unit(options, "ox"));
     OK(gridhop_options_set_index(options, GRIDHOP_INDEX_ALWAYS));
@@ -310,6 +317,55 @@ static void a_unit_has_its_own_index(void) {
     OK(gridhop_options_set_unit(options, NULL));
     CHECK(a_to_b(grid, options) == 5);
     gridhop_options_free(options);
+    gridhop_grid_free(grid);
+}
+
+static void a_kind_can_be_added_with_its_cost_for_a_unit(void) {
+    GridhopGrid *grid = meadow();
+    GridhopOptions *options;
+    const char *ox[] = {"ox"};
+    uint8_t mud;
+    FAILS(gridhop_grid_add_kind(grid, 4, ox, kind_costs, 1, &mud), GRIDHOP_ERROR_UNKNOWN, "\"ox\"");
+    BAD(gridhop_grid_add_kind(grid, -1, NULL, NULL, 0, &mud), "cannot cost");
+    OK(gridhop_grid_add_unit(grid, "ox", 1, NULL, NULL, 0, NULL, 0));
+    OK(gridhop_grid_add_kind(grid, 9, ox, &kind_costs[1], 1, &mud));
+    OK(gridhop_grid_set_kind(grid, b, mud));
+    OK(gridhop_options_new(&options));
+    OK(gridhop_options_set_unit(options, "ox"));
+    CHECK(mud == 2 && a_to_b(grid, NULL) == 13 && a_to_b(grid, options) == 7);
+    gridhop_options_free(options);
+    gridhop_grid_free(grid);
+
+    OK(gridhop_grid_filled(size, 1, &grid));
+    FAILS(gridhop_grid_add_kind(grid, 1, NULL, NULL, 0, &mud), GRIDHOP_ERROR_UNKNOWN, "no kinds");
+    FAILS(gridhop_grid_set_kind(grid, a, 0), GRIDHOP_ERROR_UNKNOWN, "no kinds");
+    gridhop_grid_free(grid);
+}
+
+typedef struct {
+    pthread_t caller;
+    bool goes_on;
+    int calls;
+    uint64_t done, total;
+} Watcher;
+
+static bool watch(void *user_data, uint64_t done, uint64_t total) {
+    Watcher *watcher = user_data;
+    CHECK(pthread_equal(pthread_self(), watcher->caller) && done <= total);
+    *watcher = (Watcher){watcher->caller, watcher->goes_on, watcher->calls + 1, done, total};
+    return watcher->goes_on;
+}
+
+static void a_build_tells_its_progress_and_can_be_cancelled(void) {
+    GridhopGrid *grid;
+    Watcher watcher = {.caller = pthread_self()};
+    OK(gridhop_grid_filled((GridhopSize){40, 40, 1}, 2, &grid));
+    FAILS(gridhop_grid_build_index(grid, NULL, 2, watch, &watcher), GRIDHOP_ERROR_CANCELLED,
+          "cancelled");
+    CHECK(watcher.calls == 1 && a_to_b(grid, NULL) == 10);
+    watcher.goes_on = true;
+    OK(gridhop_grid_build_index(grid, NULL, 2, watch, &watcher));
+    CHECK(watcher.calls > 1 && watcher.done == watcher.total && a_to_b(grid, NULL) == 10);
     gridhop_grid_free(grid);
 }
 
@@ -388,6 +444,8 @@ int main(int argc, char **argv) {
     what_is_out_of_range_is_an_error();
     a_copy_has_its_own_cells_and_portals();
     a_unit_has_its_own_index();
+    a_kind_can_be_added_with_its_cost_for_a_unit();
+    a_build_tells_its_progress_and_can_be_cancelled();
     answers_and_jobs_outlive_their_grid();
     threads_share_a_grid_and_not_a_message();
     puts("the header's promises hold");

@@ -56,6 +56,7 @@ namespace Gridhop
 
     public sealed class Grid : Handle { public Grid() : base(Native.gridhop_grid_free) { } }
 
+    // P/Invoke refuses a null SafeHandle. For no options, pass `new Options()`, which holds NULL.
     public sealed class Options : Handle { public Options() : base(Native.gridhop_options_free) { } }
 
     public sealed class Field : Handle { public Field() : base(Native.gridhop_field_free) { } }
