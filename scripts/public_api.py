@@ -48,6 +48,10 @@ def main() -> int:
     for crate in CRATES:
         pages = (ROOT / "target" / "doc" / crate.replace("-", "_")).glob("*.*.html")
         found = {line for page in pages for line in signatures(page)}
+        sources = (ROOT / "crates" / crate / "src").rglob("*.rs")
+        if sum(file.read_text(encoding="utf-8").count("doc(hidden)") for file in sources) > 1:
+            print(f"{crate} hides a name outside its module `internal`: move it there")
+            status = 1
         record = ROOT / "crates" / crate / "public-api.txt"
         promised = set(record.read_text(encoding="utf-8").splitlines())
         if "--record" in sys.argv and promised <= found:

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use gridhop::{MAX_COST, Pos, Slope, WALL};
 use gridhop_formats::{
     ContestReader, Format, Georeference, Loader, Map, Meaning, Points, Queries, Result, Sources,
+    internal,
 };
 
 pub use index::index;
@@ -33,7 +34,7 @@ static MAPS: LazyLock<[Map; 5]> = LazyLock::new(|| {
 
 fn placed(transform: [f64; 6], system: &str, loader: Loader) -> Result<Map> {
     let place = Georeference::new(transform, (8, 8), Some(system))?;
-    loader.raster(Some(place), None).array((8, 8), [1.0; 64])
+    internal::with_raster(loader, Some(place), None).array((8, 8), [1.0; 64])
 }
 
 /// Reads a map in one format: without a legend, with one that lets most values through, as
@@ -91,7 +92,7 @@ pub fn sources(bytes: &[u8]) {
         let mut sources = Sources::new();
         check(sources.read(bytes, map), |()| {
             let field = map.grid().field_from(sources.cells()).expect("the sources are inside");
-            check(sources.nearest_labels(&field), |labels| {
+            check(internal::nearest_labels(&sources, &field), |labels| {
                 assert_eq!(labels.iter().all(|&label| label == 0), sources.cells().is_empty());
             });
         });

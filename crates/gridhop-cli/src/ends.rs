@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use gridhop::Pos;
+use gridhop_formats::internal::add_position;
 use gridhop_formats::{Map, Sources};
 
 use crate::failure::{Failure, Result};
@@ -36,7 +37,7 @@ impl End<'_> {
             }
         }
         for text in self.positions {
-            let added = sources.add_position(text, map);
+            let added = add_position(&mut sources, text, map);
             added.map_err(|error| Failure::new(format!("{flag} {text}: {error}")))?;
         }
         if !self.is_given() && drawn(map).is_empty() {

@@ -8,6 +8,7 @@ use std::time::Instant;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gridhop::{Corners, Moves, Pos, Query, Searcher, Step, Wrap};
+use gridhop_formats::internal::position_in_window;
 use gridhop_formats::{Format, Loader, Map, TiledNames};
 
 use crate::failure::{Failure, Result};
@@ -39,7 +40,7 @@ pub(crate) fn check_one_stdin<'a>(files: impl IntoIterator<Item = &'a PathBuf>) 
 /// The positions that a repeated flag gives, less those outside the window, which are walls.
 fn positions(map: &Map, flag: &str, texts: &[String]) -> Result<Vec<Pos>> {
     let position = |text: &String| {
-        let found = map.position_in_window(text);
+        let found = position_in_window(map, text);
         found.map_err(|error| Failure::new(format!("{flag} {text}: {error}"))).transpose()
     };
     texts.iter().filter_map(position).collect()
@@ -61,7 +62,7 @@ fn penalty(map: &Map, entry: &str) -> Result<Option<(Pos, f64)>> {
     let parts =
         entry.rsplit_once('=').and_then(|(cell, cost)| Some((cell, cost.trim().parse().ok()?)));
     let (cell, cost) = parts.ok_or_else(|| fail(&"write X,Y=COST, as in --penalty 3,4=2.5"))?;
-    Ok(map.position_in_window(cell).map_err(|error| fail(&error))?.zip(Some(cost)))
+    Ok(position_in_window(map, cell).map_err(|error| fail(&error))?.zip(Some(cost)))
 }
 
 #[derive(Args)]
@@ -77,9 +78,9 @@ pub(crate) struct MapFlags {
 
     /// What a value in the map means; repeatable
     ///
-    /// KEY is a character, a number, a colour #rrggbb, empty (a blank CSV cell) or a range such as
-    /// a..z, 2..9, 99.. or ..-1. MEANING is a cost, wall, start, goal, portal or value (the number
-    /// is its own cost). Where keys overlap, the narrower wins.
+    /// KEY is a character, a number, a colour #rrggbb, empty (a blank CSV cell), collision (a wall of
+    /// a Tiled map) or a range such as a..z, 2..9, 99.. or ..-1. MEANING is a cost, wall, start, goal,
+    /// portal or value (the number is its own cost). Where keys overlap, the narrower wins.
     #[arg(long, value_name = "KEY=MEANING", allow_hyphen_values = true, help_heading = READING)]
     cell: Vec<String>,
 

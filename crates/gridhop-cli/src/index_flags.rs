@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 use gridhop::{IndexUse, Query};
 use gridhop_formats::Map;
+use gridhop_formats::internal::offer_index;
 
 use crate::failure::Result;
 use crate::flags::one_of;
@@ -48,14 +49,15 @@ impl SavedIndexFlags {
         let Some(name) = &self.index_file else { return Ok(()) };
         map.protect(name);
         unit.check(map)?;
-        if !unit.has_own_size(map) {
+        let note = if unit.has_own_size(map) {
+            let offered = offer_index(map, name, unit.name(), |_, _| ControlFlow::Continue(()));
+            // A search may do with less memory than the index.
+            offered.unwrap_or_else(|error| Some(error.to_string()))
+        } else {
             let fault = "no saved index serves --size: give that size to a unit in the map file";
-            terminal::note(format!("{}: {fault}\n  answering without it", name.display()));
-        } else if let Err(error) =
-            map.load_index_with(name, unit.name(), |_, _| ControlFlow::Continue(()))
-        {
-            terminal::note(format!("{error}\n  answering without it"));
-        }
+            Some(format!("{}: {fault}\n  answering without it", name.display()))
+        };
+        note.into_iter().for_each(terminal::note);
         Ok(())
     }
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
 use gridhop_formats::Map;
+use gridhop_formats::internal::output_warning;
 
 use crate::failure::{Failure, Result};
 use crate::terminal;
@@ -36,7 +37,7 @@ pub(crate) fn prepare<'a>(
         ));
     }
     map.set_compressed(compress);
-    outputs.filter_map(|file| map.output_warning(file)).for_each(terminal::note);
+    outputs.filter_map(|file| output_warning(map, file)).for_each(terminal::note);
     Ok(())
 }
 

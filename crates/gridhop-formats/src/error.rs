@@ -84,7 +84,7 @@ impl Error {
     }
 
     /// What `Display` gives, with each option and cell as `word` spells it.
-    pub fn worded(&self, word: impl Fn(&Term) -> String) -> String {
+    pub(crate) fn worded(&self, word: impl Fn(&Term) -> String) -> String {
         let place = [
             self.file().map(|file| file.display().to_string()),
             self.line().map(|line| format!("line {line}")),

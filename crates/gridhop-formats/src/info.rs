@@ -43,12 +43,6 @@ impl Map {
 }
 
 impl Info<'_> {
-    /// Spells each option and cell in the notes as `word` does.
-    #[must_use]
-    pub fn worded(self, word: impl Fn(&Term) -> String) -> Self {
-        Self { notes: self.map.worded_notes(word), ..self }
-    }
-
     /// Writes it as one line of JSON.
     ///
     /// # Errors
@@ -71,7 +65,7 @@ impl Info<'_> {
         });
         let units = map.grid.units().map(|unit| {
             let cells = map.kinds.costs_of(unit).map(|(value, cost)| json!({"value": value, "cost": cost}));
-            json!({"name": unit.name(), "size": unit.size(), "without": unit.barred_from(), "cells": cells.collect::<Value>()})
+            json!({"name": unit.name(), "size": unit.size(), "without": unit.without_names(), "cells": cells.collect::<Value>()})
         });
         let cell = |&cell: &Pos| {
             let Pos { x, y, floor } = map.area().outer(cell);
@@ -171,7 +165,7 @@ fn describe_unit(map: &Map, unit: &Unit) -> String {
     if !cells.is_empty() {
         line = format!("{line}; {}", some_of(cells, WORDS_LISTED, ", "));
     }
-    line + &words("without", unit.barred_from())
+    line + &words("without", unit.without_names())
 }
 
 fn describe_lengths(lengths: &Lengths) -> Option<String> {
@@ -285,4 +279,9 @@ fn value_lines(map: &Map) -> Vec<String> {
         format!("{:width$}  {meaning:12} {:>9} {cells}", label(&row.value), row.count)
     });
     lines.collect()
+}
+
+/// Spells each option and cell in the notes as `word` does.
+pub fn worded_info(info: Info<'_>, word: impl Fn(&Term) -> String) -> Info<'_> {
+    Info { notes: crate::map::worded_notes(info.map, word), ..info }
 }

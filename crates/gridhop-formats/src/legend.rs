@@ -117,7 +117,7 @@ impl Key {
     pub(crate) fn read(text: &str) -> Result<Self> {
         Self::parse(text).ok_or_else(|| {
             bad_input!("{} is not a legend key", quoted(text)).with_mend(
-                "write a character, a number, a colour #rrggbb, empty, \
+                "write a character, a number, a colour #rrggbb, empty, collision, \
                  or a rising range such as a..z, 2..9, 99.. or ..-1",
             )
         })

@@ -24,6 +24,8 @@ mod heights;
 mod in_memory;
 mod info;
 mod input;
+#[doc(hidden)]
+pub mod internal;
 mod kinds;
 mod legend;
 mod loader;
@@ -37,6 +39,7 @@ mod position;
 mod progress;
 mod queries;
 mod read;
+mod route;
 mod sources;
 mod table;
 mod tiled_names;
@@ -61,9 +64,5 @@ pub use points::Points;
 pub use queries::{Expected, Queries};
 pub use sources::Sources;
 pub use tiled_names::TiledNames;
-#[doc(hidden)]
-pub use window::Area;
-pub use wording::Term;
-pub use write::{
-    write_matrix_csv, write_matrix_json, write_matrix_json_between, write_outcome_json,
-};
+use wording::Term;
+pub use write::{write_matrix_csv, write_matrix_json, write_outcome_json};

@@ -81,8 +81,8 @@ impl Loader {
     }
 
     /// Adds an entry to the legend. The key is a character, a number, a colour `#rrggbb`, `empty`
-    /// (a blank cell of a table) or an inclusive range: `a..z`, `2..9`, `99..`, `..-1`.
-    /// Where keys overlap, the narrower wins.
+    /// (a blank cell of a table), `collision` (a wall of a Tiled map) or an inclusive range: `a..z`,
+    /// `2..9`, `99..`, `..-1`. Where keys overlap, the narrower wins.
     ///
     /// # Errors
     /// The key is none of those, or a cost is out of range.
@@ -135,29 +135,6 @@ impl Loader {
     /// Names the layers, properties and classes that have a meaning in a Tiled map.
     pub fn tiled_names(self, tiled_names: TiledNames) -> Self {
         Self { tiled_names, ..self }
-    }
-
-    /// Says that the numbers of an [`array`](Self::array) were floats of 2 or 4 bytes. Keys are then
-    /// compared in that precision, so `99999999` names the 32-bit float that stands for it.
-    #[doc(hidden)]
-    pub fn float_bytes(self, bytes: usize) -> Self {
-        Self { float_bytes: matches!(bytes, 2 | 4).then_some(bytes), ..self }
-    }
-
-    /// Makes [`array`](Self::array) read its numbers as the band of a `GeoTIFF`: by its rules, at
-    /// this position and with this nodata value.
-    ///
-    /// ```
-    /// use gridhop_formats::{Georeference, Loader};
-    ///
-    /// let place = Georeference::new([600.0, 30.0, 0.0, 400.0, 0.0, -30.0], (3, 1), None)?;
-    /// let loader = Loader::new().raster(Some(place), Some(-1.0)).metres(true);
-    /// let map = loader.array((3, 1), [1.0, 5.0, -1.0])?;
-    /// assert_eq!(map.grid().field_from([(0, 0)])?.costs()?, [0.0, 90.0, gridhop::WALL]);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn raster(self, place: Option<Georeference>, nodata: Option<f64>) -> Self {
-        Self { raster: Some((place, nodata)), ..self }
     }
 
     /// Makes [`Map::position`], points files and query files take x and y as map coordinates.
@@ -244,40 +221,6 @@ impl Loader {
             } else {
                 let mut cells = Cells::new(self, size, progress)?.with_floats_of(self.float_bytes);
                 numbers.try_for_each(|number| cells.push(Value::Number(number)))?;
-                cells.finish(Rules::default())?
-            };
-            self.finish_array(map, progress)
-        })
-    }
-
-    /// As [`array`](Self::array), many times faster, where each cell is a byte: the place of its
-    /// number in `numbers`.
-    ///
-    /// ```
-    /// let numbers = std::array::from_fn(|code| code as f64 / 2.0);
-    /// let map = gridhop_formats::Loader::new().coded_array((2, 1), vec![1, 5], &numbers)?;
-    /// assert_eq!(map.grid().cost((1, 0))?, 2.5);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    ///
-    /// # Errors
-    /// As [`array`](Self::array). Numbers that no cell has are not checked.
-    #[doc(hidden)]
-    pub fn coded_array(
-        &self,
-        size: impl Into<Size>,
-        codes: Vec<u8>,
-        numbers: &[f64; 256],
-    ) -> Result<Map> {
-        let size = size.into();
-        Progress::idle(|progress| {
-            let map = if let Some((_, nodata)) = self.raster {
-                let mut raster = Raster::of_array(self, size, nodata, progress)?;
-                raster.take_codes(codes, numbers)?;
-                raster.finish()?
-            } else {
-                let mut cells = Cells::new(self, size, progress)?.with_floats_of(self.float_bytes);
-                cells.take_bytes(codes, |code| Value::Number(numbers[usize::from(code)]))?;
                 cells.finish(Rules::default())?
             };
             self.finish_array(map, progress)
@@ -388,4 +331,61 @@ impl Loader {
         }
         Ok(map)
     }
+}
+
+/// Says that the numbers of an [`array`](Loader::array) were floats of 2 or 4 bytes. Keys are then
+/// compared in that precision, so `99999999` names the 32-bit float that stands for it.
+pub fn with_float_bytes(loader: Loader, bytes: usize) -> Loader {
+    Loader { float_bytes: matches!(bytes, 2 | 4).then_some(bytes), ..loader }
+}
+
+/// Makes [`array`](Loader::array) read its numbers as the band of a `GeoTIFF`: by its rules, at
+/// this position and with this nodata value.
+///
+/// ```
+/// use gridhop_formats::{Georeference, Loader, internal};
+///
+/// let place = Georeference::new([600.0, 30.0, 0.0, 400.0, 0.0, -30.0], (3, 1), None)?;
+/// let loader = internal::with_raster(Loader::new().metres(true), Some(place), Some(-1.0));
+/// let map = loader.array((3, 1), [1.0, 5.0, -1.0])?;
+/// assert_eq!(map.grid().field_from([(0, 0)])?.costs()?, [0.0, 90.0, gridhop::WALL]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn with_raster(loader: Loader, place: Option<Georeference>, nodata: Option<f64>) -> Loader {
+    Loader { raster: Some((place, nodata)), ..loader }
+}
+
+/// As [`array`](Loader::array), many times faster, where each cell is a byte: the place of its
+/// number in `numbers`.
+///
+/// ```
+/// use gridhop_formats::{Loader, internal};
+///
+/// let numbers = std::array::from_fn(|code| code as f64 / 2.0);
+/// let map = internal::coded_array(&Loader::new(), (2, 1), vec![1, 5], &numbers)?;
+/// assert_eq!(map.grid().cost((1, 0))?, 2.5);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// As [`array`](Loader::array). Numbers that no cell has are not checked.
+pub fn coded_array(
+    loader: &Loader,
+    size: impl Into<Size>,
+    codes: Vec<u8>,
+    numbers: &[f64; 256],
+) -> Result<Map> {
+    let size = size.into();
+    Progress::idle(|progress| {
+        let map = if let Some((_, nodata)) = loader.raster {
+            let mut raster = Raster::of_array(loader, size, nodata, progress)?;
+            raster.take_codes(codes, numbers)?;
+            raster.finish()?
+        } else {
+            let mut cells = Cells::new(loader, size, progress)?.with_floats_of(loader.float_bytes);
+            cells.take_bytes(codes, |code| Value::Number(numbers[usize::from(code)]))?;
+            cells.finish(Rules::default())?
+        };
+        loader.finish_array(map, progress)
+    })
 }

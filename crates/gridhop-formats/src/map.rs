@@ -39,6 +39,8 @@ pub struct Map {
     pub(crate) window: Option<Window>,
     /// Whether its `GeoTIFF` outputs are tiled and compressed.
     pub(crate) is_compressed: bool,
+    /// Whether its paths' JSON and CSV have a place for waypoints even where there is no route.
+    pub(crate) lists_waypoints: bool,
     /// As the command line words them.
     notes: Vec<String>,
     /// The same, each with whether it is a warning.
@@ -96,7 +98,8 @@ impl Map {
         self.georeference.as_ref()
     }
 
-    /// Places the map in the world. Its lengths stay as they are, and it is no longer a window.
+    /// Places the map in the world. It is no longer a window. Its lengths stay as they are, unless
+    /// you give its grid [those of the place](Georeference::lengths).
     ///
     /// # Errors
     /// The georeference is of a raster of another size.
@@ -118,17 +121,6 @@ impl Map {
     /// What the reader assumed or left out, one line each, for people.
     pub fn notes(&self) -> &[String] {
         &self.notes
-    }
-
-    /// The notes, with each option and cell as `word` spells it.
-    pub fn worded_notes(&self, word: impl Fn(&Term) -> String) -> Vec<String> {
-        self.phrases.iter().map(|(note, _)| note.worded(&word)).collect()
-    }
-
-    /// Those of the [`worded_notes`](Self::worded_notes) that a user must not miss, since routes
-    /// may not be what the file's author meant.
-    pub fn warnings(&self, word: impl Fn(&Term) -> String) -> Vec<String> {
-        self.warning_phrases().map(|note| note.worded(&word)).collect()
     }
 
     pub(crate) fn warning_phrases(&self) -> impl Iterator<Item = &Phrase> {
@@ -172,6 +164,7 @@ impl From<Grid> for Map {
             coordinates: Coordinates::Cells,
             window: None,
             is_compressed: false,
+            lists_waypoints: false,
             notes: Vec::new(),
             phrases: Vec::new(),
             details: Vec::new(),
@@ -179,4 +172,15 @@ impl From<Grid> for Map {
             inputs: Vec::new(),
         }
     }
+}
+
+/// The notes, with each option and cell as `word` spells it.
+pub fn worded_notes(map: &Map, word: impl Fn(&Term) -> String) -> Vec<String> {
+    map.phrases.iter().map(|(note, _)| note.worded(&word)).collect()
+}
+
+/// Those of the [`worded_notes`] that a user must not miss, since routes
+/// may not be what the file's author meant.
+pub fn warnings(map: &Map, word: impl Fn(&Term) -> String) -> Vec<String> {
+    map.warning_phrases().map(|note| note.worded(&word)).collect()
 }

@@ -101,7 +101,7 @@ impl Loader {
 
     /// As [`elevation`](Self::elevation), for heights in the order of an [`array`](Self::array),
     /// with NaN for none.
-    pub fn elevation_array(
+    pub(crate) fn elevation_array(
         mut self,
         size: impl Into<Size>,
         heights: Vec<f64>,

@@ -119,22 +119,6 @@ impl Coordinates {
     }
 }
 
-impl Georeference {
-    /// For bindings: finds the cell at an x and a y, or under `lonlat` at a longitude and a latitude.
-    /// It comes with a warning if the conversion is rough.
-    #[doc(hidden)]
-    #[allow(clippy::type_complexity, reason = "an alias cannot name a closure")]
-    pub fn finder(&self, lonlat: bool) -> Result<(impl Fn(f64, f64) -> Result<Pos>, Option<&str>)> {
-        let coordinates = if lonlat {
-            Coordinates::LonLat(self.projection()?.into())
-        } else {
-            Coordinates::World
-        };
-        let doubt = coordinates.doubt();
-        Ok((move |x, y| coordinates.find(self, x, y).map_err(|miss| miss.error), doubt))
-    }
-}
-
 impl Map {
     /// The cell that `x,y` or `x,y,floor` names.
     ///
@@ -158,7 +142,7 @@ impl Map {
     ///
     /// # Errors
     /// The text is not a position, or it lies outside the whole raster.
-    pub fn position_in_window(&self, text: &str) -> Result<Option<Pos>> {
+    pub(crate) fn position_in_window(&self, text: &str) -> Result<Option<Pos>> {
         let narrowed: String = text.chars().map(narrow).collect();
         let inside = narrowed.trim_matches(|c| is_blank(c) || "()[]".contains(c));
         let numbers = inside.split(',').map(|part| part.trim_matches(is_blank).parse().ok());
@@ -221,4 +205,20 @@ impl Map {
 
 pub(crate) fn whole(number: f64) -> Option<u32> {
     Some(number as u32).filter(|&whole| f64::from(whole) == number)
+}
+
+/// Finds the cell at an x and a y, or under `lonlat` at a longitude and a latitude.
+/// It comes with a warning if the conversion is rough.
+///
+/// # Errors
+/// Longitudes and latitudes cannot be converted to this raster.
+#[allow(clippy::type_complexity, reason = "an alias cannot name a closure")]
+pub fn finder(
+    place: &Georeference,
+    lonlat: bool,
+) -> Result<(impl Fn(f64, f64) -> Result<Pos>, Option<&str>)> {
+    let coordinates =
+        if lonlat { Coordinates::LonLat(place.projection()?.into()) } else { Coordinates::World };
+    let doubt = coordinates.doubt();
+    Ok((move |x, y| coordinates.find(place, x, y).map_err(|miss| miss.error), doubt))
 }

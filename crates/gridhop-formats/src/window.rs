@@ -16,15 +16,16 @@ const SAMPLES: u32 = 16;
 type Corners = [(f64, f64); 2];
 
 /// A rectangle of a raster's cells, which may be all of them.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Area {
+    /// The size of the raster.
     pub whole: Size,
     pub(crate) origin: Pos,
     pub(crate) size: Size,
 }
 
 impl Area {
+    /// A whole raster of this size.
     pub fn all(size: Size) -> Self {
         Self { whole: size, origin: Pos::default(), size }
     }
@@ -234,8 +235,7 @@ impl Map {
         self.window.as_ref().map(|Window { area, .. }| (area.origin, area.whole))
     }
 
-    #[doc(hidden)]
-    pub fn area(&self) -> Area {
+    pub(crate) fn area(&self) -> Area {
         self.window.as_ref().map_or(Area::all(self.grid.size()), |window| window.area)
     }
 

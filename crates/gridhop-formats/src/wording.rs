@@ -11,11 +11,12 @@ use crate::Meaning;
 /// command line does.
 ///
 /// ```
-/// use gridhop_formats::{Loader, Term};
+/// use gridhop_formats::Loader;
+/// use gridhop_formats::internal::{Term, worded};
 ///
 /// let error = Loader::new().max_cells(2).read("S..E".as_bytes()).unwrap_err();
 /// assert!(error.to_string().ends_with("--max-cells 4"));
-/// let worded = error.worded(|term| match term {
+/// let worded = worded(&error, |term| match term {
 ///     Term::Option(name, Some(value)) => format!("{{{name}: {value}}}"),
 ///     other => other.to_string(),
 /// });

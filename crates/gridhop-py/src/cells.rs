@@ -28,7 +28,7 @@ pub(crate) fn set_costs(
 #[pyfunction]
 pub(crate) fn kind(grid: &Grid, position: &Bound<'_, PyTuple>) -> PyResult<Option<(String, bool)>> {
     let (map, pos) = (grid.map.snapshot(position.py())?, grid.shape.position(position)?);
-    map.kind_key(pos).map_err(file_error)
+    gridhop_formats::internal::kind_key(&map, pos).map_err(file_error)
 }
 
 /// `cells` are positions, or a flat array of places.

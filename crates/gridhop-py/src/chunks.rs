@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::Continue;
 
 use gridhop::Source;
-use gridhop::chunks::{self, Chunk};
+use gridhop::internal::chunks::{self, Chunk};
 use numpy::{PyArray1, PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
 

@@ -4,7 +4,8 @@ use std::io;
 use std::str::FromStr;
 
 use gridhop::Error;
-use gridhop_formats::{ErrorKind, Term};
+use gridhop_formats::ErrorKind;
+use gridhop_formats::internal::{Term, worded};
 use pyo3::exceptions::{PyMemoryError, PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
@@ -37,7 +38,7 @@ pub(crate) fn error_in_words(
     error: &gridhop_formats::Error,
     word: impl Fn(&Term) -> String,
 ) -> PyErr {
-    let message = error.worded(word);
+    let message = worded(error, word);
     match error.kind() {
         ErrorKind::Io(kind) => io::Error::new(kind, message).into(),
         ErrorKind::OutOfMemory => PyMemoryError::new_err(message),

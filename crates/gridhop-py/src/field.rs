@@ -308,7 +308,7 @@ impl Field {
         if is_picture(&file) {
             map = Arc::new(self.backdrop(py)?);
         }
-        crate::wording::warn(py, map.output_warning(&file))?;
+        crate::wording::warn(py, gridhop_formats::internal::output_warning(&map, &file))?;
         watched(py, progress.as_ref(), |report| {
             map.save_field_with(file, &field, report).map_err(file_error)
         })

@@ -4,7 +4,9 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use gridhop::internal::portal_counts;
 use gridhop::{Portal, PortalKind, Pos, Rules, Side};
+use gridhop_formats::internal::{worded_info, worded_notes};
 use gridhop_formats::{Map, Picture};
 use numpy::{PyArray1, PyArrayDyn, PyReadonlyArray1};
 use pyo3::prelude::*;
@@ -61,12 +63,12 @@ pub(crate) fn repeat(
 
 /// How many cells and cells of portals there are for work on a whole map.
 pub(crate) fn extent(map: &Map) -> usize {
-    map.grid().size().cells() as usize + map.grid().portal_counts().1
+    map.grid().size().cells() as usize + portal_counts(map.grid()).1
 }
 
 /// Makes sure that a grid's portals can be copied, as all that lists them does.
 pub(crate) fn room_for_portals(map: &Map) -> PyResult<()> {
-    let (portals, cells) = map.grid().portal_counts();
+    let (portals, cells) = portal_counts(map.grid());
     room(portals * size_of::<usize>() + cells * size_of::<Pos>())
 }
 
@@ -296,7 +298,7 @@ impl Grid {
     }
 
     fn portal_count(&self, py: Python<'_>) -> PyResult<usize> {
-        Ok(self.map.snapshot(py)?.grid().portal_counts().0)
+        Ok(portal_counts(self.map.snapshot(py)?.grid()).0)
     }
 
     fn portals<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
@@ -320,7 +322,7 @@ impl Grid {
     }
 
     fn notes(&self, py: Python<'_>) -> PyResult<Vec<String>> {
-        Ok(self.map.snapshot(py)?.worded_notes(|term| wording::word(term, self.shape.ndim)))
+        Ok(worded_notes(&*self.map.snapshot(py)?, |term| wording::word(term, self.shape.ndim)))
     }
 
     fn info(&self, py: Python<'_>) -> PyResult<String> {
@@ -328,7 +330,7 @@ impl Grid {
         aside(py, extent(&map), None, move |_| {
             let info = map.info().map_err(file_error)?;
             room_for_portals(&map)?;
-            Ok(info.worded(|term| wording::word(term, ndim)).to_string())
+            Ok(worded_info(info, |term| wording::word(term, ndim)).to_string())
         })
     }
 

@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use gridhop_formats::ErrorKind;
+use gridhop_formats::internal::{note_on_empty_index, offer_index};
 use pyo3::prelude::*;
 
 use crate::errors::{count, file_error};
 use crate::grid::{Grid, is_large};
-use crate::shared::Large;
 use crate::units::seen_by;
 use crate::watch::{Report, watched};
 use crate::wording::warn;
@@ -66,11 +65,10 @@ pub(crate) fn save_index(
     file: PathBuf,
     unit: Option<&str>,
 ) -> PyResult<()> {
-    let mut map = grid.map.snapshot(py)?.copy()?;
-    *map.grid_mut() = seen_by(&map, unit)?.clone();
-    watched(py, None, |report| map.save_index_with(file, report).map_err(file_error))?;
-    let warning = "the saved index holds nothing, and speeds nothing up: raise index_budget_mib";
-    warn(py, (map.grid().index_memory() == 0).then(|| warning.to_owned()))
+    let map = grid.map.snapshot(py)?;
+    let note = note_on_empty_index(seen_by(&map, unit)?, "index_budget_mib");
+    watched(py, None, |report| map.save_index(file, unit, report).map_err(file_error))?;
+    warn(py, note)
 }
 
 /// Warns, and gives `false`, if the file cannot be used.
@@ -83,10 +81,7 @@ pub(crate) fn load_index(
 ) -> PyResult<bool> {
     seen_by(&*grid.map.snapshot(py)?, unit.as_deref())?;
     let refusal = grid.replace_map(py, None, move |map, report| {
-        match map.load_index_with(file, unit.as_deref(), report) {
-            Err(error) if error.kind() == ErrorKind::Input => Ok(Some(error.to_string())),
-            other => other.map(|()| None).map_err(file_error),
-        }
+        offer_index(map, &file, unit.as_deref(), report).map_err(file_error)
     })?;
     let is_loaded = refusal.is_none();
     warn(py, refusal).map(|()| is_loaded)

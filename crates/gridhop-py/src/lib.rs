@@ -62,7 +62,7 @@ mod _core {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pymodule_export]
-    const JUMP: u32 = gridhop::chunks::JUMP;
+    const JUMP: u32 = gridhop::internal::chunks::JUMP;
 
     #[pyfunction]
     fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {

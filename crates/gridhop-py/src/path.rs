@@ -109,7 +109,7 @@ impl Path {
         if is_picture(&file) {
             map = Arc::new(self.walker.view(py, map)?);
         }
-        crate::wording::warn(py, map.output_warning(&file))?;
+        crate::wording::warn(py, gridhop_formats::internal::output_warning(&map, &file))?;
         watched(py, progress.as_ref(), |report| {
             map.save_path_with(file, &self.outcome, report).map_err(file_error)
         })

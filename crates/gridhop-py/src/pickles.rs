@@ -4,7 +4,7 @@
 //! has a plain cost. The plain costs follow in the order of the cells.
 
 use gridhop::{Error, Size, WALL};
-use gridhop_formats::Map;
+use gridhop_formats::{Map, internal};
 use numpy::PyArrayDyn;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -42,12 +42,12 @@ pub(crate) fn former_portal_words<'py>(
     py: Python<'py>,
     grid: &Grid,
 ) -> PyResult<Bound<'py, PyList>> {
-    list(py, grid.map.snapshot(py)?.grid().former_portal_words().map(Ok))
+    list(py, gridhop::internal::former_portal_words(grid.map.snapshot(py)?.grid()).map(Ok))
 }
 
 #[pyfunction]
 pub(crate) fn pack_kinds(py: Python<'_>, grid: &Grid) -> PyResult<String> {
-    Ok(grid.map.snapshot(py)?.pack_kinds())
+    Ok(internal::pack_kinds(&*grid.map.snapshot(py)?))
 }
 
 /// The grid then has no starts or goals.
@@ -55,7 +55,7 @@ pub(crate) fn pack_kinds(py: Python<'_>, grid: &Grid) -> PyResult<String> {
 pub(crate) fn unpack_kinds(py: Python<'_>, grid: &Grid, packed: String) -> PyResult<()> {
     let work = extent(&*grid.map.snapshot(py)?);
     grid.edit_map(py, work, move |map, _| {
-        *map = Map::unpack_kinds(map.grid().clone(), &packed).map_err(file_error)?;
+        *map = internal::unpack_kinds(map.grid().clone(), &packed).map_err(file_error)?;
         Ok(())
     })
 }

@@ -45,7 +45,8 @@ impl Large for Map {
     fn bytes(&self) -> usize {
         /// For the costs and the names of a portal, which the grid and each unit list.
         const PORTAL: usize = 128;
-        let portals = self.grid().portal_counts().0 * (1 + self.grid().units().len());
+        let portals =
+            gridhop::internal::portal_counts(self.grid()).0 * (1 + self.grid().units().len());
         size_of_val(self.starts()) + size_of_val(self.goals()) + portals * PORTAL
     }
 }

@@ -37,7 +37,7 @@ pub(crate) fn units(py: Python<'_>, grid: &Grid) -> PyResult<Vec<Described>> {
     let map = grid.map.snapshot(py)?;
     let describe = |unit: &Unit| {
         let index = seen_by(&map, Some(unit.name()))?.index_state().name();
-        Ok((unit.name().to_owned(), unit.size(), unit.barred_from().to_vec(), index))
+        Ok((unit.name().to_owned(), unit.size(), unit.without_names().to_vec(), index))
     };
     map.grid().units().map(describe).collect()
 }

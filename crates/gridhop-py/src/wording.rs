@@ -1,7 +1,8 @@
 //! Options and cells in errors and notes, as Python spells them.
 
 use gridhop::Pos;
-use gridhop_formats::{Map, Term};
+use gridhop_formats::Map;
+use gridhop_formats::internal::{self, Term};
 use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 
@@ -60,5 +61,5 @@ pub(crate) fn warn(py: Python<'_>, warnings: impl IntoIterator<Item = String>) -
 
 /// Warns of what the reader of a map found that its user must not miss.
 pub(crate) fn warn_of(py: Python<'_>, map: &Map, ndim: usize) -> PyResult<()> {
-    warn(py, map.warnings(|term| word(term, ndim)))
+    warn(py, internal::warnings(map, |term| word(term, ndim)))
 }

@@ -1,6 +1,7 @@
 //! Between a raster's cells and its map coordinates.
 
 use gridhop::Size;
+use gridhop_formats::internal::{finder, system_name, worded};
 use gridhop_formats::{Georeference, Map};
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
 use pyo3::exceptions::{PyIndexError, PyValueError};
@@ -21,7 +22,7 @@ pub(crate) fn placed((transform, system): &Place, size: Size) -> PyResult<Georef
 
 #[pyfunction]
 pub(crate) fn place(py: Python<'_>, grid: &Grid) -> PyResult<Option<Place>> {
-    Ok(grid.map.snapshot(py)?.georeference().map(|it| (it.transform(), it.system())))
+    Ok(grid.map.snapshot(py)?.georeference().map(|it| (it.transform(), system_name(it))))
 }
 
 /// For a pickle. A system that cannot be read back from its name is left out.
@@ -68,11 +69,11 @@ fn find_cells<'py>(
     lonlat: bool,
 ) -> PyResult<Cells<'py>> {
     let (py, (pairs, _)) = (points.py(), points.as_slice()?.as_chunks());
-    let (find, doubt) = place.finder(lonlat).map_err(file_error)?;
+    let (find, doubt) = finder(place, lonlat).map_err(file_error)?;
     warn(py, doubt.map(String::from))?;
     let cells = vector(py, pairs.len(), |index| {
         let [x, y] = pairs[index];
-        find(x, y).map_err(|error| PyIndexError::new_err(error.worded(|term| word(term, 2))))
+        find(x, y).map_err(|error| PyIndexError::new_err(worded(&error, |term| word(term, 2))))
     })?;
     shape.array(py, &cells)
 }

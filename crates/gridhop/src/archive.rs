@@ -103,19 +103,22 @@ impl<'a> Writer<'a> {
     }
 }
 
-pub(crate) fn unusable(reason: impl Into<String>) -> Error {
-    Error::UnusableIndex { reason: reason.into() }
+pub(crate) const BUILD_AGAIN: &str = "build and save it again";
+pub(crate) const CHECK_NAME: &str = "check the file's name, or save an index first";
+
+pub(crate) fn unusable(reason: impl Into<String>, mend: &'static str) -> Error {
+    Error::UnusableIndex { reason: reason.into(), mend }
 }
 
-fn unreadable(error: &io::Error) -> Error {
+pub(crate) fn unreadable(error: &io::Error) -> Error {
     match error.kind() {
-        io::ErrorKind::UnexpectedEof => unusable("it is cut short"),
-        _ => unusable(format!("it cannot be read ({error})")),
+        io::ErrorKind::UnexpectedEof => unusable("it is cut short", BUILD_AGAIN),
+        _ => unusable(format!("it cannot be read ({error})"), CHECK_NAME),
     }
 }
 
 pub(crate) fn damaged() -> Error {
-    unusable("it is damaged")
+    unusable("it is damaged", BUILD_AGAIN)
 }
 
 /// Fails as [`damaged`] unless something holds that does in every sound file.

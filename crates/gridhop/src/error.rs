@@ -149,10 +149,8 @@ pub enum Error {
     IndexTooLarge { bytes: u64 },
 
     /// A saved index is not this grid's, is damaged or cannot be read. The grid answers without it.
-    #[error(
-        "the saved index cannot be used, as {reason}: build it again, or give the rules and the budget that it was built with"
-    )]
-    UnusableIndex { reason: String },
+    #[error("the saved index cannot be used, as {reason}: {mend}")]
+    UnusableIndex { reason: String, mend: &'static str },
 
     /// A field is asked something after an update that failed or was cancelled half-way.
     #[error("the field's last update did not finish: update it again")]

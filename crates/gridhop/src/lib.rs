@@ -66,6 +66,9 @@ mod job;
 mod query;
 mod searcher;
 
+#[doc(hidden)]
+pub mod internal;
+
 #[cfg(test)]
 mod testing;
 
@@ -79,8 +82,6 @@ pub use plan::index::{IndexState, IndexUse};
 pub use portal::{Portal, PortalId, PortalKind};
 pub use position::{Pos, Size};
 pub use query::Query;
-#[doc(hidden)]
-pub use query::chunks;
 pub use rules::{Corners, Moves, Rules, Side, Step, Wrap};
 pub use searcher::Searcher;
 pub use slope::Slope;

@@ -3,8 +3,6 @@ use std::fmt;
 
 use crate::Stats;
 use crate::plan::Workspace;
-#[cfg(feature = "overrule")]
-use crate::{answer::Engine, plan::Overrule};
 
 /// A thread's own searcher is dropped once it holds more than this.
 const MOST_POOLED_BYTES: usize = 64 << 20;
@@ -62,23 +60,6 @@ impl Searcher {
         self.stats.clear();
         self.workers.iter_mut().for_each(|worker| self.stats.take_from(&mut worker.stats));
         answer
-    }
-
-    /// For the benchmark: the names of the engines that a plan can do without.
-    #[cfg(feature = "overrule")]
-    #[doc(hidden)]
-    pub fn engines() -> impl Iterator<Item = &'static str> {
-        Engine::ALL.into_iter().filter(|&engine| engine != Engine::Cells).map(Engine::name)
-    }
-
-    /// For the benchmark: a searcher whose plans leave out the engine of this name.
-    #[cfg(feature = "overrule")]
-    #[doc(hidden)]
-    pub fn without_engine(name: &str) -> Self {
-        let banned = Engine::ALL.into_iter().filter(|engine| engine.name() == name).collect();
-        let mut searcher = Self::new();
-        searcher.workers(1)[0].overrule = Overrule { banned, insisted: None };
-        searcher
     }
 }
 

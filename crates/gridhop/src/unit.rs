@@ -52,10 +52,10 @@ impl Unit {
 
     /// Bars it from the portals that have this name or tag, now or later.
     #[must_use]
-    pub fn without(mut self, word: impl Into<String>) -> Self {
-        let word = word.into();
-        if let Err(place) = self.without.binary_search(&word) {
-            self.without.insert(place, word);
+    pub fn without(mut self, name: impl Into<String>) -> Self {
+        let name = name.into();
+        if let Err(place) = self.without.binary_search(&name) {
+            self.without.insert(place, name);
         }
         self
     }
@@ -76,7 +76,7 @@ impl Unit {
     }
 
     /// The names and tags of the portals that it cannot use, in sorted order.
-    pub fn barred_from(&self) -> &[String] {
+    pub fn without_names(&self) -> &[String] {
         &self.without
     }
 }

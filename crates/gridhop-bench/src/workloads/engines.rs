@@ -1,7 +1,7 @@
 //! Overrules the plan: each engine, on the work that it is kept for, against the plan without it.
 
 use anyhow::{Result, bail};
-use gridhop::{Grid, Moves, Rules, Searcher, WALL};
+use gridhop::{Grid, Moves, Rules, Searcher, WALL, internal};
 
 use crate::Settings;
 use crate::maps::{self, Pair};
@@ -84,13 +84,13 @@ fn work_for(engine: &str, settings: &Settings) -> Result<Option<Work>> {
 
 pub(super) fn run(settings: &Settings) -> Result<Vec<Row>> {
     let mut details = Vec::new();
-    for engine in Searcher::engines().filter(|engine| settings.wants(engine)) {
+    for engine in internal::engines().filter(|engine| settings.wants(engine)) {
         let Some(work) = work_for(engine, settings)? else { continue };
         let (mut planned, mut overruled) = (Vec::new(), Vec::new());
         let [with, without] = settings.race(
             5,
             [&mut || ask(&work, Searcher::new(), &mut planned), &mut || {
-                ask(&work, Searcher::without_engine(engine), &mut overruled)
+                ask(&work, internal::searcher_without(engine), &mut overruled)
             }],
         )?;
         check_costs(engine, &planned, &overruled)?;

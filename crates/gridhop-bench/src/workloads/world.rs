@@ -97,7 +97,7 @@ pub(super) fn run(settings: &Settings) -> Result<Vec<Row>> {
         settings.race(3, [&mut || ask(grid, &queries), &mut || ask(&plain, &queries)])?;
 
     let file = folder.path().join("world.index");
-    map.save_index(&file)?;
+    map.save_index(&file, None, |_, _| ControlFlow::Continue(()))?;
     drop(map);
     let opening = thread_time(|| Ok(plain.read_index(File::open(&file)?)?))?.1;
     ask(&plain, &queries)?;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use gridhop::{Outcome, Path};
 use gridhop_formats::Queries;
+use gridhop_formats::internal::{list_waypoints, write_outcome_json_on};
 
 use crate::failure::{Failure, Result, Status};
 use crate::flags::{MapFlags, PathFlags, QuestionFlags, check_one_stdin, is_stdin};
@@ -53,6 +54,7 @@ impl Args {
             return Err(Failure::new("a list of costs has no place for waypoints\n  add --json"));
         }
         let mut map = self.map.load()?;
+        list_waypoints(&mut map, self.path.waypoints);
         self.index.open(&mut map, &self.question.unit)?;
         let queries = if is_stdin(&self.queries) {
             Queries::read(terminal::stdin("queries"), &map)?
@@ -80,9 +82,9 @@ impl Args {
             for place in 0..costs.len() + outside.len() {
                 let left_out = outside.next_if(|it| it.0 == place).map(|it| Outcome::None(it.1));
                 match (&left_out, &outcomes) {
-                    (Some(none), Some(_)) => map.write_outcome_json(&mut *out, none)?,
+                    (Some(none), Some(_)) => write_outcome_json_on(&map, &mut *out, none)?,
                     (Some(_), None) => writeln!(out, "inf")?,
-                    (None, Some(all)) => map.write_outcome_json(&mut *out, &all[answered])?,
+                    (None, Some(all)) => write_outcome_json_on(&map, &mut *out, &all[answered])?,
                     (None, None) => writeln!(out, "{}", costs[answered])?,
                 }
                 answered += usize::from(left_out.is_none());

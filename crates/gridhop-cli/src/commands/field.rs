@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use gridhop_formats::Map;
+use gridhop_formats::internal::{check_field_file, check_nearest_file};
 
 use crate::draw;
 use crate::ends::End;
@@ -68,9 +69,9 @@ impl Args {
         let to = End { flag: "--to", meaning: "goal", files: &self.to_file, positions: &self.to };
         let (is_to, end) = if to.is_given() { (true, to) } else { (false, from) };
         let sources = end.gather(&mut map, Map::starts)?;
-        self.output.iter().try_for_each(|file| map.check_field_file(file))?;
+        self.output.iter().try_for_each(|file| check_field_file(&map, file))?;
         if let Some(file) = &self.nearest {
-            map.check_nearest_file(file, &sources)?.into_iter().for_each(terminal::note);
+            check_nearest_file(&map, file, &sources)?.into_iter().for_each(terminal::note);
         }
         prepare(&mut map, self.output.iter().chain(&self.nearest), self.compress)?;
         let cells = sources.cells();

@@ -4,6 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Instant;
 
+use gridhop_formats::internal::{check_index_file, note_on_empty_index};
+
 use crate::failure::{Result, Status};
 use crate::flags::MapFlags;
 use crate::index_flags::BudgetFlag;
@@ -47,24 +49,20 @@ impl Args {
             check_unit(&map, name)?;
             map = map.seen_by(Some(name), None)?;
         }
-        map.check_index_file(&self.output)?;
+        check_index_file(&map, &self.output)?;
         self.budget.apply(&mut map);
         let began = Instant::now();
         map.grid_mut()
             .build_index_with(self.threads.unwrap_or(0), terminal::progress("indexing"))?;
         let report = format!("built in {:.1?}: {}", began.elapsed(), map.grid().index_summary());
-        save(&self.output, |progress| map.save_index_with(&self.output, progress))?;
+        save(&self.output, |progress| map.save_index(&self.output, None, progress))?;
         if self.output.metadata().is_ok_and(|written| written.is_file()) {
             terminal::print(|out| Ok(writeln!(out, "{report}")?))?;
         } else {
             // The index may have gone to standard output.
             terminal::note(report);
         }
-        if map.grid().index_memory() == 0 {
-            terminal::note(
-                "the saved index holds nothing, and speeds nothing up: raise --index-memory",
-            );
-        }
+        note_on_empty_index(map.grid(), "--index-memory").into_iter().for_each(terminal::note);
         Ok(Status::Answered)
     }
 }

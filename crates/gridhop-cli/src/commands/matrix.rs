@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use gridhop_formats::{Map, Points, write_matrix_csv, write_matrix_json_between};
+use gridhop_formats::internal::write_matrix_json_between;
+use gridhop_formats::{Map, Points, write_matrix_csv};
 
 use crate::failure::{Result, Status};
 use crate::flags::{MapFlags, QuestionFlags, check_one_stdin, is_stdin};

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use gridhop::{Outcome, Reason};
 use gridhop_formats::Map;
+use gridhop_formats::internal::{area, check_path_file, list_waypoints, write_outcome_json_on};
 
 use crate::draw::Route;
 use crate::ends::End;
@@ -81,8 +82,9 @@ impl Args {
         let to = End { flag: "--to", meaning: "goal", files: &self.to_file, positions: &self.to };
         let (sources, targets) =
             (from.gather(&mut map, Map::starts)?, to.gather(&mut map, Map::goals)?);
-        self.output.iter().try_for_each(|file| map.check_path_file(file))?;
+        self.output.iter().try_for_each(|file| check_path_file(&map, file))?;
         prepare(&mut map, self.output.iter(), self.compress)?;
+        list_waypoints(&mut map, self.path.waypoints);
         let (starts, goals) = (sources.cells(), targets.cells());
         map.set_starts(starts);
         map.set_goals(goals);
@@ -119,14 +121,14 @@ impl Args {
         terminal::print(|out| {
             let route = Route {
                 grid: seen.grid(),
-                area: map.area(),
+                area: area(&map),
                 outcome: &outcome,
                 starts,
                 goals,
                 glyph: None,
             };
             if self.json {
-                map.write_outcome_json(out, &outcome)?;
+                write_outcome_json_on(&map, out, &outcome)?;
             } else if self.output.is_some() {
                 route.write_summary(out)?;
             } else {

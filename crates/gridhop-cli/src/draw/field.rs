@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use anstyle::{Ansi256Color, Style};
 use gridhop::Field;
 use gridhop_formats::Map;
+use gridhop_formats::internal::area;
 
 use super::counted;
 use super::view::View;
@@ -34,7 +35,7 @@ pub(crate) fn field(
         1
     };
     let view =
-        |pitch| View::new(grid, map.area(), screen, pitch, field.reached().map(|(cell, _)| cell));
+        |pitch| View::new(grid, area(map), screen, pitch, field.reached().map(|(cell, _)| cell));
     let table = view(format!(" {dearest:.decimals$}").len() as u32);
     let banded = table.is_scaled();
     let view = if banded { view(1) } else { table };

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use gridhop::{Grid, Lengths, Moves, Outcome, Path, Pos, Reason};
-use gridhop_formats::Area;
+use gridhop_formats::internal::Area;
 
 use super::counted;
 use super::view::{Spot, View};

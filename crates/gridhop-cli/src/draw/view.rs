@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use anstyle::Style;
 use gridhop::{Grid, Moves, Pos, Size};
-use gridhop_formats::Area;
+use gridhop_formats::internal::Area;
 
 use crate::terminal::Screen;
 

@@ -91,6 +91,22 @@ fn waypoints_reach_every_form_of_a_path() {
 }
 
 #[test]
+fn waypoints_keep_their_key_and_their_column_where_there_is_no_route() {
+    let folder = Folder::with(&[("map", "S#E"), ("trip", "0,0,2,0")]);
+    let plain = r#"{"status": "none", "reason": "unreachable", "cost": null, "path": []"#;
+    assert_eq!(folder.run("path map --json").out, format!("{plain}}}\n"));
+    let expected = format!("{plain}, \"waypoints\": []}}\n");
+    for args in
+        ["path map --json", "path map --json --size 1 -o route.json", "batch map trip --json"]
+    {
+        assert_eq!(folder.run(&format!("{args} --waypoints")).out, expected);
+    }
+    assert_eq!(folder.read("route.json"), expected);
+    folder.run("path map --waypoints -o route.csv");
+    assert_eq!(folder.read("route.csv"), "x,y,floor,jump,portal,waypoint\n");
+}
+
+#[test]
 fn drawings_and_info_show_the_ground_as_the_unit_sees_it() {
     let folder = folder();
     let drawing = folder.run("path map.toml --unit tank").answer();

@@ -55,13 +55,14 @@ fn a_file_that_does_not_suit_is_passed_over_with_a_note() {
     bytes[100_000] ^= 1;
     folder.write("damaged", &bytes);
     for (file, flags, reason) in [
-        ("saved", "--moves 8", "another map"),
+        ("saved", "--moves 8", "other rules: give the map, the rules"),
         ("saved", "--jump-cost 3", "another map"),
-        ("saved", "--index-memory 1", "the budget is 1 MiB"),
-        ("cut", "", "cut short"),
-        ("damaged", "", "damaged"),
-        ("trips", "", "not an index"),
-        ("missing", "", "cannot be read"),
+        ("saved", "--index-memory 1", "the budget is 1 MiB: raise the budget"),
+        ("cut", "", "cut short: build and save it again"),
+        ("damaged", "", "damaged: build and save it again"),
+        ("trips", "", "not an index: check the file's name"),
+        ("missing", "", "(os error 2)): check the file's name"),
+        (".", "", "check the file's name"),
     ] {
         for question in QUESTIONS {
             let run = folder.run(&format!("{question} {flags} --index-file {file}"));

@@ -155,7 +155,7 @@ impl<'a> Store<'a> {
         }
         let is_own = |(code, cost): (u8, f64)| cost.is_nan() || cost == f64::from(code);
         if self.blocks.is_empty() && (0..WALL_CODE).zip(table).all(is_own) {
-            return Ok(Grid::from_bytes(size, self.codes)?);
+            return Ok(gridhop::internal::grid_of_bytes(size, self.codes)?);
         }
         let first = self.codes.into_iter().map(|code| table[usize::from(code)]);
         let blocks = self.blocks.into_iter().take_while(|_| self.progress.tick(BLOCK).is_ok());

@@ -86,7 +86,7 @@ impl ContestCase {
     /// # Errors
     /// If memory runs out.
     pub fn into_grid(self) -> Result<Grid> {
-        let mut grid = Grid::from_bytes(self.size, self.codes)?;
+        let mut grid = gridhop::internal::grid_of_bytes(self.size, self.codes)?;
         if self.pads.entries.is_empty() {
             return Ok(grid);
         }

@@ -100,11 +100,6 @@ impl Georeference {
         self.system.epsg.map(u32::from)
     }
 
-    /// The coordinate system as GDAL takes it: `EPSG:` and a code, or else WKT or a PROJ string.
-    pub fn system(&self) -> Option<String> {
-        self.system.name()
-    }
-
     /// The map coordinates of a cell's centre.
     pub fn centre(&self, cell: Pos) -> (f64, f64) {
         self.point(f64::from(cell.x) + 0.5, f64::from(cell.y) + 0.5)

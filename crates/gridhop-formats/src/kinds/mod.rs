@@ -1,6 +1,6 @@
 //! A grid's kinds by the values that they were made from, and units whose costs go by those values.
 
-mod packed;
+pub(crate) mod packed;
 
 use gridhop::{MAX_COST, Pos, Unit, WALL};
 
@@ -127,19 +127,22 @@ impl Kinds {
 
     /// Each kind that has a cost of its own for the unit, by its value as a legend key.
     pub(crate) fn costs_of(&self, unit: &Unit) -> impl Iterator<Item = (String, f64)> {
-        let cost = |code| unit.costs().find(|it| it.0 == code).map(|it| it.1);
-        self.known.iter().filter_map(move |kind| Some((kind.value.to_string(), cost(kind.code)?)))
+        self.known.iter().filter_map(|it| Some((it.value.to_string(), own_cost(unit, it.code)?)))
     }
 
     /// The legend of a unit, unless it has been added to the grid itself since.
     pub(crate) fn legend_of(&self, unit: &Unit) -> Option<&Legend> {
         let (_, legend) = self.unit_legends.iter().find(|(name, _)| name == unit.name())?;
         let agrees = |kind: &Kind| match self.meanings.cost_for_unit(legend, kind.value) {
-            Ok(Some(cost)) => unit.costs().any(|own| own == (kind.code, cost)),
+            Ok(Some(cost)) => own_cost(unit, kind.code) == Some(cost),
             _ => true,
         };
         self.known.iter().all(agrees).then_some(legend)
     }
+}
+
+pub(crate) fn own_cost(unit: &Unit, kind: u8) -> Option<f64> {
+    unit.costs().find(|own| own.0 == kind).map(|own| own.1)
 }
 
 fn cost_of(value: Value, meaning: Meaning) -> Result<f64> {
@@ -208,17 +211,6 @@ impl Map {
         if self.grid.kind_costs().is_empty() { Err(gridhop::Error::NoKinds.into()) } else { Ok(()) }
     }
 
-    /// For bindings: a cell's kind as a key of the legend, and whether that stands for a number.
-    #[doc(hidden)]
-    pub fn kind_key(&self, pos: Pos) -> Result<Option<(String, bool)>> {
-        let code = self.grid.kind(pos)?;
-        let kind = self.kinds.known.iter().find(|kind| Some(kind.code) == code);
-        Ok(kind.map(|kind| {
-            let is_number = matches!(kind.value, Value::Number(_) | Value::Grey(..));
-            (self.kinds.key_of(kind.value), is_number)
-        }))
-    }
-
     /// The code that the grid has for the kind of a value, which is written as a key of the legend.
     /// Any value that has a meaning becomes a kind, even if no cell has it.
     ///
@@ -267,4 +259,17 @@ impl Map {
         let kind = self.kind_code(value)?;
         Ok(self.grid.fill_kind(corner, opposite, kind)?)
     }
+}
+
+/// A cell's kind as a key of the legend, and whether that stands for a number.
+///
+/// # Errors
+/// The position is outside the grid.
+pub fn kind_key(map: &Map, pos: Pos) -> Result<Option<(String, bool)>> {
+    let code = map.grid.kind(pos)?;
+    let kind = map.kinds.known.iter().find(|kind| Some(kind.code) == code);
+    Ok(kind.map(|kind| {
+        let is_number = matches!(kind.value, Value::Number(_) | Value::Grey(..));
+        (map.kinds.key_of(kind.value), is_number)
+    }))
 }

@@ -22,81 +22,73 @@ const FAMILIES: [(&str, Family); 6] = [
     ("tiled", Family::Tiled),
 ];
 
-impl Map {
-    /// The code of each kind, and its value as a key of the legend.
-    #[doc(hidden)]
-    pub fn kind_values(&self) -> impl Iterator<Item = (u8, String)> {
-        self.kinds.known.iter().map(|kind| (kind.code, kind.value.to_string()))
-    }
+/// The code of each kind, and its value as a key of the legend.
+pub fn kind_values(map: &Map) -> impl Iterator<Item = (u8, String)> {
+    map.kinds.known.iter().map(|kind| (kind.code, kind.value.to_string()))
+}
 
-    /// A map of this grid whose kinds have these values, by code. A text that is no key of a legend
-    /// leaves its kind without a value, so that saving gives it a spare one.
-    #[doc(hidden)]
-    pub fn with_kind_values(grid: Grid, values: &[String]) -> Self {
-        let mut map = Self::from(grid);
-        map.kinds.known.retain_mut(|kind| {
-            let key = values.get(usize::from(kind.code)).and_then(|text| Key::read(text).ok());
-            key.and_then(Key::value).map(|value| kind.value = value).is_some()
-        });
-        map
-    }
+/// A map of this grid whose kinds have these values, by code. A text that is no key of a legend
+/// leaves its kind without a value, so that saving gives it a spare one.
+pub fn with_kind_values(grid: Grid, values: &[String]) -> Map {
+    let mut map = Map::from(grid);
+    map.kinds.known.retain_mut(|kind| {
+        let key = values.get(usize::from(kind.code)).and_then(|text| Key::read(text).ok());
+        key.and_then(Key::value).map(|value| kind.value = value).is_some()
+    });
+    map
+}
 
-    /// The legend, the values of the kinds and the units, as text for
-    /// [`unpack_kinds`](Self::unpack_kinds) in this or any later release. It holds no cells.
-    #[doc(hidden)]
-    pub fn pack_kinds(&self) -> String {
-        let Meanings { legend, family, nodata, float_bytes } = &self.kinds.meanings;
-        let mut lines = vec![format!("legend = {}", entries(legend))];
-        let named = FAMILIES.iter().find(|it| it.1 == *family);
-        lines.extend(named.map(|(name, _)| format!("family = \"{name}\"")));
-        if let Family::Pixels { white } = family {
-            lines.push(format!("white = {white}"));
-        }
-        lines.extend(nodata.map(|nodata| format!("nodata = \"{}\"", Number(nodata))));
-        lines.extend(float_bytes.map(|bytes| format!("float_bytes = {bytes}")));
-        let mut text = lines.join("\n");
-        for Kind { code, value, meaning } in &self.kinds.known {
-            let value = string(&value.to_string());
-            _ = write!(
-                text,
-                "\n[[kinds]]\ncode = {code}\nvalue = {value}\nmeaning = \"{meaning}\""
-            );
-        }
-        for unit in self.grid.units() {
-            let (name, size, without) =
-                (string(unit.name()), unit.size(), strings(unit.barred_from()));
-            let costs = unit.costs().map(|(code, cost)| format!("[{code}, {cost:?}]"));
-            let costs = costs.collect::<Vec<_>>().join(", ");
-            let legend = entries(self.kinds.legend_of(unit).unwrap_or(&Legend::default()));
-            _ = write!(text, "\n[[units]]\nname = {name}\nsize = {size}\nwithout = {without}");
-            _ = write!(text, "\ncosts = [{costs}]\nlegend = {legend}");
-        }
-        text
+/// The legend, the values of the kinds and the units, as text for
+/// [`unpack_kinds`] in this or any later release. It holds no cells.
+pub fn pack_kinds(map: &Map) -> String {
+    let Meanings { legend, family, nodata, float_bytes } = &map.kinds.meanings;
+    let mut lines = vec![format!("legend = {}", entries(legend))];
+    let named = FAMILIES.iter().find(|it| it.1 == *family);
+    lines.extend(named.map(|(name, _)| format!("family = \"{name}\"")));
+    if let Family::Pixels { white } = family {
+        lines.push(format!("white = {white}"));
     }
+    lines.extend(nodata.map(|nodata| format!("nodata = \"{}\"", Number(nodata))));
+    lines.extend(float_bytes.map(|bytes| format!("float_bytes = {bytes}")));
+    let mut text = lines.join("\n");
+    for Kind { code, value, meaning } in &map.kinds.known {
+        let value = string(&value.to_string());
+        _ = write!(text, "\n[[kinds]]\ncode = {code}\nvalue = {value}\nmeaning = \"{meaning}\"");
+    }
+    for unit in map.grid.units() {
+        let (name, size, without) =
+            (string(unit.name()), unit.size(), strings(unit.without_names()));
+        let costs = unit.costs().map(|(code, cost)| format!("[{code}, {cost:?}]"));
+        let costs = costs.collect::<Vec<_>>().join(", ");
+        let legend = entries(map.kinds.legend_of(unit).unwrap_or(&Legend::default()));
+        _ = write!(text, "\n[[units]]\nname = {name}\nsize = {size}\nwithout = {without}");
+        _ = write!(text, "\ncosts = [{costs}]\nlegend = {legend}");
+    }
+    text
+}
 
-    /// A map of this grid, with what [`pack_kinds`](Self::pack_kinds) gave. The grid must have the
-    /// same [kinds](Grid::kind_costs) under the same codes, or none if that map had none.
-    ///
-    /// ```
-    /// use gridhop::Grid;
-    /// use gridhop_formats::{Loader, Map, Meaning};
-    ///
-    /// let map = Loader::new().cell("~", Meaning::Cost(4.0))?.read(".".as_bytes())?;
-    /// let codes = map.grid().kind((0, 0))?.into_iter().collect();
-    /// let grid = Grid::from_codes((1, 1), codes, map.grid().kind_costs())?;
-    /// let mut copy = Map::unpack_kinds(grid, &map.pack_kinds())?;
-    /// copy.fill_kind((0, 0), (0, 0), "~")?;
-    /// assert_eq!(copy.grid().cost((0, 0))?, 4.0);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    ///
-    /// # Errors
-    /// The text is damaged or is for a grid with other kinds, or memory runs out.
-    #[doc(hidden)]
-    pub fn unpack_kinds(grid: Grid, packed: &str) -> Result<Self> {
-        Progress::idle(|progress| unpack(grid, Node::root(&Document::parse(packed, progress)?)))
-            .map_err(|error| error.about("the packed kinds"))
-    }
+/// A map of this grid, with what [`pack_kinds`] gave. The grid must have the
+/// same [kinds](Grid::kind_costs) under the same codes, or none if that map had none.
+///
+/// ```
+/// use gridhop::Grid;
+/// use gridhop_formats::internal::{pack_kinds, unpack_kinds};
+/// use gridhop_formats::{Loader, Meaning};
+///
+/// let map = Loader::new().cell("~", Meaning::Cost(4.0))?.read(".".as_bytes())?;
+/// let codes = map.grid().kind((0, 0))?.into_iter().collect();
+/// let grid = Grid::from_codes((1, 1), codes, map.grid().kind_costs())?;
+/// let mut copy = unpack_kinds(grid, &pack_kinds(&map))?;
+/// copy.fill_kind((0, 0), (0, 0), "~")?;
+/// assert_eq!(copy.grid().cost((0, 0))?, 4.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// The text is damaged or is for a grid with other kinds, or memory runs out.
+pub fn unpack_kinds(grid: Grid, packed: &str) -> Result<Map> {
+    Progress::idle(|progress| unpack(grid, Node::root(&Document::parse(packed, progress)?)))
+        .map_err(|error| error.about("the packed kinds"))
 }
 
 fn entries(legend: &Legend) -> String {

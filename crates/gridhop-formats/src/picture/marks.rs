@@ -131,7 +131,7 @@ impl Portals {
         taken: &[gridhop::Jump],
     ) -> Result<Portals> {
         // The grid lists its portals as copies, and cannot report a lack of memory for them.
-        let (count, cells) = grid.portal_counts();
+        let (count, cells) = gridhop::internal::portal_counts(grid);
         check_room(count * size_of::<usize>() + cells * size_of::<Pos>() + super::HEADROOM)?;
         let links = grid.portals().filter(|(_, portal)| portal.kind() != PortalKind::Group);
         let links = links.take(MOST_LINK_ARCS + 1).count();

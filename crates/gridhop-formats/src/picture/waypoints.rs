@@ -1,29 +1,25 @@
 //! Waypoints: squares on the route, joined by thin straight lines.
 
-use gridhop::{Jump, Path};
+use gridhop::Path;
 
 use super::colour;
 use super::layout::Layout;
 use super::route::{line_width, wrap_heading};
 use super::scene::{Outline, Pen, Point, Scene, point};
 use crate::Result;
+use crate::route::route_cells;
 
 pub(super) fn draw(scene: &mut Scene, layout: &Layout, path: &Path) -> Result<()> {
-    let (cells, mut waypoints) = (path.cells(), path.waypoints().iter().peekable());
+    let cells = path.cells();
     let width = (line_width(layout, cells.len()) * 0.4).max(0.8);
     let (mut lines, mut corners) = (Outline::default(), Outline::default());
-    let mut landings = path.jumps().iter().map(Jump::index).peekable();
     let mut last = None;
-    for (index, &cell) in cells.iter().enumerate() {
-        let is_jump = landings.next_if_eq(&index).is_some();
-        if waypoints.next_if_eq(&&cell).is_none() {
-            continue;
-        }
+    for (index, cell) in route_cells(path).enumerate().filter(|(_, cell)| cell.is_waypoint) {
         scene.advance(8)?;
-        let centre = layout.centre(cell);
+        let centre = layout.centre(cell.pos);
         if let Some(last) = last.replace(centre)
-            && !is_jump
-            && wrap_heading(layout, cells[index - 1], cell).is_none()
+            && cell.jump.is_none()
+            && wrap_heading(layout, cells[index - 1], cell.pos).is_none()
         {
             lines.line([last, centre]);
         }

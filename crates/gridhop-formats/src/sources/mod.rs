@@ -27,7 +27,7 @@ use crate::{Error, Map, Result};
 /// let map = Loader::new().read("....".as_bytes())?;
 /// let mut sources = Sources::new();
 /// sources.read("name,x,y\nfar,9,0\nnear,3,0".as_bytes(), &map)?;
-/// sources.add_position("0,0", &map)?;
+/// sources.add_cells(&[(0, 0).into()])?;
 /// assert_eq!(map.grid().field_from(sources.cells())?.costs()?, [0.0, 1.0, 1.0, 0.0]);
 /// assert!(sources.notes()[0].contains("\"far\""));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -98,7 +98,7 @@ impl Sources {
     ///
     /// # Errors
     /// As [`Map::position_in_window`].
-    pub fn add_position(&mut self, text: &str, map: &Map) -> Result<()> {
+    pub(crate) fn add_position(&mut self, text: &str, map: &Map) -> Result<()> {
         let (cell, first) = (map.position_in_window(text)?, self.cells.len());
         self.cells.extend(cell);
         if cell.is_none() {
@@ -131,17 +131,6 @@ impl Sources {
     /// That of the first.
     pub fn check(&self) -> Result<()> {
         self.first_miss.clone().filter(|_| !self.lands).map_or(Ok(()), Err)
-    }
-
-    /// For each cell of a field from or to these [`cells`](Self::cells), the label of the source
-    /// that serves it, or 0 where none does.
-    ///
-    /// # Errors
-    /// A raster's value is not a whole number of 32 bits or is another source's label, the field
-    /// has other sources, or memory runs out.
-    #[doc(hidden)]
-    pub fn nearest_labels(&self, field: &gridhop::Field) -> Result<Vec<i32>> {
-        Progress::idle(|idle| self.labels_of(field, idle))
     }
 
     pub(crate) fn check_labels(&self) -> Result<()> {

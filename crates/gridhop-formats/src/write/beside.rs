@@ -19,55 +19,6 @@ const WITH_PRJ: &str = "asc bil bip bsq flt grd hdr sdat shp";
 const WITH_WORLD_FILE: &str = "bmp gif img jp2 jpeg jpg pgm png ppm tif tiff";
 
 impl Map {
-    /// What to tell someone who saves a path or a field of this map under this name, if a GIS will
-    /// not find the map's own position and coordinate system for it.
-    pub fn output_warning(&self, file: impl AsRef<Path>) -> Option<String> {
-        let (file, place) = (file.as_ref(), self.georeference());
-        let has_text = place.is_some_and(|it| it.system.text.is_some());
-        let telling = match &extension(file)[..] {
-            "asc" if !has_text => vec![file.with_extension("prj")],
-            "png" => world_files(file).into(),
-            "tif" | "tiff" if place.is_none() => world_files(file).into(),
-            _ => Vec::new(),
-        };
-        if let Some(old) = existing(telling).find(|old| !self.stale_beside(file).contains(old)) {
-            let (old, file) = (old.display(), file.display());
-            return Some(format!(
-                "{old} is kept, since it may be another file's, but a GIS will apply it to {file}; choose another name"
-            ));
-        }
-        let system = &place?.system;
-        let loss = match &extension(file)[..] {
-            "geojson" if matches!(self.coordinates, Coordinates::LonLat(_)) => return None,
-            "geojson" if system.epsg.is_none() && system.wkt().is_none() => {
-                let command = match place.filter(|_| system.is_known()) {
-                    Some(place) => place.ogr2ogr("-t_srs EPSG:4326 -s_srs"),
-                    None => "`ogr2ogr -a_srs EPSG:CODE OUT.geojson IN.geojson`".into(),
-                };
-                return Some(format!(
-                    "{} does not name its coordinate system: programs will take its map coordinates \
-                     for degrees of WGS 84; mend that with {command}",
-                    file.display()
-                ));
-            }
-            "asc"
-                if system.is_known()
-                    && (!has_text || is_anothers(&file.with_extension("prj"), file)) =>
-            {
-                "it has no .prj file of its own"
-            }
-            "tif" | "tiff" if system.proj.is_some() => "it is known only as a PROJ string",
-            "tif" | "tiff" if has_text && system.wkt().is_none() => {
-                "the input's .prj file is not WKT"
-            }
-            _ => return None,
-        };
-        Some(format!(
-            "{} does not name its coordinate system: {loss}; assign it in your GIS",
-            file.display()
-        ))
-    }
-
     /// The files that describe an older raster or image, which `file` is about to replace.
     pub(super) fn stale_beside(&self, file: &Path) -> Vec<PathBuf> {
         let mut names = Vec::new();
@@ -134,4 +85,51 @@ fn is_anothers(beside: &Path, file: &Path) -> bool {
         !is_same_file(&other, file)
             && (kind == "prj" || kind == "aux" || world_files(&other).iter().any(|it| it == beside))
     })
+}
+
+/// What to tell someone who saves a path or a field of this map under this name, if a GIS will
+/// not find the map's own position and coordinate system for it.
+pub fn output_warning(map: &Map, file: impl AsRef<Path>) -> Option<String> {
+    let (file, place) = (file.as_ref(), map.georeference());
+    let has_text = place.is_some_and(|it| it.system.text.is_some());
+    let telling = match &extension(file)[..] {
+        "asc" if !has_text => vec![file.with_extension("prj")],
+        "png" => world_files(file).into(),
+        "tif" | "tiff" if place.is_none() => world_files(file).into(),
+        _ => Vec::new(),
+    };
+    if let Some(old) = existing(telling).find(|old| !map.stale_beside(file).contains(old)) {
+        let (old, file) = (old.display(), file.display());
+        return Some(format!(
+            "{old} is kept, since it may be another file's, but a GIS will apply it to {file}; choose another name"
+        ));
+    }
+    let system = &place?.system;
+    let loss = match &extension(file)[..] {
+        "geojson" if matches!(map.coordinates, Coordinates::LonLat(_)) => return None,
+        "geojson" if system.epsg.is_none() && system.wkt().is_none() => {
+            let command = match place.filter(|_| system.is_known()) {
+                Some(place) => place.ogr2ogr("-t_srs EPSG:4326 -s_srs"),
+                None => "`ogr2ogr -a_srs EPSG:CODE OUT.geojson IN.geojson`".into(),
+            };
+            return Some(format!(
+                "{} does not name its coordinate system: programs will take its map coordinates \
+                 for degrees of WGS 84; mend that with {command}",
+                file.display()
+            ));
+        }
+        "asc"
+            if system.is_known()
+                && (!has_text || is_anothers(&file.with_extension("prj"), file)) =>
+        {
+            "it has no .prj file of its own"
+        }
+        "tif" | "tiff" if system.proj.is_some() => "it is known only as a PROJ string",
+        "tif" | "tiff" if has_text && system.wkt().is_none() => "the input's .prj file is not WKT",
+        _ => return None,
+    };
+    Some(format!(
+        "{} does not name its coordinate system: {loss}; assign it in your GIS",
+        file.display()
+    ))
 }

@@ -2,25 +2,25 @@
 
 use std::io::{self, Write};
 
-use gridhop::{Matrix, Outcome, Path};
+use gridhop::{Matrix, Outcome};
 
 use super::band::Band;
-use super::{rows_between, steps, write_joined};
+use super::{has_waypoints, rows_between, write_joined};
 use crate::progress::Progress;
+use crate::route::{RouteCell, route_cells};
 use crate::value::Number;
 use crate::{Map, Points, Result};
 
 /// A row for each cell. It reads back as a points file.
 pub(super) fn write_path(out: &mut impl Write, map: &Map, outcome: &Outcome) -> Result<()> {
-    let waypoints = outcome.path().map_or(&[][..], Path::waypoints);
-    writeln!(out, "x,y,floor,jump,portal{}", if waypoints.is_empty() { "" } else { ",waypoint" })?;
-    let mut ahead = waypoints.iter().peekable();
-    for (cell, jump) in outcome.path().into_iter().flat_map(steps) {
+    let lists_waypoints = map.lists_waypoints || has_waypoints(outcome);
+    writeln!(out, "x,y,floor,jump,portal{}", if lists_waypoints { ",waypoint" } else { "" })?;
+    for RouteCell { pos, jump, is_waypoint } in outcome.path().into_iter().flat_map(route_cells) {
         let name = text_field(jump.and_then(|jump| jump.name()).unwrap_or(""));
-        let at = map.area().outer(cell);
+        let at = map.area().outer(pos);
         write!(out, "{},{},{},{},{name}", at.x, at.y, at.floor, jump.is_some())?;
-        if !waypoints.is_empty() {
-            write!(out, ",{}", ahead.next_if_eq(&&cell).is_some())?;
+        if lists_waypoints {
+            write!(out, ",{is_waypoint}")?;
         }
         writeln!(out)?;
     }

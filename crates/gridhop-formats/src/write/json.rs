@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
-use gridhop::{Jump, Matrix, Outcome, Pos};
+use gridhop::{Matrix, Outcome, Path, Pos};
 
-use super::{matrix_rows, rows_between, steps, write_joined};
+use super::{has_waypoints, matrix_rows, rows_between, write_joined};
+use crate::route::{RouteCell, route_cells};
 use crate::window::shifted;
 use crate::{Map, Points};
 
@@ -23,18 +24,16 @@ use crate::{Map, Points};
 /// # Errors
 /// Those of `out`.
 pub fn write_outcome_json(out: impl Write, outcome: &Outcome) -> io::Result<()> {
-    write_outcome(out, outcome, Pos::default())
+    write_outcome(out, outcome, Pos::default(), false)
 }
 
-impl Map {
-    /// As [`write_outcome_json`], with the positions of the whole raster if the map is a
-    /// [window](crate::Loader::window).
-    ///
-    /// # Errors
-    /// Those of `out`.
-    pub fn write_outcome_json(&self, out: impl Write, outcome: &Outcome) -> io::Result<()> {
-        write_outcome(out, outcome, self.area().origin)
-    }
+/// As [`write_outcome_json`], with the positions of the whole raster if the map is a
+/// [window](crate::Loader::window).
+///
+/// # Errors
+/// Those of `out`.
+pub fn write_outcome_json_on(map: &Map, out: impl Write, outcome: &Outcome) -> io::Result<()> {
+    write_outcome(out, outcome, map.area().origin, map.lists_waypoints)
 }
 
 /// For an outcome that has a path.
@@ -46,21 +45,22 @@ pub(super) fn status_of(outcome: &Outcome) -> &'static str {
     }
 }
 
-fn write_outcome(mut out: impl Write, outcome: &Outcome, origin: Pos) -> io::Result<()> {
-    let (status, path) = match outcome {
-        Outcome::Found(path) | Outcome::Closest(path) => (status_of(outcome), path),
-        Outcome::None(reason) => {
-            let rest = r#""cost": null, "path": []"#;
-            return writeln!(out, r#"{{"status": "none", "reason": "{reason}", {rest}}}"#);
-        }
-    };
-    write!(out, r#"{{"status": "{status}", "cost": "#)?;
-    serde_json::to_writer(&mut out, &path.cost())?;
-    write_cells(&mut out, "path", steps(path), origin)?;
-    if !path.waypoints().is_empty() {
-        let mut waypoints = path.waypoints().iter().peekable();
-        let kept = steps(path).filter(|(cell, _)| waypoints.next_if_eq(&cell).is_some());
-        write_cells(&mut out, "waypoints", kept, origin)?;
+fn write_outcome(
+    mut out: impl Write,
+    outcome: &Outcome,
+    origin: Pos,
+    lists_waypoints: bool,
+) -> io::Result<()> {
+    match outcome {
+        Outcome::None(reason) => write!(out, r#"{{"status": "none", "reason": "{reason}""#)?,
+        _ => write!(out, r#"{{"status": "{}""#, status_of(outcome))?,
+    }
+    out.write_all(br#", "cost": "#)?;
+    serde_json::to_writer(&mut out, &outcome.path().map(Path::cost))?;
+    let cells = || outcome.path().into_iter().flat_map(route_cells);
+    write_cells(&mut out, "path", cells(), origin)?;
+    if lists_waypoints || has_waypoints(outcome) {
+        write_cells(&mut out, "waypoints", cells().filter(|cell| cell.is_waypoint), origin)?;
     }
     out.write_all(b"}\n")
 }
@@ -68,12 +68,12 @@ fn write_outcome(mut out: impl Write, outcome: &Outcome, origin: Pos) -> io::Res
 fn write_cells<'a>(
     out: &mut impl Write,
     key: &str,
-    cells: impl Iterator<Item = (Pos, Option<&'a Jump>)>,
+    cells: impl Iterator<Item = RouteCell<'a>>,
     origin: Pos,
 ) -> io::Result<()> {
     write!(out, r#", "{key}": ["#)?;
-    write_joined(out, ", ", cells, |out, (cell, jump)| {
-        let cell = shifted(cell, origin);
+    write_joined(out, ", ", cells, |out, RouteCell { pos, jump, .. }| {
+        let cell = shifted(pos, origin);
         write!(out, r#"{{"x": {}, "y": {}, "floor": {}"#, cell.x, cell.y, cell.floor)?;
         if let Some(jump) = jump {
             out.write_all(br#", "jump": true"#)?;

@@ -11,7 +11,7 @@ use super::map_file::{SPARE_CHARS, write_cells, write_floors};
 use super::npy;
 use crate::decode::is_blank;
 use crate::family::Family;
-use crate::kinds::{MOST_KINDS, Meanings};
+use crate::kinds::{MOST_KINDS, Meanings, own_cost};
 use crate::legend::{Key, Legend};
 use crate::memory::try_push;
 use crate::progress::Progress;
@@ -137,7 +137,7 @@ impl<'a> SavedKinds<'a> {
             }
         }
         for kind in &self.kinds {
-            let own = unit.costs().find(|it| it.0 == kind.code).map(|it| it.1);
+            let own = own_cost(unit, kind.code);
             if self.meanings.cost_for_unit(&legend, kind.value).ok() != Some(own) {
                 legend.add(&kind.value.to_string(), Meaning::Cost(own.unwrap_or(kind.cost)))?;
             }

@@ -198,8 +198,8 @@ impl Map {
     fn write_units(&self, out: &mut impl Write, kinds: Option<&SavedKinds>) -> Result<()> {
         self.grid.units().try_for_each(|unit| {
             writeln!(out, "\n[units.{}]\nsize = {}", string(unit.name()), unit.size())?;
-            if !unit.barred_from().is_empty() {
-                writeln!(out, "without = {}", strings(unit.barred_from()))?;
+            if !unit.without_names().is_empty() {
+                writeln!(out, "without = {}", strings(unit.without_names()))?;
             }
             kinds.map_or(Ok(()), |kinds| kinds.write_unit_cells(out, unit))
         })

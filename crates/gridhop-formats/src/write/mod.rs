@@ -3,16 +3,16 @@
 mod asc;
 mod atomic;
 mod band;
-mod beside;
+pub(crate) mod beside;
 mod csv;
 mod geojson;
 #[cfg(feature = "geotiff")]
 mod geotiff;
-mod index;
-mod json;
+pub(crate) mod index;
+pub(crate) mod json;
 mod kinds;
 mod map_file;
-mod nearest;
+pub(crate) mod nearest;
 mod npy;
 
 use std::io::Write;
@@ -30,7 +30,7 @@ use crate::{Map, Points, Result};
 use atomic::Output;
 use band::Band;
 pub use csv::write_matrix_csv;
-pub use json::{write_matrix_json, write_matrix_json_between, write_outcome_json};
+pub use json::{write_matrix_json, write_outcome_json};
 
 type Writer<T> = fn(&mut Output, &Map, &T, Progress) -> Result<()>;
 
@@ -40,7 +40,7 @@ const PATH_WRITERS: &[(&str, Writer<Outcome>)] = &[
     #[cfg(feature = "pictures")]
     ("svg", |out, map, it, progress| Picture::from(map).with_outcome(it).svg(out, progress)),
     ("csv", |out, map, outcome, _| csv::write_path(out, map, outcome)),
-    ("json", |out, map, outcome, _| Ok(map.write_outcome_json(out, outcome)?)),
+    ("json", |out, map, outcome, _| Ok(json::write_outcome_json_on(map, out, outcome)?)),
     ("geojson", |out, map, outcome, _| geojson::write_path(out, map, outcome)),
     #[cfg(feature = "geotiff")]
     ("tif", |out, map, outcome, progress| geotiff::write_path(out, map, outcome, progress)),
@@ -84,25 +84,6 @@ const MAP_WRITERS: &[(&str, Option<Writer<()>>)] = &[
 ];
 
 impl Map {
-    /// Tells before a long search whether [`save_path`](Self::save_path) would refuse this name.
-    ///
-    /// # Errors
-    /// The extension names no format for paths, the file is one of the map's inputs or is
-    /// read-only, or its folder is missing.
-    pub fn check_path_file(&self, file: impl AsRef<Path>) -> Result<()> {
-        writer_for(file.as_ref(), "path", PATH_WRITERS)?;
-        atomic::check(file.as_ref(), &self.inputs)
-    }
-
-    /// Likewise for [`save_field`](Self::save_field).
-    ///
-    /// # Errors
-    /// As [`check_path_file`](Self::check_path_file).
-    pub fn check_field_file(&self, file: impl AsRef<Path>) -> Result<()> {
-        writer_for(file.as_ref(), "field", FIELD_WRITERS)?;
-        self.check_raster_file(file.as_ref())
-    }
-
     fn check_raster_file(&self, file: &Path) -> Result<()> {
         if extension(file) == "asc" {
             asc::check(self).map_err(|error| error.in_file(file))?;
@@ -184,7 +165,7 @@ impl Map {
     ) -> Result<()> {
         let writer = writer_for(file.as_ref(), "field", FIELD_WRITERS)?;
         self.check_size_of(field)?;
-        self.check_field_file(&file)?;
+        check_field_file(self, &file)?;
         Progress::watch(progress, |progress| self.write_by(writer, file.as_ref(), field, progress))
     }
 
@@ -237,13 +218,6 @@ pub(crate) fn write_joined<W: Write, T>(
     Ok(())
 }
 
-/// Each cell of a path, with the jump that lands on it.
-fn steps(path: &gridhop::Path) -> impl Iterator<Item = (gridhop::Pos, Option<&gridhop::Jump>)> {
-    let mut jumps = path.jumps().iter().peekable();
-    let cells = path.cells().iter().enumerate();
-    cells.map(move |(index, &cell)| (cell, jumps.next_if(|jump| jump.index() == index)))
-}
-
 fn matrix_rows(matrix: &gridhop::Matrix) -> impl Iterator<Item = &[f64]> {
     (0..matrix.rows()).map(|row| &matrix.costs()[row * matrix.columns()..][..matrix.columns()])
 }
@@ -258,4 +232,32 @@ fn rows_between(
     from.places(matrix.rows()).map(move |row| {
         to.places(matrix.columns()).map(move |column| cost(row, column).unwrap_or(f64::INFINITY))
     })
+}
+
+/// Tells before a long search whether [`save_path`](Map::save_path) would refuse this name.
+///
+/// # Errors
+/// The extension names no format for paths, the file is one of the map's inputs or is
+/// read-only, or its folder is missing.
+pub fn check_path_file(map: &Map, file: impl AsRef<Path>) -> Result<()> {
+    writer_for(file.as_ref(), "path", PATH_WRITERS)?;
+    atomic::check(file.as_ref(), &map.inputs)
+}
+
+/// Likewise for [`save_field`](Map::save_field).
+///
+/// # Errors
+/// As [`check_path_file`].
+pub fn check_field_file(map: &Map, file: impl AsRef<Path>) -> Result<()> {
+    writer_for(file.as_ref(), "field", FIELD_WRITERS)?;
+    map.check_raster_file(file.as_ref())
+}
+
+/// Gives the JSON and the CSV of this map's paths a place for waypoints, even where there is no route.
+pub fn list_waypoints(map: &mut Map, are_listed: bool) {
+    map.lists_waypoints = are_listed;
+}
+
+fn has_waypoints(outcome: &Outcome) -> bool {
+    outcome.path().is_some_and(|path| !path.waypoints().is_empty())
 }

@@ -2,7 +2,7 @@
 
 use gridhop::{Grid, Unit};
 use gridhop_formats::Meaning::{Cost, Start, Value, Wall};
-use gridhop_formats::{Format, Loader, Map};
+use gridhop_formats::{Format, Loader, Map, internal};
 
 use crate::{W, assert_fails, legend, read, rows};
 
@@ -111,13 +111,19 @@ fn a_coded_array_reads_as_the_plain_one() {
     let all: Vec<u8> = (0..=255).collect();
     for codes in [&[0, 1, 2, 2][..], &[1, 8, 9, 9], &[3, 253, 0, 0], &all] {
         let size = (codes.len() as u32, 1);
-        let coded = loader.coded_array(size, codes.to_vec(), &numbers).unwrap();
+        let coded = internal::coded_array(&loader, size, codes.to_vec(), &numbers).unwrap();
         let plain = loader.array(size, codes.iter().map(|&it| numbers[usize::from(it)])).unwrap();
         assert_eq!((rows(&coded), kinds(&coded)), (rows(&plain), kinds(&plain)));
         assert_eq!(coded.info().unwrap().to_string(), plain.info().unwrap().to_string());
     }
-    assert_fails(Loader::new().coded_array((2, 1), vec![1, 0], &numbers), &["value 0 at 1,0"]);
-    assert_fails(Loader::new().coded_array((2, 1), vec![1], &numbers), &["ends after 1 cells"]);
+    assert_fails(
+        internal::coded_array(&Loader::new(), (2, 1), vec![1, 0], &numbers),
+        &["value 0 at 1,0"],
+    );
+    assert_fails(
+        internal::coded_array(&Loader::new(), (2, 1), vec![1], &numbers),
+        &["ends after 1 cells"],
+    );
 }
 
 #[test]
@@ -138,18 +144,18 @@ fn packed_kinds_unpack_whole() {
     ] {
         let mut map = loader.read(text.as_bytes()).unwrap();
         map.add_unit(Unit::new("a \"b\"").without("x"), [(old, Cost(2.0)), (new, Wall)]).unwrap();
-        let (size, packed) = (map.grid().size(), map.pack_kinds());
+        let (size, packed) = (map.grid().size(), internal::pack_kinds(&map));
         let kind = |at| map.grid().kind(size.pos(at)).unwrap().unwrap();
         let codes = (0..size.cells() as usize).map(kind).collect();
         let grid = Grid::from_codes(size, codes, map.grid().kind_costs()).unwrap();
-        let mut copy = Map::unpack_kinds(grid, &packed).unwrap();
-        assert_eq!(copy.pack_kinds(), packed);
+        let mut copy = internal::unpack_kinds(grid, &packed).unwrap();
+        assert_eq!(internal::pack_kinds(&copy), packed);
         assert!(copy.grid().units().eq(map.grid().units()));
         copy.fill_kind((1, 0), (1, 0), new).unwrap();
         copy.fill_kind((2, 0), (2, 0), old).unwrap();
         assert_eq!(rows(&copy)[0], [W, 3.0, W]);
         assert_eq!(seen_by(&copy, "a \"b\"")[..3], [2.0, W, 2.0]);
         let bare = Grid::filled(size, 1.0).unwrap();
-        assert_fails(Map::unpack_kinds(bare, &packed), &["the packed kinds", "no kind"]);
+        assert_fails(internal::unpack_kinds(bare, &packed), &["the packed kinds", "no kind"]);
     }
 }

@@ -21,6 +21,10 @@ use gridhop_formats::{Error, Format, Loader, Map};
 const W: f64 = WALL;
 
 /// A loader with these `KEY=MEANING` entries.
+fn warnings_of(map: &Map) -> Vec<String> {
+    gridhop_formats::internal::warnings(map, ToString::to_string)
+}
+
 fn legend(entries: &[&str]) -> Loader {
     entries.iter().fold(Loader::new(), |loader, entry| {
         let (key, meaning) = entry.rsplit_once('=').unwrap();

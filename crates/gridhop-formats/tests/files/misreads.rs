@@ -1,7 +1,7 @@
 //! Files that could pass for another map, and what is said of them.
 
 use gridhop::{Grid, Side};
-use gridhop_formats::{Format, Loader, Map, Points, Queries, Term};
+use gridhop_formats::{Format, Loader, Map, Points, Queries, internal};
 
 use crate::{W, assert_fails, legend, read, rows};
 
@@ -35,9 +35,8 @@ fn a_size_line_is_not_a_row() {
 
 #[test]
 fn a_row_that_could_be_a_size_line_is_warned_of() {
-    let warnings = |text: &str| {
-        legend(&["empty=wall"]).read(text.as_bytes()).unwrap().warnings(Term::to_string)
-    };
+    let warnings =
+        |text: &str| crate::warnings_of(&legend(&["empty=wall"]).read(text.as_bytes()).unwrap());
     for text in [
         "3 3 2\n1 1 1\n1 9 1\n1 1 1",
         "2 3 7\n10 1 1\n1 9 1",
@@ -74,7 +73,7 @@ fn coordinates_as_labels_are_not_cells() {
 #[test]
 fn classes_that_a_legend_leaves_out_are_listed() {
     let warnings = |entries: &[&str]| {
-        legend(entries).read(&b"41,11,0\n90,43,11"[..]).unwrap().warnings(Term::to_string)
+        crate::warnings_of(&legend(entries).read(&b"41,11,0\n90,43,11"[..]).unwrap())
     };
     assert!(warnings(&["0=wall", "41..43=1"])[0].ends_with(": 11, 90"));
     assert_eq!(warnings(&["0=2", "90=wall"]), [""; 0]);
@@ -82,7 +81,7 @@ fn classes_that_a_legend_leaves_out_are_listed() {
     for (key, numbers) in [("2000", (1..900).chain([2000])), ("..600", (1..900).chain([2000]))] {
         let map = legend(&[&format!("{key}=1")]).array((900, 1), numbers.map(f64::from)).unwrap();
         let span = if key == "2000" { "from 1 to 899" } else { "from 601 to 2000" };
-        assert!(map.warnings(Term::to_string)[0].ends_with(span), "{:?}", map.notes());
+        assert!(crate::warnings_of(&map)[0].ends_with(span), "{:?}", map.notes());
     }
 }
 
@@ -117,10 +116,10 @@ fn names_in_windows_code_pages_are_read() {
 #[test]
 fn options_and_cells_in_an_error_can_be_reworded_and_nothing_else_is() {
     let error = read(Format::Csv, "1,1\n1,-2").unwrap_err();
-    let worded = error.worded(|term| format!("<{term:?}>"));
+    let worded = internal::worded(&error, |term| format!("<{term:?}>"));
     assert!(worded.contains(r#"<Legend([("-2", Wall)])>"#) && worded.contains("at <Cell("));
     let error = read(Format::Csv, "1,1\n1,--cell").unwrap_err();
-    assert!(error.worded(|_| "?".into()).contains(r#""--cell" is neither"#));
+    assert!(internal::worded(&error, |_| "?".into()).contains(r#""--cell" is neither"#));
 }
 
 #[test]
@@ -250,7 +249,7 @@ fn a_file_that_is_no_map_is_named_and_a_map_is_read_under_any_name() {
 
 #[test]
 fn a_short_list_of_cells_does_not_pass_for_a_map_in_silence() {
-    let warnings = |text: &str| read(Format::Csv, text).unwrap().warnings(Term::to_string).len();
+    let warnings = |text: &str| crate::warnings_of(&read(Format::Csv, text).unwrap()).len();
     assert_eq!(warnings("515 445 3\n545 445 9\n515 415 5\n545 415 9"), 1);
     assert_eq!(warnings("0.5 0.5 3\n1.5 0.5 9\n2.5 0.5 4"), 1);
     assert_eq!(warnings("1 1 3\n2 1 9\n1 2 5\n2 2 9"), 0);

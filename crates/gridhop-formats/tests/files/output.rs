@@ -1,7 +1,7 @@
 use std::fs;
 
 use gridhop::{Grid, Portal};
-use gridhop_formats::{Map, Points, load, write_matrix_csv};
+use gridhop_formats::{Map, Points, internal, load, write_matrix_csv};
 
 use crate::{W, assert_fails, legend, rows};
 
@@ -75,7 +75,7 @@ fn an_output_removes_what_described_the_old_one_and_spares_what_is_anothers() {
         let file = |name: &str| folder.path().join(name);
         let names = format!("{output} {stale} {kept}");
         names.split_whitespace().for_each(|name| fs::write(file(name), "old").unwrap());
-        let warning = map.output_warning(file(output));
+        let warning = internal::output_warning(&map, file(output));
         assert_eq!(warning.is_some(), matches!(output, "e.asc" | "h.tif"), "{names}");
         map.save_field(file(output), &field).unwrap();
         assert!(stale.split_whitespace().all(|name| !file(name).exists()), "{names}");
@@ -103,5 +103,5 @@ fn a_coordinate_system_that_came_as_text_reads_back_from_a_geotiff() {
 #[test]
 fn floors_are_refused_for_an_ascii_grid_before_any_search() {
     let map = Map::from(Grid::filled((2, 1, 2), 1.0).unwrap());
-    assert_fails(map.check_field_file("f.asc"), &["several floors"]);
+    assert_fails(internal::check_field_file(&map, "f.asc"), &["several floors"]);
 }

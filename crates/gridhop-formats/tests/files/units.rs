@@ -28,7 +28,7 @@ fn saved(map: &Map) -> (String, Map) {
 fn whole(map: &Map) -> impl PartialEq + std::fmt::Debug + use<> {
     let about = |unit: &Unit| {
         let name = unit.name();
-        (name.to_owned(), unit.size(), unit.barred_from().to_vec(), seen_by(map, name))
+        (name.to_owned(), unit.size(), unit.without_names().to_vec(), seen_by(map, name))
     };
     (rows(map), portals(map), map.grid().units().map(about).collect::<Vec<_>>())
 }
@@ -97,7 +97,7 @@ fn a_table_may_follow_those_inside_it_but_only_once() {
     let text = "version = 2\nfloors = ['..']\n[units.u.cells]\n'.' = 2\n[units.u]\nwithout = ['x']\n[units]\n";
     let map = read(Format::Toml, text).unwrap();
     assert_eq!(seen_by(&map, "u"), [2.0, 2.0]);
-    assert_eq!(map.grid().units().next().unwrap().barred_from(), ["x"]);
+    assert_eq!(map.grid().units().next().unwrap().without_names(), ["x"]);
     for again in ["[units.u]", "[units]", "u = {}"] {
         assert_fails(read(Format::Toml, text.to_owned() + again), &["line 8", "twice"]);
     }

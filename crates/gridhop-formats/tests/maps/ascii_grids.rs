@@ -3,7 +3,7 @@
 use std::fs;
 
 use gridhop::{Corners, Moves, Pos, Step};
-use gridhop_formats::{Loader, Map};
+use gridhop_formats::{Loader, Map, internal};
 use serde_json::{Value, json};
 
 use crate::{assert_noted, assert_refused, drawn, legend, read};
@@ -138,8 +138,8 @@ fn a_prj_file_gives_the_unit_and_goes_with_the_field() {
     let map = Loader::new().load(file("in.asc")).unwrap();
     assert_noted(&map, "feet");
     assert!(
-        map.output_warning(file("roads.asc")).is_some()
-            && map.output_warning(file("old.asc")).is_none()
+        internal::output_warning(&map, file("roads.asc")).is_some()
+            && internal::output_warning(&map, file("old.asc")).is_none()
     );
     let field = map.grid().field_from([(0, 0)]).unwrap();
     for (grid, prj, text) in [
@@ -258,6 +258,6 @@ fn a_second_nodata_value_neither_replaces_the_first_nor_goes_unsaid() {
             .unwrap();
         let map = crate::legend(&["1..=value"]).load(file("in.pgm")).unwrap();
         assert_eq!(crate::drawn(&map), expected);
-        assert_eq!(map.warnings(ToString::to_string).len(), warnings, "{xml:?}");
+        assert_eq!(crate::warnings_of(&map).len(), warnings, "{xml:?}");
     }
 }

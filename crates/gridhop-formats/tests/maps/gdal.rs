@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use gridhop::{Pos, WALL};
-use gridhop_formats::{Format, Loader, Map};
+use gridhop_formats::{Format, Loader, Map, internal};
 use serde_json::Value;
 
 use crate::{assert_noted, cost, costs, legend};
@@ -386,8 +386,8 @@ fn files_beside_a_raster_place_it() {
 fn an_output_replaces_what_lay_beside_it_and_says_what_it_loses() {
     let bench = Bench::whole();
     let map = bench.translate("-a_srs ESRI:102003");
-    let warned =
-        ["r.geojson", "f.asc", "f.tif"].map(|it| map.output_warning(bench.file(it)).is_some());
+    let warned = ["r.geojson", "f.asc", "f.tif"]
+        .map(|it| internal::output_warning(&map, bench.file(it)).is_some());
     assert_eq!(warned, [true, true, false]);
     bench.save_field(&map, "f.tif");
     bench.run("gdaladdo -q -ro f.tif 2");
@@ -423,14 +423,14 @@ fn every_suggested_command_does_what_it_says() {
     ] {
         bench.run(&format!("gdal_translate -q {options} source.asc IN.tif"));
         let advice = match Loader::new().load(bench.file("IN.tif")) {
-            Ok(map) => map.warnings(ToString::to_string).concat(),
+            Ok(map) => crate::warnings_of(&map).concat(),
             Err(error) => error.to_string(),
         };
         bench.run(&advice.split('`').nth(1).expect(&advice).replace(" IN ", " IN.tif "));
         let mended = bench.load("OUT.tif");
         let expected: Vec<_> = source.iter().map(|cost| cost * scale).collect();
         assert_eq!(costs(&mended), expected, "{options}");
-        assert_eq!(mended.warnings(ToString::to_string), [""; 0], "{options}");
+        assert_eq!(crate::warnings_of(&mended), [""; 0], "{options}");
     }
 }
 

@@ -154,8 +154,7 @@ fn a_ros_map_is_placed_and_read_by_its_thresholds() {
         assert_eq!(map.georeference().unwrap().cell(9.9, 21.9), Some((3, 1).into()));
     }
     let loose = "origin: [0, 0, 0]\nfree_thresh: 0.25";
-    let warnings =
-        |loader, more| load(loader, more).unwrap().warnings(ToString::to_string).concat();
+    let warnings = |loader, more| crate::warnings_of(&load(loader, more).unwrap()).concat();
     assert!(warnings(Loader::new(), loose).ends_with("--cell 205=wall"));
     assert_eq!(warnings(legend(&["205=1"]), loose) + &warnings(Loader::new(), usual), "");
     let error = load(Loader::new(), "origin: [0, 0, 0]\nfree_thresh: 19.6").unwrap_err();
@@ -247,7 +246,7 @@ fn nodata_beside_an_image_names_what_is_stored() {
     let place = "<SRS>GEOGCS[\"WGS 84\"]</SRS><GeoTransform>0,1,0,0,0,-1</GeoTransform>";
     let facts = format!("{place}<PAMRasterBand band='1'><Scale>2</Scale></PAMRasterBand>");
     let map = load(&png(1, ColorType::Grayscale, Eight, &[], &[1]), &facts);
-    let warnings = map.warnings(ToString::to_string).concat();
+    let warnings = crate::warnings_of(&map).concat();
     assert!(warnings.contains("scale and offset") && warnings.contains("in degrees"));
 }
 

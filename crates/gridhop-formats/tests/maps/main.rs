@@ -18,6 +18,10 @@ fn read(bytes: impl AsRef<[u8]>) -> Map {
 }
 
 /// A loader with a legend, given as on the command line.
+fn warnings_of(map: &Map) -> Vec<String> {
+    gridhop_formats::internal::warnings(map, ToString::to_string)
+}
+
 fn legend(entries: &[&str]) -> Loader {
     entries.iter().fold(Loader::new(), |loader, entry| {
         let (key, meaning) = entry.rsplit_once('=').unwrap();

@@ -3,6 +3,7 @@
 use std::fs;
 
 use gridhop::{Lengths, Moves, Slope, Unit, WALL, Wrap};
+use gridhop_formats::internal::{check_field_file, coded_array, with_heights, with_raster};
 use gridhop_formats::{Error, Georeference, Loader, Map, Meaning};
 
 use crate::{assert_noted, cost, costs, legend};
@@ -16,7 +17,7 @@ pub(crate) fn ones(
     system: &str,
 ) -> Result<Map, Error> {
     let place = Georeference::new(at, size, Some(system).filter(|it| !it.is_empty()))?;
-    loader.raster(Some(place), None).array(size, vec![1.0; (size.0 * size.1) as usize])
+    with_raster(loader, Some(place), None).array(size, vec![1.0; (size.0 * size.1) as usize])
 }
 
 fn in_metres(size: (u32, u32), at: [f64; 6], system: &str) -> Result<Map, Error> {
@@ -102,9 +103,10 @@ fn the_map_itself_holds_the_heights_unless_others_are_given() {
     assert_fails(walker.read("S.E".as_bytes()), &["S at 0,0", "--elevation"]);
     assert_fails(walker.array((2, 1), [0.0, -3e38]), &["height at 1,0", "-a_nodata -3e38"]);
     let numbers = std::array::from_fn(|code| code as f64);
-    let coded = walker.clone().raster(None, Some(9.0)).coded_array((3, 1), vec![0, 1, 9], &numbers);
+    let coded =
+        coded_array(&with_raster(walker.clone(), None, Some(9.0)), (3, 1), vec![0, 1, 9], &numbers);
     assert_eq!(costs(&coded.unwrap()), [1.0, 1.0, WALL]);
-    let given = walker.elevation_array((3, 1), vec![0.0, 1.0, f64::NAN], None);
+    let given = with_heights(walker, (3, 1), vec![0.0, 1.0, f64::NAN], None);
     let map = given.read("S2E".as_bytes()).unwrap();
     assert_eq!(costs(&map), [1.0, 2.0, WALL]);
     assert_near(cost(&map, (0, 0), (1, 0)), 2.0 * 6.72);
@@ -115,7 +117,7 @@ fn heights_that_lie_elsewhere_are_refused_with_the_command_that_aligns_them() {
     let with = |size: (u32, u32), at, system| {
         let place = Georeference::new(at, size, Some(system)).ok();
         let heights = vec![0.0; (size.0 * size.1) as usize];
-        let loader = Loader::new().slope(Slope::Tobler).elevation_array(size, heights, place);
+        let loader = with_heights(Loader::new().slope(Slope::Tobler), size, heights, place);
         ones(loader, (2, 2), METRE_CELLS, "EPSG:32612")
     };
     let command = "gdalwarp -t_srs EPSG:32612 -te 500000 4099920 500020 4100000 -ts 2 2";
@@ -140,7 +142,7 @@ fn a_map_file_names_its_lengths_and_heights_and_flags_override_them() {
     let keys = "version = 2\ncell_size = [2, 50]\nslope = [[0, 1], [2, 5]]\nelevation = 'dem.csv'";
     let map = load(Loader::new(), keys).unwrap();
     assert_eq!((cost(&map, (0, 0), (1, 0)), costs(&map)[2]), (Some(6.0), WALL));
-    assert!(map.check_field_file(folder.path().join("dem.csv")).is_err());
+    assert!(check_field_file(&map, folder.path().join("dem.csv")).is_err());
     assert_eq!(cost(&load(Loader::new().metres(false), keys).unwrap(), (0, 0), (1, 0)), Some(5.0));
     for (keys, parts) in [
         ("cell_size = [1, 2]", ["line 4", "version = 2"]),
@@ -168,7 +170,7 @@ fn lengths_and_heights_survive_saving() {
         (Loader::new().cell_size(0.1, 1e-7), false),
         (Loader::new().metres(true), false),
         (Loader::new().slope(Slope::Tobler), false),
-        (Loader::new().slope(table).elevation_array((3, 2), heights, None), true),
+        (with_heights(Loader::new().slope(table), (3, 2), heights, None), true),
     ] {
         let mut map = ones(loader, (3, 2), [5.0, 0.1, 0.0, 60.0, 0.0, -0.1], "4326").unwrap();
         if has_unit {
@@ -186,7 +188,7 @@ fn lengths_and_heights_survive_saving() {
 }
 
 fn warnings(map: &Map) -> String {
-    map.warnings(ToString::to_string).concat()
+    crate::warnings_of(map).concat()
 }
 
 #[test]
@@ -197,7 +199,7 @@ fn slopes_over_lengths_in_cells_get_a_note_unless_those_were_asked_for() {
     assert_noted(&map, "--cell-size");
     assert_eq!(warnings(&map), "");
     let place = Georeference::new(METRE_CELLS, (2, 1), Some("EPSG:32612")).ok();
-    let placed = walker().elevation_array((2, 1), vec![0.0, 1.0], place);
+    let placed = with_heights(walker(), (2, 1), vec![0.0, 1.0], place);
     let warning = warnings(&placed.array((2, 1), [1.0; 2]).unwrap());
     assert!(["only the heights", "10 by 40", "--cell-size"].iter().all(|it| warning.contains(it)));
     for loader in [placed.clone().metres(false), placed.cell_size(10.0, 40.0)] {
@@ -243,7 +245,7 @@ fn voids_that_are_not_declared_get_a_warning() {
         let warning = warnings(&walker.array((2, 1), [0.0, void]).unwrap());
         assert!(warning.contains("at 1,0") && warning.contains(&format!("-a_nodata {void}")));
         assert_eq!(
-            warnings(&walker.raster(None, Some(void)).array((2, 1), [0.0, void]).unwrap()),
+            warnings(&with_raster(walker, None, Some(void)).array((2, 1), [0.0, void]).unwrap()),
             ""
         );
     }

@@ -45,7 +45,8 @@ impl Loader {
                 let loader = self.loader.clone().max_cells(MAX_CELLS);
                 // Most arrays take no time to speak of, but one full of starts does.
                 return aside(py, codes.len() / 32, None, move |_| {
-                    loader.coded_array(size, codes, &numbers).map_err(fail)
+                    gridhop_formats::internal::coded_array(&loader, size, codes, &numbers)
+                        .map_err(fail)
                 });
             }
             let map = match self.own_costs(size, &values) {

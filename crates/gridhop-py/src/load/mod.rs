@@ -6,6 +6,7 @@ mod codes;
 use std::path::PathBuf;
 
 use gridhop::Pos;
+use gridhop_formats::internal;
 use gridhop_formats::{Map, TiledNames};
 use numpy::{PyReadonlyArray1, PyUntypedArray};
 use pyo3::exceptions::{PyTypeError, PyValueError};
@@ -55,7 +56,7 @@ impl Loader {
             loader = match keyword {
                 "nodata" => {
                     positives_are_costs &= number()?.is_nan() || number()? <= 0.0;
-                    loader.raster(None, Some(number()?))
+                    internal::with_raster(loader, None, Some(number()?))
                 }
                 "origin" => {
                     (origin.y, origin.x) = value.extract()?;
@@ -68,7 +69,7 @@ impl Loader {
                 "corners" => loader.corners(word(text)?),
                 "wrap" => loader.wrap(word(text)?),
                 "max_cells" => loader.max_cells(count("max_cells", &value)? as u64),
-                "float_bytes" => loader.float_bytes(value.extract()?),
+                "float_bytes" => internal::with_float_bytes(loader, value.extract()?),
                 "jump_cost" => {
                     positives_are_costs &= number()? == 0.0;
                     loader.jump_cost(number()?)
@@ -121,7 +122,8 @@ impl Loader {
     fn quiet_array(&self, array: &Bound<'_, PyUntypedArray>) -> PyResult<(Grid, Vec<String>)> {
         memory::begin()?;
         let (map, shape) = self.read_array(array)?;
-        let warnings = map.warnings(|term| wording::word_from(self.origin, term, shape.ndim));
+        let warnings =
+            internal::warnings(&map, |term| wording::word_from(self.origin, term, shape.ndim));
         Ok((Grid { map: Shared::new(map), shape }, warnings))
     }
 }
@@ -158,11 +160,11 @@ fn with_measure(
         "heights" => {
             let (dims, place, heights): (Vec<_>, _, PyReadonlyArray1<'_, f64>) = value.extract()?;
             let (size, place) = located(&dims, place)?;
-            loader.elevation_array(size, copied(&heights)?, place)
+            internal::with_heights(loader, size, copied(&heights)?, place)
         }
         _ => {
             let (dims, place, nodata): (Vec<_>, _, _) = value.extract()?;
-            loader.raster(located(&dims, place)?.1, nodata)
+            internal::with_raster(loader, located(&dims, place)?.1, nodata)
         }
     })
 }

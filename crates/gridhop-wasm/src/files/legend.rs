@@ -1,7 +1,7 @@
 //! What a map's legend says of a value, asked after its cells have left for the other module.
 
 use gridhop::{Error, Grid};
-use gridhop_formats::Map;
+use gridhop_formats::{Map, internal};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::fault::Result;
@@ -23,7 +23,7 @@ pub struct RawLegend {
 
 impl RawLegend {
     pub fn of(map: &Map) -> Self {
-        Self { packed: map.pack_kinds(), kind_costs: map.grid().kind_costs().into() }
+        Self { packed: internal::pack_kinds(map), kind_costs: map.grid().kind_costs().into() }
     }
 }
 
@@ -33,7 +33,7 @@ impl RawLegend {
         let any_kind = self.kind_costs.iter().position(|cost| !cost.is_nan());
         let one_cell = vec![any_kind.ok_or(Error::NoKinds)? as u8];
         let grid = Grid::from_codes((1, 1), one_cell, &self.kind_costs)?;
-        let mut map = Map::unpack_kinds(grid, &self.packed)?;
+        let mut map = internal::unpack_kinds(grid, &self.packed)?;
         let code = map.kind_code(value)?;
         let own_costs = map.grid().units().filter_map(|unit| {
             Some((unit.name().to_owned(), unit.costs().find(|own| own.0 == code)?.1))

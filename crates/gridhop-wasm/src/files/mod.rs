@@ -6,7 +6,7 @@ mod loader;
 mod wording;
 
 use gridhop::Lengths;
-use gridhop_formats::Map;
+use gridhop_formats::{Map, internal};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use self::legend::RawLegend;
@@ -37,7 +37,8 @@ pub struct RawMap(Map);
 #[wasm_bindgen]
 impl RawMap {
     pub fn load(name: &str, files: &Source, options: &LoadOptions) -> Result<Self> {
-        let map = loader(options)?.load_from_memory(name, |path| files.get(path.to_str()?))?;
+        let map =
+            internal::load_from_memory(&loader(options)?, name, |path| files.get(path.to_str()?))?;
         if *map.grid().lengths() != Lengths::Cells || map.grid().slope().is_some() {
             return Err(Fault::new(&format!(
                 "{name}: the map has lengths or slopes, which the JavaScript package lacks\n  \
@@ -59,7 +60,7 @@ impl RawMap {
     #[wasm_bindgen(js_name = kindValues)]
     pub fn kind_values(&self) -> Vec<String> {
         let mut values = vec![String::new(); self.0.grid().kind_costs().len()];
-        self.0.kind_values().for_each(|(code, value)| values[usize::from(code)] = value);
+        internal::kind_values(&self.0).for_each(|(code, value)| values[usize::from(code)] = value);
         values
     }
 
@@ -72,7 +73,7 @@ impl RawMap {
     }
 
     pub fn notes(&self) -> Vec<String> {
-        self.0.worded_notes(wording::word)
+        internal::worded_notes(&self.0, wording::word)
     }
 }
 
@@ -85,10 +86,10 @@ pub fn save(
     name: &str,
     out: &Saved,
 ) -> Result<()> {
-    let mut map = Map::with_kind_values(grid.grid.clone(), &kind_values);
+    let mut map = internal::with_kind_values(grid.grid.clone(), &kind_values);
     map.set_starts(positions(starts));
     map.set_goals(positions(goals));
-    for (path, bytes) in map.save_to_memory(name)? {
+    for (path, bytes) in internal::save_to_memory(&map, name)? {
         out.set(&path.to_string_lossy(), bytes);
     }
     Ok(())

@@ -1,6 +1,7 @@
 //! Options and cells in errors and notes, as JavaScript spells them.
 
-use gridhop_formats::{Error, ErrorKind, Term};
+use gridhop_formats::internal::{Term, worded};
+use gridhop_formats::{Error, ErrorKind};
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
 use crate::fault::Fault;
@@ -21,7 +22,7 @@ impl From<Error> for Fault {
     fn from(error: Error) -> Self {
         match error.kind() {
             ErrorKind::OutOfMemory => gridhop::Error::OutOfMemory.into(),
-            _ => Self(make_file_error(&error.worded(word), error.unknown_value())),
+            _ => Self(make_file_error(&worded(&error, word), error.unknown_value())),
         }
     }
 }

@@ -99,7 +99,7 @@ impl RawGrid {
     pub fn units(&self) -> Vec<UnitByCodes> {
         let describe = |unit: &Unit| {
             let (codes, costs): (Vec<_>, Vec<_>) = unit.costs().unzip();
-            make_unit(unit.name(), unit.size(), &codes, &costs, unit.barred_from().into())
+            make_unit(unit.name(), unit.size(), &codes, &costs, unit.without_names().into())
         };
         self.grid.units().map(describe).collect()
     }

@@ -90,18 +90,6 @@ impl Grid {
         Ok(Self { kinds: Some(kinds.into()), ..Self::of(size, cells) })
     }
 
-    /// A four-way grid in which each byte is its cell's cost, and 255 is a wall. It has no kinds.
-    ///
-    /// This is the quickest way to make a grid.
-    ///
-    /// # Errors
-    /// If the size is 0 or too large, or there is not one byte for each cell.
-    #[inline]
-    pub fn from_bytes(size: impl Into<Size>, costs: Vec<u8>) -> Result<Self> {
-        let size = size.into().checked()?;
-        Ok(Self::of(size, Cells::from_bytes(size, costs)?))
-    }
-
     /// A four-way grid whose cells all have one cost.
     ///
     /// # Errors
@@ -112,7 +100,7 @@ impl Grid {
     }
 
     #[inline]
-    fn of(size: Size, cells: Cells) -> Self {
+    pub(crate) fn of(size: Size, cells: Cells) -> Self {
         Self::on(Map::new(size, cells))
     }
 
@@ -180,26 +168,6 @@ impl Grid {
         let mut portals: Vec<_> = self.map.portals.iter().collect();
         portals.sort_unstable_by_key(|portal| portal.id);
         portals.into_iter().map(|portal| (portal.id, portal.describe(self.map.size)))
-    }
-
-    /// The number of portals, and of their cells in all, without copying any.
-    pub fn portal_counts(&self) -> (usize, usize) {
-        (self.map.portals.len(), self.map.portals.pad_count())
-    }
-
-    /// The names and tags of removed portals, which [`without`](crate::Query::without) still takes.
-    ///
-    /// ```
-    /// let mut grid = gridhop::Grid::new((2, 1), [1.0, 1.0])?;
-    /// let door = grid.add_portal(gridhop::Portal::link((0, 0), (1, 0)).with_tag("key"))?;
-    /// grid.query().without("key").path_cost([(0, 0)], [(1, 0)])?;
-    /// grid.remove_portal(door)?;
-    /// assert!(grid.former_portal_words().eq(["key"]));
-    /// # Ok::<(), gridhop::Error>(())
-    /// ```
-    #[doc(hidden)]
-    pub fn former_portal_words(&self) -> impl Iterator<Item = &str> {
-        self.map.portals.former_words()
     }
 
     /// The number of cells in each connected area, largest first.

@@ -192,15 +192,17 @@ pub(crate) fn for_demand(
     watch: Watch<'_>,
 ) -> Result<Option<Box<Prepared>>> {
     let purpose = if let Demand::Matrix { .. } = demand { Purpose::Matrix } else { Purpose::Paths };
-    let usage = match own.map(|own| &own.content) {
-        None => usage,
-        Some(&Content::Nothing(bytes)) if bytes < budget(view, derived).bytes => usage,
+    let falls_short = |own: &Prepared| match (&own.content, demand) {
+        (&Content::Nothing(bytes), _) => bytes < budget(view, derived).bytes,
         // Hub labels that gain little on paths can still pay for a large matrix.
-        Some(Content::Landmarks(_, NoLabels::TooSlow)) if purpose == Purpose::Matrix => {
-            IndexUse::Auto
+        (Content::Landmarks(_, NoLabels::TooSlow), Demand::Matrix { from, to, limit }) => {
+            !own.serves_matrix(view, from, to, limit)
         }
-        Some(_) => return Ok(None),
+        _ => false,
     };
+    if !own.is_none_or(falls_short) {
+        return Ok(None);
+    }
     let is_wanted = match usage {
         IndexUse::Always => purpose == Purpose::Paths || !view.is_restricted(),
         IndexUse::Auto => !view.is_restricted() && payoff::may_pay(view, demand),

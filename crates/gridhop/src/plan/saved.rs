@@ -12,7 +12,7 @@ use std::io::{self, Read, Write};
 use super::payoff::Calibration;
 use super::prepared::{Content, NoLabels, Prepared, mebibytes};
 use crate::Result;
-use crate::archive::{Reader, Writer, damaged, unusable};
+use crate::archive::{BUILD_AGAIN, CHECK_NAME, Reader, Writer, damaged, unusable};
 use crate::engines::index::{Budget, Index};
 use crate::engines::landmarks::Landmarks;
 use crate::steps::View;
@@ -61,22 +61,25 @@ pub(crate) fn write(prepared: &Prepared, view: &View<'_>, out: &mut dyn Write) -
 /// The view must be whole.
 pub(crate) fn read(view: &View<'_>, budget: Budget, input: &mut dyn Read) -> Result<Prepared> {
     let mut input = Reader::new(input, budget.bytes)?;
-    for (expected, otherwise) in
-        [(NAME, "it is not an index"), (VERSION, "it is from another version of gridhop")]
-    {
+    for (expected, otherwise, mend) in [
+        (NAME, "it is not an index", CHECK_NAME),
+        (VERSION, "it is from another version of gridhop", BUILD_AGAIN),
+    ] {
         for &byte in expected {
             if input.take::<u8>()? != byte {
-                return Err(unusable(otherwise));
+                return Err(unusable(otherwise, mend));
             }
         }
     }
     if input.take::<u64>()? != view.fingerprint()? {
-        return Err(unusable("it is for another map, or for other rules"));
+        let mend = "give the map, the rules and the unit that it was built for, or build it again";
+        return Err(unusable("it is for another map, or for other rules", mend));
     }
     let memory = input.take()?;
     if memory > budget.bytes {
         let (memory, budget) = (mebibytes(memory), mebibytes(budget.bytes));
-        return Err(unusable(format!("it takes {memory}, and the budget is {budget}")));
+        let mend = "raise the budget, or build it again within that";
+        return Err(unusable(format!("it takes {memory}, and the budget is {budget}"), mend));
     }
     let calibration = Calibration::read(&mut input)?;
     let content = match (input.take()?, input.take()?, input.take()?) {

@@ -1,7 +1,7 @@
 use std::ops::ControlFlow::Continue;
 
 use super::random::Random;
-use crate::chunks::{Chunk, JUMP, route_ends};
+use crate::internal::chunks::{Chunk, JUMP, route_ends};
 use crate::{Source, WALL};
 
 #[test]

@@ -92,3 +92,24 @@ fn landmarks_know_what_is_sealed_off_and_serve_small_matrices() {
     grid.drop_index();
     assert_eq!(landmarks.strong_count(), 0);
 }
+
+#[test]
+fn a_matrix_that_insists_on_an_index_builds_hub_labels_where_landmarks_do_not_serve() {
+    let (mut random, mut grid) = terrain((100, 100));
+    // Once saved, they are landmarks that were preferred to hub labels for speed.
+    let mut saved = Vec::new();
+    build_landmarks(&mut grid, u64::MAX);
+    grid.write_index(&mut saved).unwrap();
+    grid.read_index(&saved[..]).unwrap();
+    assert!(grid.index_summary().contains("gain little"));
+
+    for (count, usage, is_built) in
+        [(2, IndexUse::Always, false), (40, IndexUse::Auto, false), (40, IndexUse::Always, true)]
+    {
+        let points = random.positions(&grid, &[count]);
+        let (matrix, stats) =
+            traced(grid.query().index(usage), |query| query.matrix(&points, &points));
+        let searched = grid.query().index(IndexUse::Never).matrix(&points, &points).unwrap();
+        assert_eq!((matrix.costs(), stats.contains("built")), (searched.costs(), is_built));
+    }
+}

@@ -34,7 +34,7 @@ fn saved(grid: &Grid) -> Vec<u8> {
 fn refusal(grid: &Grid, bytes: &[u8]) -> String {
     let mut grid = grid.clone();
     grid.drop_index();
-    let Err(Error::UnusableIndex { reason }) = grid.read_index(bytes) else {
+    let Err(Error::UnusableIndex { reason, .. }) = grid.read_index(bytes) else {
         panic!("not refused")
     };
     assert_eq!(grid.index_state(), IndexState::Absent);

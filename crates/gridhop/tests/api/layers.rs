@@ -97,6 +97,7 @@ fn each_layer_uses_only_those_below_it() {
         Some("engines") => 3,
         Some("plan") => 4,
         Some("field" | "grid" | "job" | "query" | "searcher") => 5,
+        Some("internal") => 6,
         _ => 0,
     };
     for (module, (_, used)) in imports() {

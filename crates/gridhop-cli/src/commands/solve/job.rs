@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::io::{self, Read, Write};
 
 use gridhop::{Grid, Pos, Searcher};
-use gridhop_formats::{Area, ContestCase, ContestFormat, ContestReader, write_outcome_json};
+use gridhop_formats::internal::Area;
+use gridhop_formats::{ContestCase, ContestFormat, ContestReader, write_outcome_json};
 
 use crate::draw::Route;
 use crate::failure::{Failure, Result};

@@ -203,7 +203,8 @@ impl Game {
         sources: &[Source],
         leaves: bool,
     ) -> Oracle {
-        let mut without = self.unit(options).map_or(Vec::new(), |unit| unit.barred_from().to_vec());
+        let mut without =
+            self.unit(options).map_or(Vec::new(), |unit| unit.without_names().to_vec());
         without.extend(options.without.map(String::from));
         let (costs, closed) = self.positions(options, sources);
         let mut oracle = Oracle::of_positions(&self.grid, rules, (&costs, &closed), &without);

@@ -1,0 +1,62 @@
+//! What gridhop's own command line and bindings share, and its users do not need.
+//!
+//! **Nothing here is a promise.** Any release may change or remove it.
+
+use gridhop::{Field, Pos, Size};
+
+pub use crate::in_memory::{load_from_memory, save_to_memory};
+pub use crate::info::worded_info;
+pub use crate::kinds::kind_key;
+pub use crate::kinds::packed::{kind_values, pack_kinds, unpack_kinds, with_kind_values};
+pub use crate::loader::{coded_array, with_float_bytes, with_raster};
+pub use crate::map::{warnings, worded_notes};
+pub use crate::position::finder;
+use crate::progress::Progress;
+pub use crate::window::Area;
+pub use crate::wording::Term;
+pub use crate::write::beside::output_warning;
+pub use crate::write::index::{check_index_file, note_on_empty_index, offer_index};
+pub use crate::write::json::{write_matrix_json_between, write_outcome_json_on};
+pub use crate::write::nearest::check_nearest_file;
+pub use crate::write::{check_field_file, check_path_file, list_waypoints};
+use crate::{Error, Georeference, Loader, Map, Result, Sources};
+
+/// What an error displays, with each option and cell as `word` spells it.
+pub fn worded(error: &Error, word: impl Fn(&Term) -> String) -> String {
+    error.worded(word)
+}
+
+/// As [`Loader::elevation`], for heights in the order of an array, with NaN for none.
+pub fn with_heights(
+    loader: Loader,
+    size: impl Into<Size>,
+    heights: Vec<f64>,
+    place: Option<Georeference>,
+) -> Loader {
+    loader.elevation_array(size, heights, place)
+}
+
+/// The coordinate system as GDAL takes it: `EPSG:` and a code, or else WKT or a PROJ string.
+pub fn system_name(place: &Georeference) -> Option<String> {
+    place.system.name()
+}
+
+/// The cells of the whole raster that a map holds.
+pub fn area(map: &Map) -> Area {
+    map.area()
+}
+
+/// As [`Map::position`], but `None` for a cell that the window leaves out.
+pub fn position_in_window(map: &Map, text: &str) -> Result<Option<Pos>> {
+    map.position_in_window(text)
+}
+
+/// Adds a typed position to sources, or a note if the window leaves it out.
+pub fn add_position(sources: &mut Sources, text: &str, map: &Map) -> Result<()> {
+    sources.add_position(text, map)
+}
+
+/// What [`Map::save_nearest`] writes.
+pub fn nearest_labels(sources: &Sources, field: &Field) -> Result<Vec<i32>> {
+    Progress::idle(|idle| sources.labels_of(field, idle))
+}
