@@ -204,10 +204,10 @@ impl<'a> View<'a> {
         Ok(Fares::Listed(fares.into()))
     }
 
-    /// What a step from one ground cell to another costs. On a narrow map that wraps there may be several.
+    /// What a step from one ground cell to another costs.
     fn cheapest_between(&self, from: Pos, to: Pos) -> f64 {
-        let joining = self.headings().iter().filter(|&&way| self.neighbour(from, way) == Some(to));
-        let steps = joining.filter_map(|&heading| self.step(from, heading, Direction::Forward));
+        let joining = self.headings_between(from, to);
+        let steps = joining.filter_map(|heading| self.step(from, heading, Direction::Forward));
         steps.fold(WALL, |least, step| least.min(step.cost))
     }
 

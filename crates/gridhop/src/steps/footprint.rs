@@ -51,20 +51,22 @@ impl<'a> Footprint<'a> {
 
     /// The positions that cover a cell.
     pub(crate) fn covering(&self, cell: Pos) -> impl Iterator<Item = Pos> + use<'a> {
-        let (this, size) = (*self, i64::from(self.size));
-        let back = move |axis, at: u32| {
-            (0..size).filter_map(move |by| this.on_axis(axis, i64::from(at) - by))
-        };
-        back(1, cell.y).flat_map(move |y| back(0, cell.x).map(move |x| Pos { x, y, ..cell }))
+        self.square(cell, -1)
     }
 
     /// The cells that a position covers.
     pub(super) fn covered(&self, pos: Pos) -> impl Iterator<Item = Pos> + use<'a> {
+        self.square(pos, 1)
+    }
+
+    /// A square of the unit's size, which runs right and down from its corner, or with -1 left and up.
+    fn square(&self, corner: Pos, sign: i64) -> impl Iterator<Item = Pos> + use<'a> {
         let (this, size) = (*self, i64::from(self.size));
-        let on = move |axis, at: u32| {
-            (0..size).filter_map(move |by| this.on_axis(axis, i64::from(at) + by))
+        let along = move |axis, at: u32| {
+            (0..size).filter_map(move |by| this.on_axis(axis, i64::from(at) + sign * by))
         };
-        on(1, pos.y).flat_map(move |y| on(0, pos.x).map(move |x| Pos { x, y, ..pos }))
+        along(1, corner.y)
+            .flat_map(move |y| along(0, corner.x).map(move |x| Pos { x, y, ..corner }))
     }
 
     pub(crate) fn uses(&self, portal: &StoredPortal) -> bool {

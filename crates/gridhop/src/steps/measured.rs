@@ -82,10 +82,8 @@ impl<'a> View<'a> {
         let steps = path.cells.windows(2).zip(1..);
         let steps = steps.filter(|&(_, index)| jumps.next_if(|it| it.index() == index).is_none());
         let length = |pair: &[Pos]| {
-            let joins = |way: &&Heading| self.neighbour(pair[0], **way) == Some(pair[1]);
-            let lengths =
-                self.headings().iter().filter(joins).map(|&way| self.length(pair[0].y, way));
-            lengths.reduce(f64::min).unwrap_or(0.0)
+            let ways = self.headings_between(pair[0], pair[1]);
+            ways.map(|way| self.length(pair[0].y, way)).reduce(f64::min).unwrap_or(0.0)
         };
         steps.fold(0.0, |sum, (pair, _)| sum + length(pair))
     }

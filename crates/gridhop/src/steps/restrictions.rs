@@ -48,6 +48,11 @@ fn mark(set: &mut SparseMap<u64>, map: &Map, pos: Pos) -> Result<()> {
     set.get_or_insert(map.tiling.id(pos), || 0).map(|cells| *cells |= pos.bit())
 }
 
+/// Those of one cell go by size, so that they always add up to the same.
+fn sort_by_cell(penalties: &mut [(Pos, f64)]) {
+    penalties.sort_unstable_by_key(|&(pos, penalty)| (pos.order(), penalty.to_bits()));
+}
+
 impl Obstacles {
     #[inline]
     pub(crate) fn are_none(&self) -> bool {
@@ -56,7 +61,7 @@ impl Obstacles {
 
     /// Puts the penalties in the order of the cells.
     pub(crate) fn sort(&mut self) {
-        self.penalties.sort_unstable_by_key(|&(pos, penalty)| (pos.order(), penalty.to_bits()));
+        sort_by_cell(&mut self.penalties);
     }
 
     /// Those of one cell, once they are sorted.
@@ -175,7 +180,7 @@ impl Altered {
             }
         }
         let mut penalties = try_collect(penalties.iter().copied().filter(|&(_, it)| it > 0.0))?;
-        penalties.sort_unstable_by_key(|&(pos, penalty)| (pos.order(), penalty.to_bits()));
+        sort_by_cell(&mut penalties);
         // Past this many, taking in all costs again is quicker than an edit for each.
         let is_dense = penalties.len() as u64 > (size.cells() / 16).max(64);
         let mut costs = try_filled(0.0, if is_dense { size.cells() as usize } else { 0 })?;

@@ -154,6 +154,11 @@ impl<'a> View<'a> {
         &Heading::NEIGHBOURS[..if self.has_diagonals() { 8 } else { 4 }]
     }
 
+    /// Those in which one cell lies next to another. On a narrow map that wraps there may be several.
+    pub(super) fn headings_between(&self, from: Pos, to: Pos) -> impl Iterator<Item = Heading> {
+        self.headings().iter().copied().filter(move |&way| self.neighbour(from, way) == Some(to))
+    }
+
     /// A cell and those round it: the ends of every step that an edit of that cell can affect.
     pub(crate) fn around(&self, pos: Pos) -> impl Iterator<Item = Pos> + use<'a> {
         let view = *self;
