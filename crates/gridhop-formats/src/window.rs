@@ -114,12 +114,12 @@ impl Loader {
             ),
             _ => error,
         };
-        let points = match in_world {
+        let Outline { points, is_split } = match in_world {
             Some(place) => outline(corners, &coordinates, place).ok_or_else(|| {
                 refusal("has no place on the raster", "give each corner's longitude first")
             })?,
             None if corners.iter().all(|(x, y)| x.fract() == 0.0 && y.fract() == 0.0) => {
-                corners.into()
+                Outline { points: corners.into(), is_split: false }
             }
             None => return Err(with_hint(refusal("is not in cells", "give whole numbers"))),
         };
@@ -131,15 +131,23 @@ impl Loader {
         })?;
         let is_in_degrees = in_world.is_some_and(|it| it.system.is_geographic())
             || matches!(coordinates, Coordinates::LonLat(_));
-        if is_in_degrees
-            && falls_half_a_turn(corners)
-            && place.is_some_and(Georeference::spans_all_longitudes)
-            && (is_cut || matches!(coordinates, Coordinates::World))
+        let falls = is_in_degrees && falls_half_a_turn(corners);
+        if is_split
+            || falls
+                && place.is_some_and(Georeference::spans_all_longitudes)
+                && (is_cut || matches!(coordinates, Coordinates::World))
         {
+            let other_way = if falls {
+                "; for the long way round, give the lesser longitude first"
+            } else {
+                ""
+            };
             return Err(refusal(
                 "crosses the raster's east and west edges, and a window does not wrap",
-                "read all longitudes, or move the edges: `gdalwarp -te WEST SOUTH EAST NORTH IN.tif \
-                 OUT.tif`; for the long way round, give the lesser longitude first",
+                &format!(
+                    "read all longitudes, or move the edges: \
+                     `gdalwarp -te WEST SOUTH EAST NORTH IN.tif OUT.tif`{other_way}"
+                ),
             ));
         }
         Ok((
@@ -170,21 +178,24 @@ fn falls_half_a_turn([from, to]: Corners) -> bool {
 
 /// Whether the corners would be a window on the raster as longitudes and latitudes.
 fn meets_in_degrees(corners: Corners, place: &Georeference) -> bool {
-    let points = || outline(corners, &Coordinates::LonLat(place.projection().ok()?.into()), place);
-    points().is_some_and(|points| spans(&points, place.size, false).is_some())
+    let found = || outline(corners, &Coordinates::LonLat(place.projection().ok()?.into()), place);
+    found().is_some_and(|it| spans(&it.points, place.size, false).is_some())
 }
 
-/// Columns and rows along the sides of a rectangle of map coordinates or degrees. What is far from
-/// the raster may be left out.
-fn outline(
-    corners: Corners,
-    coordinates: &Coordinates,
-    place: &Georeference,
-) -> Option<Vec<(f64, f64)>> {
+struct Outline {
+    /// Columns and rows along a window's sides. What is far from the raster may be left out.
+    points: Vec<(f64, f64)>,
+    /// Whether the rest of the window lies at the opposite end of the raster.
+    is_split: bool,
+}
+
+/// That of a rectangle of map coordinates or degrees.
+fn outline(corners: Corners, coordinates: &Coordinates, place: &Georeference) -> Option<Outline> {
     let in_cells =
         |(x, y)| Some(place.in_cells(x, y)).filter(|(x, y)| x.is_finite() && y.is_finite());
     let Coordinates::LonLat(projection) = coordinates else {
-        return sides(corners).map(in_cells).collect();
+        let points = sides(corners).map(in_cells).collect::<Option<_>>()?;
+        return Some(Outline { points, is_split: false });
     };
     if !corners.iter().all(|&(x, y)| (x + y).is_finite() && !coordinates.rules_out(x, y)) {
         return None;
@@ -203,14 +214,22 @@ fn outline(
     let mut parts: Vec<_> = reach.turns([west, east]).map(near).collect();
     // A window that ends where the projection tears has nothing on the other side.
     parts.retain(|[from, to]| south <= north && (from.0 < to.0 || west == east));
-    if place.degrees_a_unit.is_some() {
+    let mut is_split = false;
+    if let Some([left, right]) = reach.edges {
         // Parts a turn apart lie at opposite ends of the raster, and only one can be read.
-        let middle = f64::midpoint(reach.longitudes[0], reach.longitudes[1]);
-        let offset = |[from, to]: &Corners| (f64::midpoint(from.0, to.0) - middle).abs();
-        parts =
-            parts.into_iter().min_by(|a, b| offset(a).total_cmp(&offset(b))).into_iter().collect();
+        let overlap = |[from, to]: &Corners| to.0.min(right) - from.0.max(left);
+        parts.sort_by(|a, b| overlap(b).total_cmp(&overlap(a)));
+        // Files round their edges, and some repeat a column at each end.
+        let slack = (right - left) / f64::from(place.size.width) / 4.0;
+        is_split = matches!(&parts[..], [most, rest, ..]
+            if overlap(rest).min(east - west - overlap(most)) > slack);
+        parts.truncate(1);
+        if is_split && east - west > 360.0 - slack {
+            (parts[0], is_split) = ([(left, south), (right, north)], false);
+        }
     }
-    parts.into_iter().flat_map(sides).map(|point| in_cells(reach.to_world(point)?)).collect()
+    let points = parts.into_iter().flat_map(sides).map(|point| in_cells(reach.to_world(point)?));
+    Some(Outline { points: points.collect::<Option<_>>()?, is_split })
 }
 
 fn sides([from, to]: Corners) -> impl Iterator<Item = (f64, f64)> {

@@ -83,6 +83,30 @@ fn heights_and_sources_are_whole_rasters_and_a_field_covers_the_window() {
 }
 
 #[test]
+fn a_feature_on_a_border_is_in_the_later_cell_wherever_the_window_ends() {
+    let folder = Folder::with(&[("ones.asc", &ones((6, 6), (0.0, 0.0), 10.0))]);
+    folder.run("field ones.asc --from 0,0 -o six.tif").answer();
+    for (kind, coordinates, window, sources) in [
+        ("LineString", json!([[30, 41], [30, 59]]), "0,0,2,2", 0),
+        ("LineString", json!([[1, 30], [19, 30]]), "0,0,2,2", 0),
+        ("LineString", json!([[30, 41], [30, 59]]), "0,0,3,3", 2),
+        ("LineString", json!([[60, 41], [60, 59]]), "2,0,5,2", 2),
+        ("Polygon", json!([[[30, 42.1], [30, 47.7], [30, 58.9], [30, 42.1]]]), "0,0,3,3", 2),
+    ] {
+        let geometries = json!([
+            {"type": kind, "coordinates": coordinates},
+            {"type": "Point", "coordinates": [25, 35]},
+        ]);
+        let features = json!({"type": "GeometryCollection", "geometries": geometries});
+        folder.write("in.geojson", features.to_string());
+        let flags = "--cell 0=1 --from-file in.geojson -o field.csv";
+        folder.run(&format!("field six.tif --window {window} {flags}")).answer();
+        let found = folder.read("field.csv").split([',', '\n']).filter(|it| *it == "0").count();
+        assert_eq!(found, sources + 1, "{coordinates} in {window}");
+    }
+}
+
+#[test]
 fn a_window_is_checked_and_cut_to_the_raster() {
     let folder = rasters();
     folder.write("plain.toml", "source = 'whole.tif'\nwrap = 'x'");
@@ -111,6 +135,8 @@ fn a_window_in_degrees_may_cross_the_antimeridian_but_not_the_rasters_edge() {
     for (name, raster, system) in [
         ("globe", ones((36, 18), (-180.0, -90.0), 10.0), WGS_84),
         ("pacific", ones((36, 18), (0.0, -90.0), 10.0), WGS_84),
+        ("most", ones((34, 18), (0.0, -90.0), 10.0), WGS_84),
+        ("repeated", ones((37, 18), (-185.0, -90.0), 10.0), WGS_84),
         ("borneo", ones((10, 10), (45e4, 5e4), 1e4), UTM_50),
     ] {
         folder.write("in.asc", raster);
@@ -119,6 +145,11 @@ fn a_window_in_degrees_may_cross_the_antimeridian_but_not_the_rasters_edge() {
     }
     for (args, x, width) in [
         ("pacific.tif --window 171,1,-171,29", 17, 2),
+        ("pacific.tif --window -180,1,180,29", 0, 36),
+        ("pacific.tif --window -39,1,0,29", 32, 4),
+        ("most.tif --window -15,1,39,29", 0, 4),
+        ("repeated.tif --window 100,1,180,29", 28, 9),
+        ("globe.tif --window 0,1,360,29", 0, 36),
         ("globe.tif --window -171,1,171,29", 0, 36),
         ("globe.tif --window 171,1,-180,29", 35, 1),
         ("borneo.tif --window 117.01,-80,179,80", 5, 5),
@@ -128,6 +159,9 @@ fn a_window_in_degrees_may_cross_the_antimeridian_but_not_the_rasters_edge() {
     }
     for (args, parts) in [
         ("globe.tif --lonlat --window 170,0,-170,30", ["does not wrap", "lesser longitude first"]),
+        ("globe.tif --lonlat --window 170,0,190,30", ["does not wrap", "gdalwarp"]),
+        ("pacific.tif --lonlat --window -40,-20,40,20", ["does not wrap", "gdalwarp"]),
+        ("most.tif --lonlat --window -40,-20,40,20", ["does not wrap", "gdalwarp"]),
         ("globe.tif --world --window 170,0,-170,30", ["does not wrap", "gdalwarp"]),
         ("borneo.tif --lonlat --window -64,-1,-62,1", ["outside", "longitude 116.55"]),
         ("borneo.tif --window 116.9,0.9,117.1,1.1", ["not in cells", "--lonlat"]),

@@ -10,6 +10,7 @@ use crate::error::bad_input;
 use crate::geo::{snapped, span_of};
 use crate::memory::try_push;
 use crate::progress::Progress;
+use crate::window::Area;
 use crate::{Map, Result};
 
 /// Any vertex lies within so many cells of the grid, so that sums keep their precision.
@@ -24,7 +25,7 @@ impl Features {
         cells: &mut Vec<Pos>,
         progress: Progress,
     ) -> Result<()> {
-        let mut canvas = Canvas { size: map.grid.size(), floor: 0, runs: Vec::new(), progress };
+        let mut canvas = Canvas { area: map.area(), floor: 0, runs: Vec::new(), progress };
         for part in &feature.parts {
             if let Part::Point(vertex) = part {
                 if let Some(cell) =
@@ -40,7 +41,7 @@ impl Features {
                 // The error that a point there would get.
                 self.find(map, vertex)?.map_err(|miss| miss.error)?;
             }
-            let Some(floor) = floor_of(part, canvas.size)? else { continue };
+            let Some(floor) = floor_of(part, map.grid.size())? else { continue };
             canvas.floor = floor;
             for copy in self.copies(part, map, progress)? {
                 let Some(rings) = self.in_cells(&copy, map)? else { continue };
@@ -127,24 +128,29 @@ fn edges(line: &[Node], only_drawn: bool) -> impl Iterator<Item = [Point; 2]> {
 }
 
 fn is_flat(rings: &[Outline]) -> bool {
-    let twice_area = |ring| edges(ring, false).map(|[a, b]| a.0 * b.1 - b.0 * a.1).sum::<f64>();
-    rings.first().is_none_or(|ring| twice_area(ring) == 0.0)
+    let Some(ring @ [Node { at: (x, y), .. }, ..]) = rings.first().map(Vec::as_slice) else {
+        return true;
+    };
+    // From its first vertex, so that a ring along a cell's border sums to exactly 0.
+    let twice_area = |[a, b]: [Point; 2]| (a.0 - x) * (b.1 - y) - (b.0 - x) * (a.1 - y);
+    edges(ring, false).map(twice_area).sum::<f64>() == 0.0
 }
 
 /// The cells along one axis whose inside lies between two places. Where both are on one border,
-/// that is none, or with `takes_border` the later cell.
-fn between(a: f64, b: f64, count: u32, takes_border: bool) -> Range<u32> {
+/// that is none, or with `takes_border` the later cell. The grid has `count` cells, and the whole
+/// raster ends at `edge`.
+fn between(a: f64, b: f64, (count, edge): (u32, u32), takes_border: bool) -> Range<u32> {
     let (mut low, mut high) = (a.min(b).floor(), a.max(b).ceil());
     if low == high && takes_border {
         // The raster's own far edge is inside.
-        low -= f64::from(low == f64::from(count));
+        low -= f64::from(low == f64::from(edge));
         high = low + 1.0;
     }
     (low as u32).min(count)..(high as u32).min(count)
 }
 
 struct Canvas<'a> {
-    size: Size,
+    area: Area,
     floor: u32,
     /// A floor, a row and some of its columns.
     runs: Vec<(u32, u32, Range<u32>)>,
@@ -162,14 +168,17 @@ impl Canvas<'_> {
     }
 
     fn trace(&mut self, [from, to]: [Point; 2], takes_border: bool) -> Result<()> {
-        for row in between(from.1, to.1, self.size.height, takes_border) {
+        let Area { whole, origin, size } = self.area;
+        let across = (size.width, whole.width - origin.x);
+        let down = (size.height, whole.height - origin.y);
+        for row in between(from.1, to.1, down, takes_border) {
             let x_at = |y: f64| {
                 let share = ((y - from.1) / (to.1 - from.1)).clamp(0.0, 1.0);
                 snapped(from.0 + (to.0 - from.0) * share)
             };
             let top = f64::from(row);
             let (a, b) = if from.1 == to.1 { (from.0, to.0) } else { (x_at(top), x_at(top + 1.0)) };
-            self.add(row, between(a, b, self.size.width, takes_border))?;
+            self.add(row, between(a, b, across, takes_border))?;
         }
         Ok(())
     }
@@ -177,7 +186,7 @@ impl Canvas<'_> {
     /// Adds the cells whose centres are inside, by the even-odd rule along each row.
     fn fill(&mut self, rings: &[Outline]) -> Result<()> {
         let first_from = |place: f64, count: u32| ((place - 0.5).ceil() as u32).min(count);
-        let (mut crossings, Size { width, height, .. }) = (Vec::new(), self.size);
+        let (mut crossings, Size { width, height, .. }) = (Vec::new(), self.area.size);
         for [from, to] in rings.iter().flat_map(|ring| edges(ring, false)) {
             for row in first_from(from.1.min(to.1), height)..first_from(from.1.max(to.1), height) {
                 let share = (f64::from(row) + 0.5 - from.1) / (to.1 - from.1);

@@ -18,6 +18,8 @@ pub(crate) struct Reach {
     /// West and east, which may lie beyond ±180.
     pub(crate) longitudes: [f64; 2],
     pub(crate) latitudes: [f64; 2],
+    /// Those of the raster's own west and east edges, where x only counts longitude.
+    pub(crate) edges: Option<[f64; 2]>,
     projection: Arc<Projection>,
     /// The longitude half a turn from the tear, or that at which x is 0.
     meridian: f64,
@@ -71,18 +73,26 @@ impl Reach {
         } else {
             widened(span_of(places.iter().map(|it| it.1)))
         };
-        let (meridian, longitudes) = if let Some(degrees) = degrees_a_unit {
+        let (meridian, longitudes, edges) = if let Some(degrees) = degrees_a_unit {
             let meridian = projection.inverse((0.0, 0.0)).map_or(0.0, |it| it.0);
             // Only a damaged file goes further round, and each turn takes time.
             let longitude = |x: f64| (meridian + x * degrees).clamp(-720.0, 720.0);
-            (meridian, widened([left, right].map(longitude)))
+            let edges = [left, right].map(longitude);
+            (meridian, widened(edges), Some(edges))
         } else {
             let meridian = near(place.system.central_meridian(), 0.0);
             let all = [meridian - 180.0, meridian + 180.0];
             let [west, east] = widened(span_of(places.iter().map(|it| near(it.0, meridian))));
-            (meridian, if is_round { all } else { [west.max(all[0]), east.min(all[1])] })
+            (meridian, if is_round { all } else { [west.max(all[0]), east.min(all[1])] }, None)
         };
-        Self { longitudes, latitudes, projection: projection.clone(), meridian, degrees_a_unit }
+        Self {
+            longitudes,
+            latitudes,
+            edges,
+            projection: projection.clone(),
+            meridian,
+            degrees_a_unit,
+        }
     }
 
     /// The whole turns, in degrees, that bring some of these longitudes into the box.
