@@ -261,15 +261,6 @@ def selection(key: Any, shape: Shape) -> tuple[NDArray[np.int64], Shape]:
     return _packed(np.reshape(places, -1), np.int64), axes[0].shape
 
 
-def lists_positions(key: Any) -> bool:
-    """Whether it is a list, a set or an array of positions, and so no index of NumPy's."""
-    if isinstance(key, tuple | str) or not isinstance(key, Iterable):
-        return False
-    if isinstance(key, list):
-        return not key or _as_array(key[0], "positions").dtype.kind != "b"
-    return getattr(getattr(key, "dtype", None), "kind", "b") != "b" or not hasattr(key, "__array__")
-
-
 def legend(cells: Legend | None) -> list[tuple[str, str]]:
     """Keys and meanings as they are written on the command line."""
     if cells is None:

@@ -1,4 +1,4 @@
-"""What a `DataArray` says of its band: its nodata, and where it lies. xarray is never imported."""
+"""What a `DataArray` says of its band: nodata, unit and position. xarray is never imported."""
 
 from __future__ import annotations
 
@@ -42,8 +42,7 @@ class Band:
 
     def warn_if_packed(self) -> None:
         """Warn of stored numbers that stand for others."""
-        attrs = self.array.attrs
-        if attrs.get("scale_factor", 1) != 1 or attrs.get("add_offset", 0) != 0:
+        if _is_packed(self.array):
             warn(
                 "the array has a scale_factor or an add_offset, which is not applied; "
                 "open it with mask_and_scale=True"
@@ -103,6 +102,22 @@ def nodata_of(array: DataArray) -> float | None:
     return None
 
 
+def vertical_of(array: DataArray) -> tuple[str, str, str]:
+    """What it declares of its heights: their unit, which way is positive, and their system."""
+    # The unit is that of the numbers once they are unpacked.
+    units = "" if _is_packed(array) else array.attrs.get("units", "")
+    if isinstance(units, tuple | list):
+        # rioxarray lists those of all the file's bands, even after one was chosen.
+        number = array.coords["band"].values.flat[0] if "band" in array.coords else None
+        only = units[0] if len(set(units)) == 1 else ""
+        units = dict(enumerate(units, 1)).get(number, only)  # type: ignore[arg-type]
+    return str(units), str(array.attrs.get("positive", "")), _named_system(array) or ""
+
+
+def _is_packed(array: DataArray) -> bool:
+    return bool(array.attrs.get("scale_factor", 1) != 1 or array.attrs.get("add_offset", 0) != 0)
+
+
 def grid_mapping(array: DataArray) -> str | None:
     """The name of the coordinate that holds the coordinate system."""
     named = array.encoding.get("grid_mapping"), array.attrs.get("grid_mapping")
@@ -120,12 +135,17 @@ def _role(array: DataArray, dim: Any) -> str | None:
     return "x" if name in _X_NAMES else "y" if name in _Y_NAMES else None
 
 
+def _named_system(array: DataArray) -> str | None:
+    attrs = _mapping_attrs(array)
+    given = attrs.get("crs_wkt") or attrs.get("spatial_ref") or array.attrs.get("crs")
+    if given is None:
+        return None
+    return str(given.to_wkt() if hasattr(given, "to_wkt") else given).removeprefix("+init=")
+
+
 def _system(band: DataArray) -> str | None:
-    attrs = _mapping_attrs(band)
-    given = attrs.get("crs_wkt") or attrs.get("spatial_ref") or band.attrs.get("crs")
-    if given is not None:
-        text = str(given.to_wkt() if hasattr(given, "to_wkt") else given)
-        return text.removeprefix("+init=") or None
+    if (named := _named_system(band)) is not None:
+        return named or None
     rows = band[band.dims[0]]
     is_latitude = str(rows.name).lower() in ("lat", "latitude")
     return "EPSG:4326" if is_latitude or rows.attrs.get("units") == "degrees_north" else None

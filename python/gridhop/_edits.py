@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _core
+from ._bands import is_data_array
 from ._bulk import aside
 from ._frames import Frame, fitted
 from ._options import names
 from ._portal import Portal, described
-from ._types import Cell, Costs, Names, Position, Positions, Shape, Side
+from ._types import Cell, Cells, Costs, Names, Position, Positions, Shape, Side
 
 
 class Edits:
@@ -32,6 +33,9 @@ class Edits:
             and len(key) == len(self._shape)
             and all(isinstance(item, int | np.integer) for item in key)
         )
+
+    def _cells(self, cells: Positions) -> Cell | Cells:
+        return _arrays.positions(fitted(self._frame, cells), self._shape)
 
     @overload
     def __getitem__(self, key: Cell) -> float: ...
@@ -62,6 +66,13 @@ class Edits:
         """
         if not self._is_position(key):
             places, shape = _arrays.selection(fitted(self._frame, key), self._shape)
+            if (
+                self._frame
+                and is_data_array(cost)
+                and places.size
+                and len(shape) == len(self._shape)
+            ):
+                cost = self._frame.part(places.reshape(shape), self._shape).fitted(cost)
             _core.set_costs(self._core, places, _arrays.floats(cost, shape, "costs"))
         elif isinstance(cost, int | float):
             self._core.set_cost(key, cost)
@@ -87,7 +98,7 @@ class Edits:
         return int(key) if key.lstrip("-").isdigit() else float(key)
 
     def set_kind(self, key: Any, kind: float | str) -> None:
-        """Give a `kind`, and so a cost for each unit, to many positions or to ``grid[key]``.
+        """Give a `kind`, and so a cost for each unit, to the cells that ``grid[key]`` picks.
 
         Any value that has a meaning can be set, unless that is a start, a goal or a portal.
 
@@ -101,8 +112,6 @@ class Edits:
             raise TypeError(f'a kind is one number or word, such as 2 or "~", not {kind!r}')
         if self._is_position(key):
             cells = key
-        elif _arrays.lists_positions(key):
-            cells = _arrays.position_array(key, self._shape)
         else:
             cells = _arrays.selection(fitted(self._frame, key), self._shape)[0]
         _core.set_kind(self._core, cells, _arrays.legend_word(kind))
@@ -115,11 +124,11 @@ class Edits:
         >>> grid.path_cost((0, 0), (0, 1)), grid.path_cost((0, 1), (0, 0))
         (3.0, 1.0)
         """
-        self._core.set_closed(_arrays.positions(cells, self._shape), side, closed, False)
+        self._core.set_closed(self._cells(cells), side, closed, False)
 
     def set_thin_wall(self, cells: Positions, side: Side, closed: bool = True) -> None:
         """Close or open a side of cells together with the side that faces it."""
-        self._core.set_closed(_arrays.positions(cells, self._shape), side, closed, True)
+        self._core.set_closed(self._cells(cells), side, closed, True)
 
     @property
     def closed_masks(self) -> NDArray[np.uint8]:
@@ -134,7 +143,7 @@ class Edits:
 
     @closed_masks.setter
     def closed_masks(self, masks: ArrayLike) -> None:
-        values = _arrays.floats(masks, self._shape, "closed_masks")
+        values = _arrays.floats(fitted(self._frame, masks), self._shape, "closed_masks")
         if not aside(values.size, lambda: np.isin(values, range(16)).all()):
             raise ValueError("closed_masks are sums of north 1, east 2, south 4 and west 8")
         self._core.set_closed_masks(aside(values.size, lambda: values.astype(np.uint8)))
@@ -156,7 +165,7 @@ class Edits:
         >>> grid.path_cost((0, 1), (9, 9)), grid.path_cost((0, 1), (9, 9), without="blue")
         (3.0, 17.0)
         """
-        members = _arrays.position_array(cells, self._shape)
+        members = _arrays.position_array(fitted(self._frame, cells), self._shape)
         return described(self._core.add_portal("group", members, cost, name, names(tags)))
 
     def add_link(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NoReturn, overload
 
 from . import _arrays, _core, _options
-from ._frames import Frame
+from ._frames import Frame, fitted
 from ._path import Path, count
 from ._pictures import Drawable
 from ._types import Cell, Cells, Costs, FileName, Position, Positions, Progress, Shape
@@ -121,7 +121,8 @@ class Field(Drawable):
 
     def _follow_all(self, positions: Positions | None, *, to_end: bool) -> Cells:
         if positions is not None:
-            return self._core.follow_all(_arrays.position_array(positions, self._shape), to_end)
+            cells = _arrays.position_array(fitted(self._frame, positions), self._shape)
+            return self._core.follow_all(cells, to_end)
         return self._core.follow_all(None, to_end).reshape(*self._shape, -1)
 
     def path(self, position: Position) -> Path | None:

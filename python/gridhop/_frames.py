@@ -13,6 +13,7 @@ from ._types import Place, Shape
 from ._warnings import warn
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
     from xarray import DataArray
 
 # A dimension's name, and the dtype and bytes of its coordinates if those are numbers.
@@ -87,6 +88,15 @@ class Frame:
                 f"align it, as by .{fault[1]}"
             )
         return value
+
+    def part(self, places: NDArray[np.int64], shape: Shape) -> Frame:
+        """That of a block of its cells, given by their places among all."""
+        coords = {}
+        for axis, dim in enumerate(self.dims):
+            if dim in self.coords:
+                line = np.moveaxis(places, axis, -1)[(0,) * (places.ndim - 1)]
+                coords[dim] = np.asarray(self.coords[dim])[np.unravel_index(line, shape)[axis]]
+        return replace(self, coords=coords)
 
     def around(self, values: Any, name: str) -> DataArray:
         """These values, at its coordinates."""

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _arrays, _core, _measures, _options, _pickles
-from ._bands import band_of, is_data_array, nodata_of
+from ._bands import band_of, is_data_array, nodata_of, vertical_of
 from ._bulk import aside
 from ._edits import Edits
-from ._frames import Frame
+from ._frames import Frame, fitted
 from ._index import Index
 from ._path import count
 from ._pictures import Drawable
@@ -102,9 +102,11 @@ class Grid(Rules, Edits, Units, Questions, Index, Drawable):
     ) -> None:
         rules = dict(zip(_RULES, (moves, diagonal, step, corners, wrap), strict=True))
         measures = {"cell_size": cell_size, "lengths": lengths, "slope": slope}
-        keywords: dict[str, Any] = {**measures, "elevation": elevation}
-        keywords = {**rules, **_measures.packed(keywords)} if _measures.are_given(keywords) else {}
         labelled: Any = costs if is_data_array(costs) else None
+        keywords: dict[str, Any] = {**measures, "elevation": elevation}
+        if labelled is not None and slope is not None:
+            keywords["vertical"] = vertical_of(labelled)
+        keywords = {**rules, **_measures.packed(keywords)} if _measures.are_given(keywords) else {}
         if labelled is not None and _measures.need_place(measures):
             band = band_of(labelled, "costs")
             band.warn_if_packed()
@@ -117,6 +119,9 @@ class Grid(Rules, Edits, Units, Questions, Index, Drawable):
         self._set_rules(**rules)
         if labelled is not None:
             self._frame = Frame.of(labelled)
+            if "raster" not in keywords:
+                # With no position, the loader could not compare that of the heights.
+                self._frame.fitted(elevation)
             self._warn_of_nodata(
                 array, nodata_of(labelled), slope is not None and elevation is None
             )
@@ -153,7 +158,7 @@ class Grid(Rules, Edits, Units, Questions, Index, Drawable):
 
     @starts.setter
     def starts(self, cells: Positions) -> None:
-        self._core.set_ends(_arrays.positions(cells, self._shape), False)
+        self._core.set_ends(self._cells(cells), False)
 
     @property
     def goals(self) -> Cells:
@@ -162,7 +167,7 @@ class Grid(Rules, Edits, Units, Questions, Index, Drawable):
 
     @goals.setter
     def goals(self, cells: Positions) -> None:
-        self._core.set_ends(_arrays.positions(cells, self._shape), True)
+        self._core.set_ends(self._cells(cells), True)
 
     @property
     def elevation(self) -> Costs | None:
@@ -193,7 +198,9 @@ class Grid(Rules, Edits, Units, Questions, Index, Drawable):
 
     def centres(self, cells: Positions) -> NDArray[np.float64]:
         """The map coordinates of the centres of a raster's cells, an ``(x, y)`` row for each."""
-        return _core.centres(self._core, _arrays.position_array(cells, self._shape))
+        return _core.centres(
+            self._core, _arrays.position_array(fitted(self._frame, cells), self._shape)
+        )
 
     def area_sizes(self) -> NDArray[np.int64]:
         """The number of cells in each connected area, largest first.

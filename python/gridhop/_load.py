@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from . import _arrays, _core, _measures
-from ._bands import band_of
+from ._bands import band_of, vertical_of
 from ._frames import Frame
 from ._grid import Grid
 from ._options import check_keywords, names, reporter
@@ -127,7 +127,8 @@ def from_xarray(array: DataArray, **options: Unpack[LoadOptions]) -> Grid:
     band.warn_if_packed()
     raster = _measures.raster(band, options)
     values, float_bytes = _arrays.cost_array(band.array.data)
-    grid = Grid._around(loader(options, raster=raster, float_bytes=float_bytes).array(values))
+    reader = loader(options, raster=raster, vertical=vertical_of(array), float_bytes=float_bytes)
+    grid = Grid._around(reader.array(values))
     grid._frame = Frame.of(band.array)
     return grid
 

@@ -1,14 +1,13 @@
 """The keywords for lengths, slopes and heights, as the extension takes them."""
 
-import math
 import os
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from . import _arrays
-from ._bands import Band, band_of, is_data_array
+from . import _arrays, _core
+from ._bands import Band, band_of, is_data_array, vertical_of
 from ._bulk import aside
 from ._types import Costs, Place, Shape
 
@@ -16,14 +15,21 @@ _KEYWORDS = ("cell_size", "lengths", "slope", "elevation")
 
 
 def packed(options: Mapping[str, Any]) -> dict[str, Any]:
-    """The options that are not None, with these four converted."""
+    """The options that are not None, with these four converted.
+
+    A `vertical` among them is that of the map's own array, which counts only without an elevation.
+    """
     keywords = {key: value for key, value in options.items() if value is not None}
     if "cell_size" in keywords:
         keywords["cell_size"] = _cell_size(keywords["cell_size"])
     if "slope" in keywords:
         keywords["slope"] = _slope(keywords["slope"])
-    if not isinstance(keywords.get("elevation", ""), str | os.PathLike):
-        keywords["heights"] = _heights(keywords.pop("elevation"))
+    if (elevation := keywords.get("elevation")) is not None:
+        keywords.pop("vertical", None)
+        if is_data_array(elevation):
+            keywords["vertical"] = vertical_of(elevation)
+        if not isinstance(elevation, str | os.PathLike):
+            keywords["heights"] = _heights(keywords.pop("elevation"))
     return keywords
 
 
@@ -54,22 +60,12 @@ def heights_of(values: Any, nodata: float | None) -> Costs:
         heights = array.astype(np.float64)
         missing = heights == np.inf
         if nodata is not None:
-            with np.errstate(over="ignore", invalid="ignore"):
-                stored = float(np.array(nodata, f"f{float_bytes}"))
-                stored = stored if math.isfinite(stored) else nodata
-                missing |= np.isclose(heights, stored, _slack(nodata, float_bytes), atol=0)
+            least, most = _core.like_nodata(nodata, float_bytes)
+            missing |= (least <= heights) & (heights <= most)
         heights[missing] = np.nan
         return heights
 
     return aside(array.size, convert)
-
-
-def _slack(nodata: float, float_bytes: int) -> float:
-    """The share by which a height may miss `nodata`, as a cost in a raster may."""
-    if abs(nodata) > 1e30:
-        return 1e-3
-    may_be_integers = float_bytes == 8 and nodata.is_integer() and abs(nodata) <= 2e19
-    return 0 if may_be_integers else 4 * float(np.finfo(np.float32).eps)
 
 
 def _heights(elevation: Any) -> tuple[Shape, Place | None, Costs]:

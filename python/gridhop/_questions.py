@@ -48,6 +48,14 @@ class Questions:
         picked = aside(array.size, lambda: values[tuple(array.T)]) if whole else values
         return array, floats(picked, (len(array),), "starting_costs")
 
+    def _ends(
+        self, starts: Positions, goals: Positions, costs: ArrayLike | None
+    ) -> tuple[tuple[Cell | Cells, Costs | None], Cell | Cells]:
+        sources = self._sources(starts, costs)
+        if self._frame is not None:
+            goals = self._frame.fitted(goals)
+        return sources, positions(goals, self._shape)
+
     def _warn_of_walls(self, ends: Cell | Cells, options: Options, *, to_goals: bool) -> None:
         """On a raster, a source on nodata is a slip. A unit has walls of its own."""
         if options.get("unit") is None and _core.place(self._core) is not None:
@@ -86,17 +94,9 @@ class Questions:
         >>> grid.path((0, 0), (0, 3), closest=True)
         <Path from (0, 0) to (0, 1): cost 1.0, 2 cells, closest>
         """
-        sources, ends = (
-            self._sources(starts, starting_costs),
-            positions(fitted(self._frame, goals), self._shape),
-        )
-        found = _core.path(
-            self._core,
-            sources,
-            ends,
-            closest,
-            pack(self, Questions.path, options, within, waypoints),
-        )
+        sources, ends = self._ends(starts, goals, starting_costs)
+        packed = pack(self, Questions.path, options, within, waypoints)
+        found = _core.path(self._core, sources, ends, closest, packed)
         return None if isinstance(found, str) else Path(found)
 
     def outcome(
@@ -115,17 +115,9 @@ class Questions:
         >>> gridhop.loads("..#.").outcome((0, 0), (0, 2))
         Outcome(status='none', path=None, reason='goal-is-wall')
         """
-        sources, ends = (
-            self._sources(starts, starting_costs),
-            positions(fitted(self._frame, goals), self._shape),
-        )
-        found = _core.path(
-            self._core,
-            sources,
-            ends,
-            closest,
-            pack(self, Questions.outcome, options, within, waypoints),
-        )
+        sources, ends = self._ends(starts, goals, starting_costs)
+        packed = pack(self, Questions.outcome, options, within, waypoints)
+        found = _core.path(self._core, sources, ends, closest, packed)
         if isinstance(found, str):
             return Outcome("none", None, found)
         path = Path(found)
@@ -146,10 +138,7 @@ class Questions:
         >>> gridhop.Grid([[1, 2, 3]]).path_cost((0, 0), (0, 2))
         5.0
         """
-        sources, ends = (
-            self._sources(starts, starting_costs),
-            positions(fitted(self._frame, goals), self._shape),
-        )
+        sources, ends = self._ends(starts, goals, starting_costs)
         return _core.path_cost(
             self._core, sources, ends, closest, pack(self, Questions.path_cost, options, within)
         )
@@ -169,10 +158,7 @@ class Questions:
         >>> grid.connected((0, 0), (0, 2), avoid=[(0, 1), (1, 1)])
         False
         """
-        sources, ends = (
-            self._sources(starts, starting_costs),
-            positions(fitted(self._frame, goals), self._shape),
-        )
+        sources, ends = self._ends(starts, goals, starting_costs)
         return _core.connected(
             self._core, sources, ends, pack(self, Questions.connected, options, within)
         )
@@ -240,10 +226,7 @@ class Questions:
         **options: Unpack[Options],
     ) -> PathJob:
         """Begin `path` as a job, on the grid as it is now."""
-        sources, ends = (
-            self._sources(starts, starting_costs),
-            positions(fitted(self._frame, goals), self._shape),
-        )
+        sources, ends = self._ends(starts, goals, starting_costs)
         packed = pack(self, Questions.start_path, options, within, waypoints)
         return PathJob(_core.PathJob(self._core, sources, ends, closest, packed))
 

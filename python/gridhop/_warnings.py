@@ -5,7 +5,8 @@ import warnings
 
 from ._types import Cells
 
-_MOST_NAMED = 5
+# As in the notes of the command line.
+_MOST_NAMED = 10
 
 
 def warn(message: str) -> None:

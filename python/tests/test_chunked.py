@@ -207,17 +207,48 @@ def test_a_data_array_has_a_rasters_rules_and_keeps_its_coordinates(client, rng,
     assert path.length == pytest.approx(sum(grid.path(*it, stop_at=stops).length for it in steps))
 
 
+def hills(rng, crs, **attrs):
+    coordinates = {"y": 2e5 - 30.0 * np.arange(12), "x": 5e5 + 30.0 * np.arange(14)}
+    heights = xarray.DataArray(rng.random((12, 14)) * 9, coordinates, ("y", "x"), attrs=attrs)
+    return heights.rio.write_crs(crs)
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
 @pytest.mark.parametrize("heights_are_apart", [False, True])
-def test_heights_in_feet_are_converted_as_on_one_machine(client, rng, heights_are_apart):
-    coordinates = {"y": 2e5 - 30.0 * np.arange(12), "x": 1e6 + 30.0 * np.arange(14)}
-    heights = xarray.DataArray(rng.random((12, 14)) * 9, coordinates, ("y", "x"))
-    heights = heights.rio.write_crs("EPSG:2263+6360")
-    raster = heights.copy(data=np.ones((12, 14))) if heights_are_apart else heights
+@pytest.mark.parametrize(
+    ("crs", "attrs", "factor"),
+    [
+        ("EPSG:2263+6360", {}, 1200 / 3937),
+        ("EPSG:2263", {"units": "ft", "_FillValue": 1}, 0.3048),
+        ("EPSG:32612", {"positive": "down"}, -1),
+    ],
+)
+def test_heights_are_converted_as_on_one_machine(
+    client, rng, heights_are_apart, crs, attrs, factor
+):
+    heights = hills(rng, crs, **attrs)
+    land = xarray.DataArray(np.ones((12, 14)), heights.coords).rio.write_crs(crs.split("+")[0])
+    raster = land if heights_are_apart else heights
     options = {"slope": "tobler", "elevation": heights if heights_are_apart else None}
     grid = gridhop.from_xarray(raster, **options)
-    assert_allclose(grid.elevation, heights * 1200 / 3937)
+    assert_allclose(grid.elevation, heights * factor)
     field = field_from(client, raster.chunk(5), (0, 0), **options)
     assert_allclose(field.costs.compute(), grid.field_from((0, 0)).costs, rtol=1e-9)
+
+
+def test_heights_are_doubted_and_refused_as_on_one_machine(client, rng):
+    def chunked(raster, **options):
+        return field_from(client, raster.chunk(5), (0, 0), **options)
+
+    land, errors = hills(rng, "EPSG:32612"), []
+    for make in (gridhop.from_xarray, chunked):
+        with pytest.warns(UserWarning, match="taken for metres"):
+            make(hills(rng, "EPSG:2263"), slope="tobler", elevation=hills(rng, "EPSG:2263"))
+        for heights in (hills(rng, "EPSG:32613"), land.assign_coords(x=land.x + 30)):
+            with pytest.raises(ValueError, match=r"(?s)the heights lie at.*-ts 14 12") as caught:
+                make(land, slope="tobler", elevation=heights)
+            errors.append(str(caught.value))
+    assert errors[:2] == errors[2:]
 
 
 def readable_only_within(rows, cols, side=8, chunks=40):

@@ -204,15 +204,16 @@ def test_a_kind_reads_back_as_the_legend_has_it():
         text.kind((1, 0))
 
 
-@pytest.mark.parametrize("form", [list, set, np.array, iter])
-def test_set_kind_takes_positions(form):
-    grid = Grid(np.ones((2, 3)))
-    grid.set_kind(form([(0, 1), (1, 2)]), 5)
-    grid.set_kind([], 9)
-    grid.set_kind([[True, False, False], [False] * 3], 2)
-    with pytest.raises(IndexError, match="outside"):
-        grid.set_kind(form([(0, 0), (-1, 0)]), 9)
-    assert grid.costs.tolist() == [[2, 5, 1], [1, 1, 5]]
+def test_set_kind_takes_the_keys_that_an_edit_takes():
+    grid = Grid(np.ones((3, 3)))
+    grid.set_kind(tuple(np.transpose([(0, 1), (1, 2)])), 5)
+    grid.set_kind([False, False, True], 2)
+    grid.set_kind((-1, slice(1)), 3)
+    for key in ([0, 2], np.array([0, 2]), [(0, 0), (1, 1)], []):
+        for edit in (grid.set_kind, grid.__setitem__):
+            with pytest.raises(TypeError, match="whole rows"):
+                edit(key, 9)
+    assert grid.costs.tolist() == [[1, 5, 1], [1, 1, 5], [3, 2, 2]]
 
 
 def test_errors_list_all_that_may_be_given():

@@ -97,6 +97,57 @@ def test_heights_keep_their_nodata_and_must_lie_on_the_map(values, tmp_path):
         gridhop.from_xarray(land, slope="tobler", elevation=dem.assign_coords(x=dem.x + 30))
 
 
+@pytest.mark.parametrize(
+    ("crs", "unit", "tags", "factor"),
+    [
+        ("EPSG:32612", "ft", {}, 0.3048),
+        ("EPSG:32612", "", {"units": "cm"}, 0.01),
+        ("EPSG:32612", "ft", {"positive": "down"}, -0.3048),
+        ("EPSG:32612+5715", "", {}, -1),
+        ("EPSG:32612+5715", "", {"positive": "up"}, 1),
+        ("EPSG:2263+6358", "", {}, -1200 / 3937),
+    ],
+)
+def test_units_of_height_and_depths_are_read_as_from_the_file(crs, unit, tags, factor, tmp_path):
+    file, stored = tmp_path / "dem.tif", np.array([[1.0, 20, 4], [9, 0, 7]])
+    with rasterio.open(file, "w", "GTiff", 3, 2, 1, crs, PLACES["projected"][1], "float64") as out:
+        out.write(stored, 1)
+        out.set_band_unit(1, unit)
+        out.update_tags(1, **tags)
+    with rioxarray.open_rasterio(file) as opened:
+        dem = opened.load()
+    land = xarray.ones_like(dem).assign_attrs(units="km", positive="down")
+    for grid in (
+        gridhop.load(file, slope="tobler"),
+        gridhop.from_xarray(dem, slope="tobler"),
+        gridhop.Grid(dem, slope="tobler"),
+        gridhop.from_xarray(land, slope="tobler", elevation=dem),
+        gridhop.from_xarray(land, slope="tobler", elevation=file),
+    ):
+        assert_allclose(grid.elevation, stored * factor, rtol=1e-12)
+    # Only under metres is there a unit to convert to.
+    for grid in (
+        gridhop.load(file, slope="tobler", cell_size=30),
+        gridhop.Grid(dem[0], slope="tobler", cell_size=30),
+        gridhop.Grid(np.ones((2, 3)), slope="tobler", cell_size=30, elevation=dem),
+    ):
+        assert_array_equal(grid.elevation, stored * np.sign(factor))
+
+
+def test_a_unit_of_height_is_that_of_the_band_that_holds_the_heights():
+    coords = {"band": [1, 2], "y": [45, 15], "x": [15, 45]}
+    attrs = {"crs": "EPSG:32612", "units": ("m", "km")}
+    bands = xarray.DataArray(np.ones((2, 2, 2)), coords, attrs=attrs)
+
+    def height(array, **options):
+        return gridhop.from_xarray(array, slope="tobler", **options).elevation[0, 0]
+
+    assert (height(bands[0]), height(bands[1]), height(bands[1:])) == (1, 1000, 1000)
+    assert height(bands[1], elevation=np.ones((2, 2))) == 1
+    with pytest.warns(UserWarning, match="mask_and_scale"):
+        assert height(bands[1].assign_attrs(scale_factor=0.001)) == 1
+
+
 @pytest.mark.parametrize("dtype", ["f4", "f8"])
 @pytest.mark.parametrize(
     ("stored", "nodata"), [(999.9, 999.9), (1e20, 1e20), (np.finfo("f4").min, -3.40282e38)]
@@ -153,6 +204,15 @@ def county():
         lambda grid, mask: grid.matrix(mask),
         lambda grid, mask: grid[mask],
         lambda grid, mask: grid.set_kind(mask, 1),
+        lambda grid, mask: grid.__setitem__(np.s_[:, :], mask + 1),
+        lambda grid, mask: grid.set_closed(mask, "east"),
+        lambda grid, mask: grid.set_thin_wall(mask, "east"),
+        lambda grid, mask: grid.add_group(~mask),
+        lambda grid, mask: grid.centres(mask),
+        lambda grid, mask: grid.field_to((0, 0)).next_cells(mask),
+        lambda grid, mask: setattr(grid, "closed_masks", mask * 2),
+        lambda grid, mask: setattr(grid, "starts", mask),
+        lambda grid, mask: setattr(grid, "goals", mask),
     ],
 )
 def test_a_mask_may_have_a_band_and_must_lie_on_the_raster(county, use):
@@ -163,6 +223,16 @@ def test_a_mask_may_have_a_band_and_must_lie_on_the_raster(county, use):
         with pytest.warns(UserWarning, match=fault) as caught:
             use(grid, other)
         assert caught[0].filename == __file__
+
+
+def test_costs_must_lie_on_the_cells_that_they_are_given_to(county):
+    grid, flipped = gridhop.from_xarray(county, lengths="metres"), county.fillna(6).sortby("lat")
+    grid[::-1, 1:] = flipped[..., 1:]
+    assert grid.costs.tolist() == [[1, 2, 3], [4, 5, 6], [7, 8, 9]]
+    with pytest.warns(UserWarning, match="along 'lat'"):
+        grid[:2] = flipped[:, 1:]
+    with pytest.warns(UserWarning, match="along 'lat'"):
+        gridhop.Grid(county[0], cell_size=30, slope="tobler", elevation=flipped)
 
 
 def test_sources_on_nodata_are_named(county):
@@ -208,3 +278,9 @@ def test_xarray_is_optional():
         [sys.executable, "-c", program], capture_output=True, text=True, check=False
     )
     assert run.stderr.endswith("pip install xarray\n")
+
+
+def test_ten_sources_are_named_as_on_the_command_line():
+    land = xarray.DataArray(np.full((2, 6), np.nan), {"y": [1, 0], "x": np.arange(6)})
+    with pytest.warns(UserWarning, match=r"12 of 12: \(0, 0\), .*\(1, 3\), and 2 more$"):
+        gridhop.from_xarray(land).field_from(land.isnull())

@@ -2,6 +2,7 @@
 
 use gridhop::MAX_COST;
 
+use crate::geo::check_alignment;
 use crate::input::Input;
 use crate::measures::Elevation;
 use crate::memory::reserved;
@@ -13,6 +14,17 @@ use crate::{Error, Georeference, Loader, Map, Result};
 
 /// The usual marks for no data, which a file may fail to declare.
 const VOIDS: [f64; 3] = [-32768.0, -32767.0, -9999.0];
+
+const NAME: &str = "the heights";
+const RESAMPLING: &str = "bilinear";
+
+impl Georeference {
+    /// Refuses heights that lie elsewhere, as a loader would that could hold the whole raster.
+    #[doc(hidden)]
+    pub fn check_heights(&self, heights: &Self) -> Result<()> {
+        check_alignment((self.size, Some(self)), (heights.size, Some(heights)), NAME, RESAMPLING)
+    }
+}
 
 impl Loader {
     /// One height for each cell of the grid, and the position of their raster.
@@ -41,10 +53,16 @@ impl Loader {
         };
         let in_file = |error: Error| file.into_iter().fold(error, |error, it| error.in_file(it));
         if self.measures.elevation.is_some() {
-            layer = layer.fitted(map, "the heights", "bilinear").map_err(in_file)?;
+            layer = layer.fitted(map, NAME, RESAMPLING).map_err(in_file)?;
         }
         let void = check(&layer.numbers, map).map_err(in_file)?;
         layer.warnings.extend(void);
+        let by_system = layer.place.as_ref().map(|it| it.system.vertical()).unwrap_or_default();
+        layer.vertical = self.measures.vertical.or(layer.vertical).or(by_system);
+        if layer.vertical.is_depth == Some(true) {
+            layer.numbers.iter_mut().for_each(|depth| *depth = 0.0 - *depth);
+            map.note("the heights are declared as depths, so their signs are reversed");
+        }
         // In map units, nothing says what the heights should be converted to.
         if in_metres && map.georeference().is_some_and(|place| place.system.unit.is_some()) {
             convert_to_metres(&mut layer, map);
@@ -60,12 +78,12 @@ impl Loader {
 
 fn convert_to_metres(layer: &mut Layer, map: &mut Map) {
     let own = layer.place.as_ref();
-    match layer.band_unit.or_else(|| own?.system.height_unit()) {
+    match layer.vertical.metres {
         Some(1.0) => {}
         Some(metres) => {
             layer.numbers.iter_mut().for_each(|height| *height *= metres);
             let metres = Number(metres);
-            map.note(format!("the heights are converted from their file's unit, of {metres} m"));
+            map.note(format!("the heights are converted from their declared unit, of {metres} m"));
         }
         None if own.into_iter().chain(map.georeference()).any(|it| it.unit_name() == "feet") => {
             layer.warnings.push(phrase(

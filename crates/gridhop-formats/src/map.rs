@@ -6,6 +6,7 @@ use gridhop::{Grid, Pos};
 
 use crate::cells::ValueCount;
 use crate::error::bad_input;
+use crate::geo::Vertical;
 use crate::kinds::Kinds;
 use crate::position::Coordinates;
 use crate::window::Window;
@@ -32,8 +33,8 @@ pub struct Map {
     pub(crate) is_raster: bool,
     /// The numbers of a file of heights or labels, until they are put to use.
     pub(crate) numbers: Vec<f64>,
-    /// The metres in the unit that the band gives those numbers, if that is a length.
-    pub(crate) band_unit: Option<f64>,
+    /// What the band says of those numbers.
+    pub(crate) vertical: Vertical,
     /// What typed positions are in.
     pub(crate) coordinates: Coordinates,
     pub(crate) window: Option<Window>,
@@ -168,7 +169,7 @@ impl From<Grid> for Map {
             georeference: None,
             is_raster: false,
             numbers: Vec::new(),
-            band_unit: None,
+            vertical: Vertical::default(),
             coordinates: Coordinates::Cells,
             window: None,
             is_compressed: false,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use gridhop::{Lengths, Rules, Size, Slope, Wrap};
 
+use crate::geo::{System, Vertical};
 use crate::progress::Progress;
 use crate::read::Layer;
 use crate::value::Number;
@@ -18,6 +19,8 @@ pub(crate) struct Measures {
     pub(crate) metres: Option<bool>,
     pub(crate) slope: Option<Slope>,
     pub(crate) elevation: Option<Elevation>,
+    /// What is declared of the array that holds the heights.
+    pub(crate) vertical: Vertical,
 }
 
 #[derive(Clone, Debug)]
@@ -36,6 +39,7 @@ impl Measures {
             metres: measuring.metres,
             slope: self.slope.as_ref().or(weaker.slope.as_ref()).cloned(),
             elevation: self.elevation.as_ref().or(weaker.elevation.as_ref()).cloned(),
+            vertical: self.vertical.or(weaker.vertical),
         }
     }
 
@@ -92,8 +96,8 @@ impl Loader {
     }
 
     /// Names the raster of heights, which are in the unit of the lengths, or under
-    /// [`metres`](Self::metres) in any that the file declares. Its size, and its position if both
-    /// have one, must be the map's. A cell with no height is a wall.
+    /// [`metres`](Self::metres) in any that the file declares. It may declare depths. Its size,
+    /// and its position if both have one, must be the map's. A cell with no height is a wall.
     pub fn elevation(mut self, file: impl Into<PathBuf>) -> Self {
         self.measures.elevation = Some(Elevation::File(file.into()));
         self
@@ -109,6 +113,15 @@ impl Loader {
     ) -> Self {
         let layer = Layer::of_array(size.into(), heights, place);
         self.measures.elevation = Some(Elevation::Array(layer.into()));
+        self
+    }
+
+    /// For the array that holds the heights: its attributes `units` and `positive`, as in the CF
+    /// conventions, and its coordinate system. Each may be empty.
+    #[doc(hidden)]
+    pub fn vertical(mut self, units: &str, positive: &str, system: &str) -> Self {
+        let by_system = System::named(system).unwrap_or_default().vertical();
+        self.measures.vertical = Vertical::named(units, positive).or(by_system);
         self
     }
 

@@ -31,7 +31,7 @@ pub(crate) fn kind(grid: &Grid, position: &Bound<'_, PyTuple>) -> PyResult<Optio
     map.kind_key(pos).map_err(file_error)
 }
 
-/// `cells` are positions, or a flat array of places.
+/// `cells` is one position, or a flat array of places.
 #[pyfunction]
 pub(crate) fn set_kind(grid: &Grid, cells: &Bound<'_, PyAny>, value: &str) -> PyResult<()> {
     /// So many cells of a row are set at once, and the units follow them together.

@@ -50,12 +50,12 @@ mod _core {
         },
         job::{FieldJob, PathJob},
         load::Loader,
-        measures::{heights, lengths, set_lengths, set_slope, slope},
+        measures::{heights, lengths, like_nodata, set_lengths, set_slope, slope},
         path::Path,
         pickles::{former_portal_words, kind_codes, pack_kinds, unpack_cells, unpack_kinds},
         questions::{batch, batch_costs, connected, field, line_of_sight, matrix, path, path_cost},
         units::{add_unit, remove_unit, units},
-        world::{cells_at, cells_in, centres, place, set_place},
+        world::{cells_at, cells_in, centres, check_heights, place, set_place},
     };
 
     #[pymodule_export]

@@ -60,6 +60,14 @@ pub(crate) fn cells_in(
     find_cells(&placed(&place, size)?, Shape::of(size), &points, lonlat)
 }
 
+/// For a raster that may have more cells than any grid, and heights of its shape.
+#[pyfunction]
+pub(crate) fn check_heights(raster: (Place, (u32, u32)), heights: Place) -> PyResult<()> {
+    let (place, (height, width)) = raster;
+    let size = Size::from((width, height));
+    placed(&place, size)?.check_heights(&placed(&heights, size)?).map_err(file_error)
+}
+
 /// `points` are x and y in turn.
 fn find_cells<'py>(
     place: &Georeference,

@@ -25,7 +25,7 @@ from .visit import costs_of
 if TYPE_CHECKING:
     from distributed import Client, Future
 
-    from .._types import Cells, Position, Positions, Shape
+    from .._types import Cells, Position, Positions
     from .layout import Numbers
 
 # The columns across and the rows down of the five steps whose lengths a row has.
@@ -45,11 +45,6 @@ class ChunkedField:
         self._routes: dict[int, Future] = {}
         self._nearest_indices: Any = None
         self._lock = threading.Lock()
-
-    @property
-    def shape(self) -> Shape:
-        """The raster's shape."""
-        return self._layout.shape
 
     @property
     def costs(self) -> Any:
@@ -140,7 +135,7 @@ class ChunkedField:
         to_goals = self._question.terms.to_goals
         way = f"to {count(ends, 'goal')}" if to_goals else f"from {count(ends, 'source')}"
         read = f"{len(self._states)} of {count(chunks, 'chunk')} read"
-        return f"<ChunkedField of shape {self.shape} {way}: {read}>"
+        return f"<ChunkedField of shape {self._layout.shape} {way}: {read}>"
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("a ChunkedField cannot be pickled or copied; keep its costs")

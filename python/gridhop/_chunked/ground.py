@@ -23,7 +23,11 @@ _OTHER_PARITY = {
 
 @dataclass(frozen=True)
 class Terms:
-    """What is the same for every chunk."""
+    """What is the same for every chunk.
+
+    Attributes:
+        height_factor: What makes heights, in the unit of the lengths, of the stored numbers.
+    """
 
     layout: Layout
     to_goals: bool
@@ -37,7 +41,7 @@ class Terms:
     legend: dict[Any, Any] | None
     nodata: float | None
     elevation_nodata: float | None
-    height_unit: float
+    height_factor: float
 
     @property
     def steps_pass_cells(self) -> bool:
@@ -129,8 +133,12 @@ def read(site: Site, values: Any, elevation: Any) -> Ground | Refusal:
         return Refusal(error)
     rows, cols = (np.array(span, np.int64) for span in layout.spans(chunk))
     site.furnish(grid, rows, cols)
-    if terms.slope and terms.height_unit != 1 and (given := _core.heights(grid, None)) is not None:
-        _core.set_slope(grid, terms.slope, given * terms.height_unit)
+    if (
+        terms.slope
+        and terms.height_factor != 1
+        and (given := _core.heights(grid, None)) is not None
+    ):
+        _core.set_slope(grid, terms.slope, given * terms.height_factor)
     links = site.links_within
     places = np.stack([layout.places(chunk, links.starts), layout.places(chunk, links.ends)], 1)
     for ends, cost in zip(np.stack(np.divmod(places, len(cols)), 2), links.costs, strict=True):

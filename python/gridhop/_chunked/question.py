@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _arrays, _core, _load, _measures
-from .._bands import Band, band_of, is_data_array
+from .._bands import Band, band_of, is_data_array, vertical_of
 from .._frames import Frame, fitted
 from .._options import check_keywords
 from .._types import (
@@ -86,15 +86,9 @@ class Question:
 
         # Two columns of the raster have its lengths, and two rows its rules.
         height, width = self.values.shape
-        tall, self.warnings = _sample((height, min(width, 2)), band, options)
-        top = (min(height, 2), width)
-        ones = None if self.elevation is None else np.ones(top)
-        if elevation_band is not None:
-            ones = elevation_band.array[: top[0]].copy(data=ones)
-        wide, _ = _sample(top, band, options, ones)
-        # Heights of 1 have become what their unit is in that of the lengths.
-        converted = _core.heights(wide, np.zeros(1, np.int64))
-        height_unit = 1.0 if converted is None else float(np.nan_to_num(converted[0], nan=1))
+        tall, self.warnings = _sample((height, min(width, 2)), band, elevation_band, options)
+        wide, _ = _sample((min(height, 2), width), band, elevation_band, options)
+        converted_one = _core.heights(wide, np.zeros(1, np.int64))
         moves, diagonal, step, corners, wrap = wide.rules()
         cell_size, by_row = _core.lengths(tall)
         self.row_lengths = None if by_row is None else by_row.reshape(height, -1)
@@ -115,7 +109,7 @@ class Question:
             _legend(options.get("cells")),
             None if band is None else band.nodata,
             None if elevation_band is None else elevation_band.nodata,
-            height_unit,
+            1.0 if converted_one is None else converted_one.item(),
         )
         links = options.get("links")
         self.links = Links(() if links is None else links, self.layout)
@@ -191,23 +185,25 @@ def _elevation(options: FieldOptions, band: Band | None, values: Any) -> tuple[B
     if heights.shape != values.shape:
         raise ValueError(f"elevation has the shape {heights.shape}, not {values.shape}; {mend}")
     if band and band.place and own and own.place:
-        (height, width), transforms = values.shape, np.array([band.place[0], own.place[0]])
-        corners = transforms.reshape(2, 2, 3) @ [[1, 1, 1], [0, width, 0], [0, 0, height]]
-        if np.abs(corners[0] - corners[1]).max() > 0.01 * np.hypot(*transforms[0, [1, 4]]):
-            raise ValueError(
-                f"elevation has the transform {own.place[0]}, not {band.place[0]}; {mend}"
-            )
+        _core.check_heights((band.place, values.shape), own.place)
     return own, heights.rechunk(values.chunks)
 
 
 def _sample(
-    shape: tuple[int, int], band: Band | None, options: Mapping[str, Any], elevation: Any = None
+    shape: tuple[int, int], band: Band | None, heights: Band | None, options: Mapping[str, Any]
 ) -> tuple[_core.Grid, list[str]]:
     """A grid of ones at the raster's top left corner, as one machine would make it."""
-    raster = None if band is None else (shape, _measures.raster(band, options)[1], None)
+    ones, keywords = np.ones(shape), dict[str, Any]()
+    if band is not None:
+        keywords["raster"] = shape, _measures.raster(band, options)[1], None
+    if options.get("elevation") is None:
+        heights = band
+    else:
+        keywords["heights"] = shape, None if heights is None else heights.place, ones.reshape(-1)
+    if heights is not None:
+        keywords["vertical"] = vertical_of(heights.array)
     movement = {keyword: options.get(keyword) for keyword in _MOVEMENT}
-    movement["elevation"] = elevation
-    return _load.loader(movement, raster=raster).quiet_array(np.ones(shape, np.uint8))
+    return _load.loader(movement, **keywords).quiet_array(ones)
 
 
 def _legend(cells: Legend | None) -> dict[Any, Any] | None:

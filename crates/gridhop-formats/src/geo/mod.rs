@@ -22,7 +22,7 @@ use gridhop::{Pos, Size};
 pub(crate) use projection::Projection;
 pub(crate) use reach::{MARGIN, Reach, near, span_of};
 pub(crate) use system::{System, Unit, WGS_84};
-pub(crate) use vertical::unit_named;
+pub(crate) use vertical::Vertical;
 
 /// Cells whose sides differ by less than this share count as square.
 const SQUARE_TOLERANCE: f64 = 1e-6;

@@ -1,4 +1,4 @@
-//! The heights' part of a coordinate system.
+//! What a band and its coordinate system say of its heights.
 
 use super::System;
 use super::system::{FOOT, SURVEY_FOOT, linear_unit};
@@ -6,8 +6,28 @@ use super::system::{FOOT, SURVEY_FOOT, linear_unit};
 const VERTICAL_SYSTEM: u16 = 4096;
 const VERTICAL_UNIT: u16 = 4099;
 
+/// How a band's numbers stand for heights, as far as that is declared.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Vertical {
+    /// The metres in their unit.
+    pub(crate) metres: Option<f64>,
+    pub(crate) is_depth: Option<bool>,
+}
+
+impl Vertical {
+    /// From the CF conventions' attributes `units` and `positive`.
+    pub(crate) fn named(units: &str, positive: &str) -> Self {
+        let is = |word| positive.trim().eq_ignore_ascii_case(word);
+        Self { metres: unit_named(units), is_depth: (is("down") || is("up")).then(|| is("down")) }
+    }
+
+    pub(crate) fn or(self, weaker: Self) -> Self {
+        Self { metres: self.metres.or(weaker.metres), is_depth: self.is_depth.or(weaker.is_depth) }
+    }
+}
+
 /// The metres in a unit that a band names, as GDAL and people spell it.
-pub(crate) fn unit_named(name: &str) -> Option<f64> {
+fn unit_named(name: &str) -> Option<f64> {
     let letters = name.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphabetic(), "");
     Some(match &letters[..] {
         "m" | "metre" | "metres" | "meter" | "meters" => 1.0,
@@ -33,8 +53,25 @@ pub(super) fn split_compound(wkt: &str) -> (&str, Option<&str>) {
 }
 
 impl System {
+    pub(crate) fn vertical(&self) -> Vertical {
+        Vertical { metres: self.height_unit(), is_depth: self.points_down().then_some(true) }
+    }
+
+    fn points_down(&self) -> bool {
+        let wkt = self.wkt().unwrap_or_default().to_ascii_uppercase().replace(' ', "");
+        // The systems of depths in version 11.022 of the EPSG dataset.
+        let is_listed = matches!(
+            self.keys.get(VERTICAL_SYSTEM).unwrap_or(0),
+            5336 | 5612 | 5614 | 5706 | 5715 | 5734 | 5739 | 5789 | 5831 | 5861..=5867 | 5873
+                | 6357..=6359 | 7976 | 8051 | 8053 | 8358 | 8378 | 8897 | 9287 | 9288 | 9672
+                | 10150 | 10151 | 10349 | 10364 | 10370..=10379 | 10547..=10552 | 10649 | 10650
+                | 10678
+        );
+        is_listed || ["\",DOWN]", "\",DOWN,", "\"DIRECTION\",-1"].iter().any(|it| wkt.contains(it))
+    }
+
     /// The metres in a unit of height, if the system declares it.
-    pub(crate) fn height_unit(&self) -> Option<f64> {
+    fn height_unit(&self) -> Option<f64> {
         let by_unit = match self.keys.get(VERTICAL_UNIT) {
             Some(9001) => Some(1.0),
             Some(9002) => Some(FOOT),

@@ -9,7 +9,7 @@ use super::malformed_xml;
 use super::mask::Mask;
 use super::raster::number;
 use crate::error::{bad_input, quoted};
-use crate::geo::{System, from_centres, unit_named};
+use crate::geo::{System, Vertical, from_centres};
 use crate::input::{Input, appended, in_either_case, world_files};
 use crate::value::Number;
 use crate::window::{Area, Window};
@@ -35,8 +35,7 @@ pub(super) struct Beside {
     /// Counted from 0.
     pub(super) alpha_band: Option<usize>,
     pub(super) is_scaled: bool,
-    /// In metres.
-    pub(super) band_unit: Option<f64>,
+    pub(super) vertical: Vertical,
     pub(super) files: Vec<PathBuf>,
     pub(super) faults: Vec<Error>,
 }
@@ -120,8 +119,11 @@ impl Beside {
             }
             let text = reader.read_text(element.name()).map_err(malformed_xml)?.into_inner();
             let text = quick_xml::escape::unescape(text.trim()).map_err(malformed_xml)?;
-            // A user's own items may have any name. Those that GDAL acts on have a role, but for one.
-            let name = attribute("key").or(attribute("name")).filter(|it| it == "nodata_values");
+            // A user's own items may have any name. Those that GDAL acts on have a role, but for one;
+            // the other two are of the CF conventions.
+            let is_known =
+                |name: &String| ["nodata_values", "units", "positive"].contains(&&name[..]);
+            let name = attribute("key").or(attribute("name")).filter(is_known);
             let key = name.or(attribute("role")).unwrap_or(tag);
             match (&key[..], whole("sample").unwrap_or(band)) {
                 ("nodatavalue", band @ 0..3) => {
@@ -141,7 +143,9 @@ impl Beside {
                         self.nodata.get_or_insert(only);
                     }
                 }
-                ("unittype", 0) => self.band_unit = unit_named(&text),
+                ("unittype", 0) => self.vertical = Vertical::named(&text, "").or(self.vertical),
+                ("units", 0) => self.vertical = self.vertical.or(Vertical::named(&text, "")),
+                ("positive", 0) => self.vertical = Vertical::named("", &text).or(self.vertical),
                 ("scale", 0) => self.is_scaled |= number(&text) != Some(1.0),
                 ("offset", 0) => self.is_scaled |= number(&text) != Some(0.0),
                 ("colorinterp", band @ 1..) if text.eq_ignore_ascii_case("alpha") => {
@@ -175,7 +179,8 @@ impl Beside {
             map.warn(phrase(note) + Term::legend(&[(&key, Meaning::Wall)]));
         }
         // The unit is that of the numbers once they are scaled.
-        map.band_unit = self.band_unit.filter(|_| !self.is_scaled);
+        let metres = self.vertical.metres.filter(|_| !self.is_scaled);
+        map.vertical = Vertical { metres, ..self.vertical };
         if self.is_scaled {
             map.warn(
                 "the band's scale and offset are not applied; \

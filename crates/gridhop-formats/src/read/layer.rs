@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use gridhop::Size;
 
 use crate::error::bad_input;
-use crate::geo::check_alignment;
+use crate::geo::{Vertical, check_alignment};
 use crate::input::Input;
 use crate::window::Wanted;
 use crate::wording::Phrase;
@@ -21,7 +21,7 @@ pub(crate) struct Layer {
     /// Whether the numbers are only those in the map's window.
     pub(crate) is_cropped: bool,
     /// As the map's.
-    pub(crate) band_unit: Option<f64>,
+    pub(crate) vertical: Vertical,
     pub(crate) warnings: Vec<Phrase>,
     pub(crate) files: Vec<PathBuf>,
 }
@@ -34,20 +34,28 @@ impl Layer {
         let map = loader.read_input(input)?;
         let warnings = map.warning_phrases().cloned().collect();
         let (size, place) = (map.whole().0, map.whole().1.cloned());
-        let Map { numbers, window, band_unit, inputs: files, .. } = map;
-        Ok(Self { size, place, numbers, is_cropped: window.is_some(), band_unit, warnings, files })
+        let Map { numbers, window, vertical, inputs: files, .. } = map;
+        Ok(Self { size, place, numbers, is_cropped: window.is_some(), vertical, warnings, files })
     }
 
     pub(crate) fn of_array(size: Size, numbers: Vec<f64>, place: Option<Georeference>) -> Self {
         let (warnings, files) = (Vec::new(), Vec::new());
-        Self { size, place, numbers, is_cropped: false, band_unit: None, warnings, files }
+        Self {
+            size,
+            place,
+            numbers,
+            is_cropped: false,
+            vertical: Vertical::default(),
+            warnings,
+            files,
+        }
     }
 
     /// The numbers of a map that holds its own heights.
     pub(crate) fn taken_from(map: &mut Map) -> Self {
         let numbers = std::mem::take(&mut map.numbers);
         let own = Self::of_array(map.whole().0, numbers, map.whole().1.cloned());
-        Self { is_cropped: true, band_unit: map.band_unit, ..own }
+        Self { is_cropped: true, vertical: map.vertical, ..own }
     }
 
     /// Checks that it lies on the map, and keeps the numbers of the grid's cells. The words are

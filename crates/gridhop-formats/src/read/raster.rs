@@ -19,6 +19,34 @@ pub(crate) struct Raster<'a> {
     beside: Beside,
 }
 
+/// The nodata as a raster stores it, and the numbers that stand for it.
+fn stored(nodata: f64, float_bytes: Option<usize>) -> (f64, RangeInclusive<f64>) {
+    let nodata = rounded(nodata, float_bytes.unwrap_or(8));
+    let slack = match float_bytes {
+        // Programs round the extreme floats, a common nodata, to any number of digits.
+        _ if nodata.abs() > 1e30 => 1e-3,
+        // GDAL allows this much, in floats of any size.
+        Some(_) => 4.0 * f64::from(f32::EPSILON),
+        None => 0.0,
+    };
+    let [near, far] = [nodata.clamp(f64::MIN, f64::MAX) * (1.0 - slack), nodata * (1.0 + slack)];
+    (nodata, near.min(far)..=near.max(far))
+}
+
+impl Loader {
+    /// The numbers of an array that stand for its nodata.
+    #[doc(hidden)]
+    pub fn like_nodata(&self, nodata: f64) -> RangeInclusive<f64> {
+        stored(nodata, self.float_bytes_with(nodata)).1
+    }
+
+    fn float_bytes_with(&self, nodata: f64) -> Option<usize> {
+        // Only floats have such a nodata, and they may have been widened since it was written.
+        let is_float = nodata.fract().abs() > 0.0 || nodata.abs() > 2e19;
+        self.float_bytes.or(is_float.then_some(8))
+    }
+}
+
 impl<'a> Raster<'a> {
     /// `float_bytes` is the size of the file's numbers, unless they are integers.
     pub(super) fn new(
@@ -28,21 +56,11 @@ impl<'a> Raster<'a> {
         progress: Progress<'a>,
         beside: Beside,
     ) -> Result<Self> {
-        let nodata = rounded(beside.nodata.unwrap_or(f64::NAN), float_bytes.unwrap_or(8));
-        let slack = match float_bytes {
-            // Programs round the extreme floats, a common nodata, to any number of digits.
-            _ if nodata.abs() > 1e30 => 1e-3,
-            // GDAL allows this much, in floats of any size.
-            Some(_) => 4.0 * f64::from(f32::EPSILON),
-            None => 0.0,
-        };
-        let [near, far] =
-            [nodata.clamp(f64::MIN, f64::MAX) * (1.0 - slack), nodata * (1.0 + slack)];
+        let (nodata, like_nodata) = stored(beside.nodata.unwrap_or(f64::NAN), float_bytes);
         let cells = Cells::new(loader, size, progress)?
             .with_area(beside.window.unwrap_or(Area::all(size)))
             .with_nodata(nodata)
             .with_floats_of(float_bytes);
-        let like_nodata = near.min(far)..=near.max(far);
         Ok(Self { cells, nodata, like_nodata, beside })
     }
 
@@ -53,15 +71,8 @@ impl<'a> Raster<'a> {
         nodata: Option<f64>,
         progress: Progress<'a>,
     ) -> Result<Self> {
-        // Only floats have such a nodata, and they may have been widened since it was written.
-        let is_float = nodata.is_some_and(|it| it.fract().abs() > 0.0 || it.abs() > 2e19);
-        Self::new(
-            loader,
-            size,
-            loader.float_bytes.or(is_float.then_some(8)),
-            progress,
-            Beside { nodata, ..Beside::default() },
-        )
+        let float_bytes = loader.float_bytes_with(nodata.unwrap_or(0.0));
+        Self::new(loader, size, float_bytes, progress, Beside { nodata, ..Beside::default() })
     }
 
     /// Takes all the cells, each as the place of its number.

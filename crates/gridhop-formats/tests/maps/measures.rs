@@ -217,6 +217,8 @@ fn heights_are_converted_from_the_unit_that_their_file_declares() {
         (with(r#""foot",0.3048"#), "", 30.48, false),
         (with(r#""Meter",1.0"#), "", 100.0, false),
         ("Projection UTM\nZunits FEET\nUnits METERS".into(), "", 30.48, false),
+        (with(r#""foot",0.3048],PARAMETER["Direction",-1.0"#), "", -30.48, false),
+        (with(r#""Meter",1.0],AXIS["Depth",DOWN"#), "ft", -30.48, false),
         (feet.into(), "ft", 30.48, false),
         (feet.into(), "m", 100.0, false),
         (feet.into(), "", 100.0, true),
@@ -232,7 +234,7 @@ fn heights_are_converted_from_the_unit_that_their_file_declares() {
             assert_eq!(warnings(&map).contains("gdal_calc.py"), is_doubted, "{system} {band}");
         }
         let own = walker.cell_size(10.0, 10.0).load(file("dem.asc")).unwrap();
-        assert_eq!(own.grid().slope().unwrap().1[1], 100.0);
+        assert_eq!(own.grid().slope().unwrap().1[1], 100_f64.copysign(height));
     }
 }
 

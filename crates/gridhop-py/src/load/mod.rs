@@ -35,7 +35,8 @@ pub(crate) struct Loader {
 #[pymethods]
 impl Loader {
     /// `keywords` are those of `gridhop.load`, less the legend and any that are `None`. For an
-    /// array there are also `float_bytes`, `raster`, `heights`, and for a chunk `nodata` and `origin`.
+    /// array there are also `float_bytes`, `raster`, `heights` and `vertical`, and for a chunk `nodata`
+    /// and `origin`.
     #[new]
     fn new(cells: Vec<(String, String)>, keywords: &Bound<'_, PyDict>) -> PyResult<Self> {
         let (mut loader, mut tiled) = (gridhop_formats::Loader::new(), TiledNames::default());
@@ -127,7 +128,8 @@ impl Loader {
 }
 
 /// The keywords that only the library's own loader can apply.
-const MEASURES: [&str; 6] = ["cell_size", "lengths", "slope", "elevation", "heights", "raster"];
+const MEASURES: [&str; 7] =
+    ["cell_size", "lengths", "slope", "elevation", "heights", "vertical", "raster"];
 
 fn with_measure(
     loader: gridhop_formats::Loader,
@@ -159,6 +161,10 @@ fn with_measure(
             let (dims, place, heights): (Vec<_>, _, PyReadonlyArray1<'_, f64>) = value.extract()?;
             let (size, place) = located(&dims, place)?;
             loader.elevation_array(size, copied(&heights)?, place)
+        }
+        "vertical" => {
+            let (units, positive, system): (String, String, String) = value.extract()?;
+            loader.vertical(&units, &positive, &system)
         }
         _ => {
             let (dims, place, nodata): (Vec<_>, _, _) = value.extract()?;

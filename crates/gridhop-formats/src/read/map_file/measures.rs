@@ -26,6 +26,7 @@ pub(super) fn read(root: Node, folder: &Path) -> Result<Measures> {
         metres: root.read("lengths", is_metres)?,
         slope: root.read("slope", slope)?,
         elevation: root.read("elevation", file)?,
+        ..Measures::default()
     })
 }
 
