@@ -18,12 +18,9 @@ const VOIDS: [f64; 3] = [-32768.0, -32767.0, -9999.0];
 const NAME: &str = "the heights";
 const RESAMPLING: &str = "bilinear";
 
-impl Georeference {
-    /// Refuses heights that lie elsewhere, as a loader would that could hold the whole raster.
-    #[doc(hidden)]
-    pub fn check_heights(&self, heights: &Self) -> Result<()> {
-        check_alignment((self.size, Some(self)), (heights.size, Some(heights)), NAME, RESAMPLING)
-    }
+/// Refuses heights that lie elsewhere, as a loader would that could hold the whole raster.
+pub fn check_heights(raster: &Georeference, heights: &Georeference) -> Result<()> {
+    check_alignment((raster.size, Some(raster)), (heights.size, Some(heights)), NAME, RESAMPLING)
 }
 
 impl Loader {

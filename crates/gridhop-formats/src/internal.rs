@@ -2,8 +2,11 @@
 //!
 //! **Nothing here is a promise.** Any release may change or remove it.
 
+use std::ops::RangeInclusive;
+
 use gridhop::{Field, Pos, Size};
 
+pub use crate::heights::check_heights;
 pub use crate::in_memory::{load_from_memory, save_to_memory};
 pub use crate::info::worded_info;
 pub use crate::kinds::kind_key;
@@ -34,6 +37,16 @@ pub fn with_heights(
     place: Option<Georeference>,
 ) -> Loader {
     loader.elevation_array(size, heights, place)
+}
+
+/// For an array of heights: its attributes `units` and `positive`, and its coordinate system.
+pub fn with_vertical(loader: Loader, units: &str, positive: &str, system: &str) -> Loader {
+    loader.vertical(units, positive, system)
+}
+
+/// The numbers that stand for the nodata of an array, whose floats have this many bytes.
+pub fn like_nodata(nodata: f64, float_bytes: usize) -> RangeInclusive<f64> {
+    with_float_bytes(Loader::new(), float_bytes).like_nodata(nodata)
 }
 
 /// The coordinate system as GDAL takes it: `EPSG:` and a code, or else WKT or a PROJ string.

@@ -118,8 +118,7 @@ impl Loader {
 
     /// For the array that holds the heights: its attributes `units` and `positive`, as in the CF
     /// conventions, and its coordinate system. Each may be empty.
-    #[doc(hidden)]
-    pub fn vertical(mut self, units: &str, positive: &str, system: &str) -> Self {
+    pub(crate) fn vertical(mut self, units: &str, positive: &str, system: &str) -> Self {
         let by_system = System::named(system).unwrap_or_default().vertical();
         self.measures.vertical = Vertical::named(units, positive).or(by_system);
         self

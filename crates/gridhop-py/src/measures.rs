@@ -53,7 +53,7 @@ pub(crate) fn slope(py: Python<'_>, grid: &Grid) -> PyResult<Option<String>> {
 /// The least and the greatest height that stand for no data.
 #[pyfunction]
 pub(crate) fn like_nodata(nodata: f64, float_bytes: usize) -> (f64, f64) {
-    gridhop_formats::Loader::new().float_bytes(float_bytes).like_nodata(nodata).into_inner()
+    gridhop_formats::internal::like_nodata(nodata, float_bytes).into_inner()
 }
 
 /// Those of all cells, or of the cells at some `places` in their order.

@@ -1,7 +1,7 @@
 //! Between a raster's cells and its map coordinates.
 
 use gridhop::Size;
-use gridhop_formats::internal::{finder, system_name, worded};
+use gridhop_formats::internal::{self, finder, system_name, worded};
 use gridhop_formats::{Georeference, Map};
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
 use pyo3::exceptions::{PyIndexError, PyValueError};
@@ -66,7 +66,7 @@ pub(crate) fn cells_in(
 pub(crate) fn check_heights(raster: (Place, (u32, u32)), heights: Place) -> PyResult<()> {
     let (place, (height, width)) = raster;
     let size = Size::from((width, height));
-    placed(&place, size)?.check_heights(&placed(&heights, size)?).map_err(file_error)
+    internal::check_heights(&placed(&place, size)?, &placed(&heights, size)?).map_err(file_error)
 }
 
 /// `points` are x and y in turn.

@@ -35,8 +35,7 @@ fn stored(nodata: f64, float_bytes: Option<usize>) -> (f64, RangeInclusive<f64>)
 
 impl Loader {
     /// The numbers of an array that stand for its nodata.
-    #[doc(hidden)]
-    pub fn like_nodata(&self, nodata: f64) -> RangeInclusive<f64> {
+    pub(crate) fn like_nodata(&self, nodata: f64) -> RangeInclusive<f64> {
         stored(nodata, self.float_bytes_with(nodata)).1
     }
 

@@ -166,7 +166,7 @@ fn with_measure(
         }
         "vertical" => {
             let (units, positive, system): (String, String, String) = value.extract()?;
-            loader.vertical(&units, &positive, &system)
+            internal::with_vertical(loader, &units, &positive, &system)
         }
         _ => {
             let (dims, place, nodata): (Vec<_>, _, _) = value.extract()?;
