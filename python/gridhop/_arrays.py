@@ -286,6 +286,13 @@ def legend_word(value: object) -> str:
     raise TypeError(f'cells holds numbers and words, as in {{"2..9": "wall"}}, not {value!r}')
 
 
+def kind_of(key: str, is_number: bool) -> float | str:
+    """A kind, from its key in the legend."""
+    if not is_number:
+        return key
+    return int(key) if key.lstrip("-").isdigit() else float(key)
+
+
 def read_only(array: NDArray[Any]) -> NDArray[Any]:
     """`array`, locked so that a change to it cannot be mistaken for an edit."""
     array.setflags(write=False)

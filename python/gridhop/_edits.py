@@ -90,12 +90,8 @@ class Edits:
         >>> grid.kind((0, 0)), grid.kind((0, 1)), gridhop.Grid([[7]]).kind((0, 0))
         (None, '~', 7)
         """
-        if (found := _core.kind(self._core, _arrays.position(position, self._shape))) is None:
-            return None
-        key, is_number = found
-        if not is_number:
-            return key
-        return int(key) if key.lstrip("-").isdigit() else float(key)
+        found = _core.kind(self._core, _arrays.position(position, self._shape))
+        return None if found is None else _arrays.kind_of(*found)
 
     def set_kind(self, key: Any, kind: float | str) -> None:
         """Give a `kind`, and so a cost for each unit, to the cells that ``grid[key]`` picks.

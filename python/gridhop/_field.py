@@ -9,6 +9,7 @@ from ._frames import Frame, fitted
 from ._path import Path, count
 from ._pictures import Drawable
 from ._types import Cell, Cells, Costs, FileName, Position, Positions, Progress, Shape
+from ._warnings import warn
 
 if TYPE_CHECKING:
     import numpy as np
@@ -29,13 +30,16 @@ class Field(Drawable):
     (1, 0)
     """
 
-    __slots__ = ("_core", "_costs", "_frame", "_nearest_indices", "_shape")
+    __slots__ = ("_core", "_costs", "_frame", "_nearest_indices", "_shape", "_sources")
 
-    def __init__(self, core: _core.Field, shape: Shape, frame: Frame | None, /) -> None:
+    def __init__(
+        self, core: _core.Field, shape: Shape, frame: Frame | None, sources: _core.Sources | None, /
+    ) -> None:
         """Not for users: `Grid.field_from` and `Grid.field_to` make fields."""
         self._core = core
         self._shape = shape
         self._frame = frame
+        self._sources = sources
         self._costs: Costs | None = None
         self._nearest_indices: NDArray[np.int32] | None = None
 
@@ -59,12 +63,16 @@ class Field(Drawable):
         """A read-only array that tells which source or goal serves each cell; -1 where none does.
 
         They count from 0 in the order in which they were given, which for a mask is row by row.
+        For a file they count its rows or features, even those that are passed over, and for a
+        raster's file they are its values less 1.
 
         >>> gridhop.loads("....#").field_from([(0, 3), (0, 0)]).nearest_indices.tolist()
         [[1, 1, 0, 0, -1]]
         """
         if self._nearest_indices is None:
-            indices = self._core.nearest_indices().reshape(self._shape)
+            indices = self._core.nearest_indices(self._sources).reshape(self._shape)
+            if self._sources is not None and (twins := self._sources.note_on_twins(self._core)):
+                warn(twins)
             self._nearest_indices = _arrays.read_only(indices)
         return self._nearest_indices
 

@@ -274,6 +274,7 @@ class Grid(Rules, Edits, Units, Questions, Index, Drawable):
             "rules": {rule: getattr(grid, rule) for rule in _RULES},
             **_pickles.pack_measures(grid._core),
             "place": _core.place(grid._core),
+            "coordinates": _core.world_and_lonlat(grid._core),
             "axes": None if grid._frame is None else grid._frame.packed_axes(),
             "closed_masks": _pickles.pack_masks(grid.closed_masks),
             "portals": [
@@ -306,6 +307,7 @@ class Grid(Rules, Edits, Units, Questions, Index, Drawable):
             _core.unpack_kinds(self._core, state["legends"])
         if place := state.get("place"):
             _core.set_place(self._core, place)
+            _core.restore_coordinates(self._core, state.get("coordinates", (False, False)))
         if axes := state.get("axes"):
             self._frame = Frame.at(place, shape).with_axes(axes)
         self.starts = _pickles.unpack_cells(state["starts"], ndim)

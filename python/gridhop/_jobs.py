@@ -66,13 +66,21 @@ class FieldJob:
     98.0
     """
 
-    __slots__ = ("_core", "_field", "_frame", "_shape")
+    __slots__ = ("_core", "_field", "_frame", "_shape", "_sources")
 
-    def __init__(self, core: _core.FieldJob, shape: Shape, frame: Frame | None, /) -> None:
+    def __init__(
+        self,
+        core: _core.FieldJob,
+        shape: Shape,
+        frame: Frame | None,
+        sources: _core.Sources | None,
+        /,
+    ) -> None:
         """Not for users: `Grid.start_field_from` and `Grid.start_field_to` make these."""
         self._core = core
         self._shape = shape
         self._frame = frame
+        self._sources = sources
         self._field: Field | None = None
 
     def advance(self, work: int) -> bool:
@@ -82,7 +90,7 @@ class FieldJob:
     def result(self) -> Field:
         """The field, after whatever work is left. `Field.update` takes up the edits meanwhile."""
         if self._field is None:
-            self._field = Field(self._core.result(), self._shape, self._frame)
+            self._field = Field(self._core.result(), self._shape, self._frame, self._sources)
         return self._field
 
     def __reduce__(self) -> NoReturn:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from . import _arrays, _core, _measures
@@ -53,6 +54,11 @@ class LoadOptions(TypedDict, total=False):
         side_properties: The properties that, ending in a direction, bar entry from there.
         warp_classes: The classes of the objects that are warps.
         progress: True for a bar on standard error, or a function to call with ``(done, total)``.
+        links: A GeoJSON file, or several. Each line adds a two-way link between its ends, with
+            its properties ``cost`` and ``name``.
+        world: x and y in CSV files of sources and goals are the raster's own coordinates, not
+            columns and rows.
+        lonlat: They are longitudes and latitudes, as are those of a path that is saved as GeoJSON.
 
     The others are as for `Grid`. A key of ``cells`` may also be a character, a colour
     ``"#rrggbb"``, ``"empty"`` or a range such as ``"a..z"``.
@@ -78,6 +84,9 @@ class LoadOptions(TypedDict, total=False):
     lengths: Lengths | None
     slope: Slope | None
     elevation: Elevation | None
+    links: FileName | Iterable[FileName] | None
+    world: bool | None
+    lonlat: bool | None
 
 
 def load(file: FileName, **options: Unpack[LoadOptions]) -> Grid:
@@ -140,4 +149,15 @@ def loader(options: Mapping[str, Any], **for_array: Any) -> _core.Loader:
     keywords.pop("progress", None)
     for keyword in keywords.keys() & _NAME_LISTS:
         keywords[keyword] = names(keywords[keyword])
+    if keywords.get("world") and keywords.get("lonlat"):
+        raise ValueError("x and y are map coordinates or degrees: give world=True or lonlat=True")
+    if "links" in keywords:
+        keywords["links"] = _link_files(keywords["links"])
     return _core.Loader(_arrays.legend(keywords.pop("cells", None)), keywords)
+
+
+def _link_files(links: Any) -> list[FileName]:
+    files = list(links) if isinstance(links, Iterable) and not isinstance(links, str) else [links]
+    if not all(isinstance(file, str | os.PathLike) for file in files):
+        raise TypeError("links takes the names of GeoJSON files; grid.add_link joins two positions")
+    return files

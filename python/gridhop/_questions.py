@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from numbers import Real
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final, TypeAlias
 
 import numpy as np
 
@@ -15,13 +16,30 @@ from ._frames import Frame, fitted
 from ._jobs import FieldJob, PathJob
 from ._options import Options, pack
 from ._path import Outcome, Path
-from ._warnings import warn_of_walls
+from ._warnings import warn, warn_of_walls
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
     from typing_extensions import Unpack
 
-    from ._types import Cell, Cells, Costs, IndexUse, Pairs, Position, Positions, Shape
+    from ._core import Options as Packed
+    from ._core import Sources
+    from ._types import (
+        Cell,
+        Cells,
+        Costs,
+        Ends,
+        FileName,
+        IndexUse,
+        Pairs,
+        Position,
+        Positions,
+        Shape,
+    )
+
+    _Priced: TypeAlias = tuple[Cell | Cells, Costs | None]
+
+_FILE_NAMES: Final = (str, os.PathLike)
 
 
 class Questions:
@@ -31,9 +49,7 @@ class Questions:
     _shape: Shape
     _frame: Frame | None = None
 
-    def _sources(
-        self, cells: Positions, costs: ArrayLike | None
-    ) -> tuple[Cell | Cells, Costs | None]:
+    def _priced(self, cells: Positions, costs: ArrayLike | None) -> _Priced:
         if self._frame is not None:
             cells, costs = self._frame.fitted(cells), self._frame.fitted(costs)
         if costs is None:
@@ -49,12 +65,47 @@ class Questions:
         return array, floats(picked, (len(array),), "starting_costs")
 
     def _ends(
-        self, starts: Positions, goals: Positions, costs: ArrayLike | None
-    ) -> tuple[tuple[Cell | Cells, Costs | None], Cell | Cells]:
-        sources = self._sources(starts, costs)
+        self,
+        starts: Ends,
+        goals: Ends,
+        costs: ArrayLike | None,
+        packed: Packed | None,
+        ends_near: bool,
+    ) -> tuple[_Priced, Cell | Cells]:
+        """A route that `ends_near` its goal is not kept from one on a wall."""
+        # A check for PathLike takes long beside a short path.
+        if type(starts) is not tuple and isinstance(starts, _FILE_NAMES):
+            sources, _ = self._in_file(starts, costs, packed)
+        else:
+            sources = self._priced(starts, costs)
+        if type(goals) is not tuple and isinstance(goals, _FILE_NAMES):
+            return sources, self._in_file(goals, None, packed, walls_count=ends_near)[0][0]
         if self._frame is not None:
             goals = self._frame.fitted(goals)
         return sources, positions(goals, self._shape)
+
+    def _in_file(
+        self,
+        file: FileName,
+        costs: ArrayLike | None,
+        packed: Packed | None,
+        *,
+        walls_count: bool = False,
+    ) -> tuple[_Priced, Sources]:
+        sources = _core.Sources(self._core, file)
+        walls = [] if walls_count else sources.notes_on_walls(self._core, packed)
+        for note in (*sources.notes(), *(f"{os.fspath(file)}: {note}" for note in walls)):
+            warn(note)
+        if costs is not None:
+            costs = _by_cell(fitted(self._frame, costs), sources, self._shape)
+        return self._priced(sources.cells(), costs), sources
+
+    def _field_ends(
+        self, ends: Ends, costs: ArrayLike | None, packed: Packed | None
+    ) -> tuple[_Priced, Sources | None]:
+        if isinstance(ends, _FILE_NAMES):
+            return self._in_file(ends, costs, packed)
+        return self._priced(ends, costs), None
 
     def _warn_of_walls(self, ends: Cell | Cells, options: Options, *, to_goals: bool) -> None:
         """On a raster, a source on nodata is a slip. A unit has walls of its own."""
@@ -66,8 +117,8 @@ class Questions:
 
     def path(
         self,
-        starts: Positions,
-        goals: Positions,
+        starts: Ends,
+        goals: Ends,
         *,
         starting_costs: ArrayLike | None = None,
         closest: bool = False,
@@ -78,7 +129,8 @@ class Questions:
         """The cheapest route from any start to any goal, or None; `outcome` tells why not.
 
         Args:
-            starts: A position, many, or a boolean mask of the grid's shape.
+            starts: A position, many, a boolean mask of the grid's shape, or a file's name, as for
+                `field_from`.
             goals: Likewise.
             starting_costs: What each start has cost already. It may be negative. An array of the
                 grid's shape is read at the starts.
@@ -94,15 +146,17 @@ class Questions:
         >>> grid.path((0, 0), (0, 3), closest=True)
         <Path from (0, 0) to (0, 1): cost 1.0, 2 cells, closest>
         """
-        sources, ends = self._ends(starts, goals, starting_costs)
         packed = pack(self, Questions.path, options, within, waypoints)
+        sources, ends = self._ends(
+            starts, goals, starting_costs, packed, closest or within is not None
+        )
         found = _core.path(self._core, sources, ends, closest, packed)
         return None if isinstance(found, str) else Path(found)
 
     def outcome(
         self,
-        starts: Positions,
-        goals: Positions,
+        starts: Ends,
+        goals: Ends,
         *,
         starting_costs: ArrayLike | None = None,
         closest: bool = False,
@@ -115,8 +169,10 @@ class Questions:
         >>> gridhop.loads("..#.").outcome((0, 0), (0, 2))
         Outcome(status='none', path=None, reason='goal-is-wall')
         """
-        sources, ends = self._ends(starts, goals, starting_costs)
         packed = pack(self, Questions.outcome, options, within, waypoints)
+        sources, ends = self._ends(
+            starts, goals, starting_costs, packed, closest or within is not None
+        )
         found = _core.path(self._core, sources, ends, closest, packed)
         if isinstance(found, str):
             return Outcome("none", None, found)
@@ -125,8 +181,8 @@ class Questions:
 
     def path_cost(
         self,
-        starts: Positions,
-        goals: Positions,
+        starts: Ends,
+        goals: Ends,
         *,
         starting_costs: ArrayLike | None = None,
         closest: bool = False,
@@ -138,15 +194,16 @@ class Questions:
         >>> gridhop.Grid([[1, 2, 3]]).path_cost((0, 0), (0, 2))
         5.0
         """
-        sources, ends = self._ends(starts, goals, starting_costs)
-        return _core.path_cost(
-            self._core, sources, ends, closest, pack(self, Questions.path_cost, options, within)
+        packed = pack(self, Questions.path_cost, options, within)
+        sources, ends = self._ends(
+            starts, goals, starting_costs, packed, closest or within is not None
         )
+        return _core.path_cost(self._core, sources, ends, closest, packed)
 
     def connected(
         self,
-        starts: Positions,
-        goals: Positions,
+        starts: Ends,
+        goals: Ends,
         *,
         starting_costs: ArrayLike | None = None,
         within: float | None = None,
@@ -158,10 +215,9 @@ class Questions:
         >>> grid.connected((0, 0), (0, 2), avoid=[(0, 1), (1, 1)])
         False
         """
-        sources, ends = self._ends(starts, goals, starting_costs)
-        return _core.connected(
-            self._core, sources, ends, pack(self, Questions.connected, options, within)
-        )
+        packed = pack(self, Questions.connected, options, within)
+        sources, ends = self._ends(starts, goals, starting_costs, packed, within is not None)
+        return _core.connected(self._core, sources, ends, packed)
 
     def line_of_sight(self, from_: Position, to: Position, **options: Unpack[Options]) -> bool:
         """Whether the straight line between two centres is clear: each move along it is a step.
@@ -179,24 +235,33 @@ class Questions:
 
     def field_from(
         self,
-        sources: Positions,
+        sources: Ends,
         *,
         starting_costs: ArrayLike | None = None,
         **options: Unpack[Options],
     ) -> Field:
         """The cheapest cost of reaching every cell from the nearest source.
 
+        Args:
+            sources: A position, many, a boolean mask of the grid's shape, or the name of a file:
+                points in CSV, GeoJSON, or a raster of that shape, whose sources are the cells that
+                are neither 0 nor nodata. A warning names those of a file that are passed over.
+            starting_costs: As for `path`. A file takes one for each row or feature.
+            **options: See `Options`.
+
         >>> gridhop.Grid([[1, 2, 3]]).field_from((0, 0)).costs
         array([[0., 2., 5.]])
         """
-        ends = self._sources(sources, starting_costs)
-        core = _core.field(self._core, ends, False, pack(self, Questions.field_from, options))
-        self._warn_of_walls(ends[0], options, to_goals=False)
-        return Field(core, self._shape, self._frame)
+        packed = pack(self, Questions.field_from, options)
+        ends, file = self._field_ends(sources, starting_costs, packed)
+        core = _core.field(self._core, ends, False, packed)
+        if file is None:
+            self._warn_of_walls(ends[0], options, to_goals=False)
+        return Field(core, self._shape, self._frame, file)
 
     def field_to(
         self,
-        goals: Positions,
+        goals: Ends,
         *,
         starting_costs: ArrayLike | None = None,
         **options: Unpack[Options],
@@ -209,15 +274,17 @@ class Questions:
         >>> grid.field_to([(0, 0), (0, 4)], starting_costs=[0, -2]).costs
         array([[ 0.,  1.,  0., -1., -2.]])
         """
-        ends = self._sources(goals, starting_costs)
-        core = _core.field(self._core, ends, True, pack(self, Questions.field_to, options))
-        self._warn_of_walls(ends[0], options, to_goals=True)
-        return Field(core, self._shape, self._frame)
+        packed = pack(self, Questions.field_to, options)
+        ends, file = self._field_ends(goals, starting_costs, packed)
+        core = _core.field(self._core, ends, True, packed)
+        if file is None:
+            self._warn_of_walls(ends[0], options, to_goals=True)
+        return Field(core, self._shape, self._frame, file)
 
     def start_path(
         self,
-        starts: Positions,
-        goals: Positions,
+        starts: Ends,
+        goals: Ends,
         *,
         starting_costs: ArrayLike | None = None,
         closest: bool = False,
@@ -226,37 +293,41 @@ class Questions:
         **options: Unpack[Options],
     ) -> PathJob:
         """Begin `path` as a job, on the grid as it is now."""
-        sources, ends = self._ends(starts, goals, starting_costs)
         packed = pack(self, Questions.start_path, options, within, waypoints)
+        sources, ends = self._ends(
+            starts, goals, starting_costs, packed, closest or within is not None
+        )
         return PathJob(_core.PathJob(self._core, sources, ends, closest, packed))
 
     def start_field_from(
         self,
-        sources: Positions,
+        sources: Ends,
         *,
         starting_costs: ArrayLike | None = None,
         **options: Unpack[Options],
     ) -> FieldJob:
         """Begin `field_from` as a job, on the grid as it is now."""
-        ends = self._sources(sources, starting_costs)
-        core = _core.FieldJob(
-            self._core, ends, False, pack(self, Questions.start_field_from, options)
-        )
-        self._warn_of_walls(ends[0], options, to_goals=False)
-        return FieldJob(core, self._shape, self._frame)
+        packed = pack(self, Questions.start_field_from, options)
+        ends, file = self._field_ends(sources, starting_costs, packed)
+        core = _core.FieldJob(self._core, ends, False, packed)
+        if file is None:
+            self._warn_of_walls(ends[0], options, to_goals=False)
+        return FieldJob(core, self._shape, self._frame, file)
 
     def start_field_to(
         self,
-        goals: Positions,
+        goals: Ends,
         *,
         starting_costs: ArrayLike | None = None,
         **options: Unpack[Options],
     ) -> FieldJob:
         """Begin `field_to` as a job, on the grid as it is now."""
-        ends = self._sources(goals, starting_costs)
-        core = _core.FieldJob(self._core, ends, True, pack(self, Questions.start_field_to, options))
-        self._warn_of_walls(ends[0], options, to_goals=True)
-        return FieldJob(core, self._shape, self._frame)
+        packed = pack(self, Questions.start_field_to, options)
+        ends, file = self._field_ends(goals, starting_costs, packed)
+        core = _core.FieldJob(self._core, ends, True, packed)
+        if file is None:
+            self._warn_of_walls(ends[0], options, to_goals=True)
+        return FieldJob(core, self._shape, self._frame, file)
 
     def matrix(
         self,
@@ -326,3 +397,22 @@ class Questions:
         return _core.batch_costs(
             self._core, ends, closest, index, pack(self, Questions.batch_costs, options, within)
         )
+
+
+def _by_cell(costs: ArrayLike, sources: Sources, shape: Shape) -> ArrayLike:
+    """Starting costs for a file's cells, where one is given for each row or feature."""
+    values = real_array(costs, "starting_costs")
+    if values.shape in ((), shape):
+        return values
+    indices, count = sources.indices()
+    if (indices < 0).any():
+        raise ValueError(
+            "a raster's negative values have no place in a list of starting_costs; "
+            f"give one number, or an array of shape {shape}"
+        )
+    if values.shape != (count,):
+        raise ValueError(
+            f"starting_costs have shape {values.shape}; give one number, one for each of the "
+            f"file's {count} sources, or an array of shape {shape}"
+        )
+    return values[indices]

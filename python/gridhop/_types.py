@@ -32,6 +32,7 @@ Legend: TypeAlias = Mapping[Any, float | str]
 Penalty: TypeAlias = Mapping[Any, float] | ArrayLike
 Progress: TypeAlias = bool | Callable[[int, int], object]
 FileName: TypeAlias = str | os.PathLike[str]
+Ends: TypeAlias = Positions | FileName
 
 CellSize: TypeAlias = float | Sequence[float]
 Lengths: TypeAlias = Literal["metres", "meters", "cells"]

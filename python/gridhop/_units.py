@@ -1,6 +1,6 @@
 """Sorts of walker, which share one map."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from . import _arrays, _core
 from ._options import names
@@ -13,12 +13,14 @@ class Unit:
 
     Attributes:
         name: What ``unit=`` knows it by.
+        cells: Its own cost for those of the grid's kinds that have one; infinity for a wall.
         size: The cells along each of its sides.
         without: The names and tags of the portals that it cannot use, sorted.
         index_state: As `Grid.index_state`, for its own index.
     """
 
     name: str
+    cells: dict[float | str, float] = field(hash=False)
     size: int
     without: tuple[str, ...]
     index_state: IndexState
@@ -65,11 +67,17 @@ class Units:
         """The units by name, in the order in which they were added.
 
         >>> grid = gridhop.Grid(np.ones((4, 4)))
-        >>> grid.add_unit("tank", size=2, without="ladder")
+        >>> grid.add_unit("tank", cells={1: 3}, size=2, without="ladder")
         >>> grid.units["tank"]
-        Unit(name='tank', size=2, without=('ladder',), index_state='absent')
+        Unit(name='tank', cells={1: 3.0}, size=2, without=('ladder',), index_state='absent')
         """
         return {
-            name: Unit(name, size, tuple(without), index_state)
-            for name, size, without, index_state in _core.units(self._core)
+            name: Unit(
+                name,
+                {_arrays.kind_of(*key): cost for key, cost in cells},
+                size,
+                tuple(without),
+                index_state,
+            )
+            for name, cells, size, without, index_state in _core.units(self._core)
         }

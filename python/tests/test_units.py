@@ -71,6 +71,19 @@ def test_a_plain_cost_holds_for_every_unit_and_a_failed_edit_keeps_the_kinds():
     assert row(grid, "duck") == [4, 2, 2]
 
 
+def test_a_unit_shows_its_own_costs_as_add_unit_takes_them():
+    grid = gridhop.loads(".~^", cells={"~": "wall", "^": 2})
+    grid.add_unit("duck", cells={"~": 3, "^": "wall"})
+    duck = grid.units["duck"]
+    assert duck.cells == {"~": 3, "^": WALL}
+    grid.add_unit("goose", cells=duck.cells)
+    assert grid.units["goose"].cells == duck.cells
+    assert grid.units["duck"] in {duck}
+    land = Grid(np.array([[0.1, 2, 3, 4]], np.float32))
+    land.add_unit("cart", cells={0.1: 5, "2..3": "value"})
+    assert land.units["cart"].cells == {0.1: 5, 2: 2, 3: 3}
+
+
 def test_units_are_listed_replaced_and_removed():
     grid = Grid(np.ones((4, 4)))
     grid.add_unit("tank", size=2)
@@ -78,7 +91,7 @@ def test_units_are_listed_replaced_and_removed():
     other, field = grid.copy(), grid.field_to((0, 0), unit="tank")
     grid.add_unit("tank", size=3, without=["ladder", "boat"])
     assert list(grid.units) == ["tank", "foot"]
-    assert grid.units["tank"] == gridhop.Unit("tank", 3, ("boat", "ladder"), "absent")
+    assert grid.units["tank"] == gridhop.Unit("tank", {}, 3, ("boat", "ladder"), "absent")
     assert repr(grid).endswith("2 units>")
     field.update()
     assert (field.cost((2, 2)), other.path_cost((2, 2), (0, 0), unit="tank")) == (WALL, 4)
@@ -162,7 +175,10 @@ def test_a_map_file_keeps_kinds_units_and_tags(rough, tmp_path):
     rough.save(tmp_path / "level.toml")
     with pytest.warns(UserWarning, match="on a wall"):
         loaded = gridhop.load(tmp_path / "level.toml")
-    assert (loaded.units, loaded.portals[-1].tags) == (rough.units, ("toll",))
+    # The file draws its cells as text, so their kinds come back as characters.
+    cells = {"0": 2, "7": WALL, "8": WALL, "9": WALL}
+    assert loaded.units == {"boat": gridhop.Unit("boat", cells, 2, ("toll",), "absent")}
+    assert loaded.portals[-1].tags == ("toll",)
     assert "boat" in loaded.info()
     for grid in (loaded, rough):
         grid.set_kind(np.s_[:, 9:], 0)

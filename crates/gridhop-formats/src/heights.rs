@@ -19,6 +19,9 @@ const NAME: &str = "the heights";
 const RESAMPLING: &str = "bilinear";
 
 /// Refuses heights that lie elsewhere, as a loader would that could hold the whole raster.
+///
+/// # Errors
+/// The two differ in size or position.
 pub fn check_heights(raster: &Georeference, heights: &Georeference) -> Result<()> {
     check_alignment((raster.size, Some(raster)), (heights.size, Some(heights)), NAME, RESAMPLING)
 }

@@ -2,18 +2,19 @@
 //!
 //! **Nothing here is a promise.** Any release may change or remove it.
 
-use std::ops::RangeInclusive;
+use std::ops::{ControlFlow, RangeInclusive};
+use std::path::{Path, PathBuf};
 
 use gridhop::{Field, Pos, Size};
 
 pub use crate::heights::check_heights;
 pub use crate::in_memory::{load_from_memory, save_to_memory};
 pub use crate::info::worded_info;
-pub use crate::kinds::kind_key;
 pub use crate::kinds::packed::{kind_values, pack_kinds, unpack_kinds, with_kind_values};
+pub use crate::kinds::{kind_key, unit_cells};
 pub use crate::loader::{coded_array, with_float_bytes, with_raster};
 pub use crate::map::{warnings, worded_notes};
-pub use crate::position::finder;
+pub use crate::position::{finder, restore_coordinates, world_and_lonlat};
 use crate::progress::Progress;
 pub use crate::window::Area;
 pub use crate::wording::Term;
@@ -67,6 +68,36 @@ pub fn position_in_window(map: &Map, text: &str) -> Result<Option<Pos>> {
 /// Adds a typed position to sources, or a note if the window leaves it out.
 pub fn add_position(sources: &mut Sources, text: &str, map: &Map) -> Result<()> {
     sources.add_position(text, map)
+}
+
+/// The [checked](Sources::check) sources of one file, and the files to [protect](Map::protect).
+pub fn sources_in(
+    file: &Path,
+    map: &Map,
+    progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+) -> Result<(Sources, Vec<PathBuf>)> {
+    let mut sources = Sources::new();
+    let files = sources.add_path(file, map, progress)?;
+    sources.check().map(|()| (sources, files))
+}
+
+/// As [`Sources::notes_on_walls`], with each cell as `word` spells it.
+pub fn worded_walls(
+    sources: &Sources,
+    map: &Map,
+    word: impl Fn(&Term) -> String,
+) -> Result<Vec<String>> {
+    sources.worded_walls(map, &word)
+}
+
+/// The label of each of the [cells](Sources::cells), and the last that was counted.
+pub fn source_labels(sources: &Sources) -> Result<(&[i32], i32)> {
+    sources.labels()
+}
+
+/// Names the sources that are nearest to no cell, since earlier ones have all their cells.
+pub fn note_on_twins(sources: &Sources, map: &Map) -> Result<Option<String>> {
+    sources.note_on_twins(map)
 }
 
 /// What [`Map::save_nearest`] writes.

@@ -133,7 +133,10 @@ impl Map {
     pub fn protect(&mut self, file: impl AsRef<Path>) {
         let file = file.as_ref();
         // The working folder may change before anything is written.
-        self.inputs.push(std::path::absolute(file).unwrap_or_else(|_| file.to_owned()));
+        let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
+        if !self.inputs.contains(&file) {
+            self.inputs.push(file);
+        }
     }
 
     pub(crate) fn note(&mut self, note: impl Into<Phrase>) {

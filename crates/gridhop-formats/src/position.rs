@@ -203,6 +203,27 @@ impl Map {
     }
 }
 
+/// The options [`world`](Loader::world) and [`lonlat`](Loader::lonlat), as the map has them.
+pub fn world_and_lonlat(map: &Map) -> (bool, bool) {
+    (
+        matches!(map.coordinates, Coordinates::World),
+        matches!(map.coordinates, Coordinates::LonLat(_)),
+    )
+}
+
+/// Gives a map the [`world_and_lonlat`] of another that had the same georeference.
+///
+/// # Errors
+/// Longitudes and latitudes cannot be converted to this raster.
+pub fn restore_coordinates(map: &mut Map, (world, lonlat): (bool, bool)) -> Result<()> {
+    map.coordinates = match map.whole().1 {
+        Some(place) if lonlat => Coordinates::of_degrees(place)?,
+        Some(_) if world => Coordinates::World,
+        _ => Coordinates::Cells,
+    };
+    Ok(())
+}
+
 pub(crate) fn whole(number: f64) -> Option<u32> {
     Some(number as u32).filter(|&whole| f64::from(whole) == number)
 }

@@ -19,13 +19,14 @@ use crate::path::Path;
 use crate::picture::{Request, draw, is_picture};
 use crate::shape::{Cells, Shape};
 use crate::shared::{Large, Shared};
+use crate::sources::Sources;
 use crate::watch::{MANY, Pauses, Report, aside, blocks, in_slices, lock, vector, watched};
 use crate::world::{Place, place};
 
 #[pyclass(frozen, module = "gridhop._core")]
 pub(crate) struct Field {
     answer: Shared<gridhop::Field>,
-    grid: Py<Grid>,
+    pub(crate) grid: Py<Grid>,
     subject: Subject,
     /// An update that is cut short leaves no routes, so the next reading finishes it first.
     is_half_updated: AtomicBool,
@@ -154,10 +155,18 @@ impl Field {
         })
     }
 
-    fn nearest_indices<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i32>>> {
-        let (field, shape) = self.parts(py)?;
+    /// Counts the cells that were given, or the sources of the `file` that they came from.
+    fn nearest_indices<'py>(
+        &self,
+        py: Python<'py>,
+        file: Option<&Sources>,
+    ) -> PyResult<Bound<'py, PyArray1<i32>>> {
+        let ((field, shape), file) = (self.parts(py)?, file.cloned());
         let indices = aside(py, shape.size.cells() as usize, None, move |report| {
-            field.nearest_indices_with(report).map_err(|error| shape.error(error))
+            let mut indices =
+                field.nearest_indices_with(report).map_err(|error| shape.error(error))?;
+            file.iter().try_for_each(|file| file.renumber(&mut indices))?;
+            Ok(indices)
         })?;
         Ok(PyArray1::from_vec(py, indices))
     }

@@ -24,6 +24,7 @@ mod picture;
 mod questions;
 mod shape;
 mod shared;
+mod sources;
 mod units;
 mod watch;
 mod wording;
@@ -54,8 +55,12 @@ mod _core {
         path::Path,
         pickles::{former_portal_words, kind_codes, pack_kinds, unpack_cells, unpack_kinds},
         questions::{batch, batch_costs, connected, field, line_of_sight, matrix, path, path_cost},
+        sources::Sources,
         units::{add_unit, remove_unit, units},
-        world::{cells_at, cells_in, centres, check_heights, place, set_place},
+        world::{
+            cells_at, cells_in, centres, check_heights, place, restore_coordinates, set_place,
+            world_and_lonlat,
+        },
     };
 
     #[pymodule_export]

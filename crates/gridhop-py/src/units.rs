@@ -1,14 +1,15 @@
 //! A grid's units.
 
 use gridhop::Unit;
+use gridhop_formats::internal::unit_cells;
 use gridhop_formats::{Map, Meaning};
 use pyo3::prelude::*;
 
 use crate::errors::{file_error, unit_size, word};
 use crate::grid::{Grid, extent};
 
-/// A unit's name, its size, what it is barred from, and the state of its index.
-type Described = (String, u32, Vec<String>, &'static str);
+/// A unit's name, its own costs, its size, what it is barred from, and the state of its index.
+type Described = (String, Vec<((String, bool), f64)>, u32, Vec<String>, &'static str);
 
 #[pyfunction]
 pub(crate) fn add_unit(
@@ -37,7 +38,8 @@ pub(crate) fn units(py: Python<'_>, grid: &Grid) -> PyResult<Vec<Described>> {
     let map = grid.map.snapshot(py)?;
     let describe = |unit: &Unit| {
         let index = seen_by(&map, Some(unit.name()))?.index_state().name();
-        Ok((unit.name().to_owned(), unit.size(), unit.without_names().to_vec(), index))
+        let cells = unit_cells(&map, unit);
+        Ok((unit.name().to_owned(), cells, unit.size(), unit.without_names().to_vec(), index))
     };
     map.grid().units().map(describe).collect()
 }

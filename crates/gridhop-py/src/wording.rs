@@ -20,8 +20,10 @@ pub(crate) fn word(term: &Term, ndim: usize) -> String {
             format!("cells={{{}}}", entries.iter().map(entry).collect::<Vec<_>>().join(", "))
         }
         Term::Option("cell", _) => "cells=".into(),
-        Term::Option("lonlat", _) => "lonlat=True".into(),
-        Term::Option("world", _) => "lonlat=False".into(),
+        Term::Option(name @ ("lonlat" | "world"), _) => format!("{name}=True"),
+        Term::Option("window", _) => {
+            "from_xarray, as a slice of rioxarray.open_rasterio(file)".into()
+        }
         Term::Option(name, value) => {
             format!("{name}={}", value.as_deref().map(literal).unwrap_or_default())
         }

@@ -1,13 +1,13 @@
 //! Between a raster's cells and its map coordinates.
 
 use gridhop::Size;
-use gridhop_formats::internal::{self, finder, system_name, worded};
+use gridhop_formats::internal::{self, Term, finder, system_name, worded};
 use gridhop_formats::{Georeference, Map};
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
 
-use crate::errors::file_error;
+use crate::errors::{error_in_words, file_error};
 use crate::grid::Grid;
 use crate::shape::{Cells, Shape};
 use crate::watch::vector;
@@ -31,6 +31,20 @@ pub(crate) fn set_place(py: Python<'_>, grid: &Grid, place: Place) -> PyResult<(
     let size = grid.shape.size;
     let place = placed(&place, size).or_else(|_| placed(&(place.0, None), size))?;
     grid.map.edit(py, |map| map.set_georeference(place).map_err(file_error))
+}
+
+#[pyfunction]
+pub(crate) fn world_and_lonlat(py: Python<'_>, grid: &Grid) -> PyResult<(bool, bool)> {
+    Ok(internal::world_and_lonlat(&*grid.map.snapshot(py)?))
+}
+
+#[pyfunction]
+pub(crate) fn restore_coordinates(
+    py: Python<'_>,
+    grid: &Grid,
+    options: (bool, bool),
+) -> PyResult<()> {
+    grid.map.edit(py, |map| internal::restore_coordinates(map, options).map_err(file_error))
 }
 
 fn georeference(map: &Map) -> PyResult<&Georeference> {
@@ -77,11 +91,15 @@ fn find_cells<'py>(
     lonlat: bool,
 ) -> PyResult<Cells<'py>> {
     let (py, (pairs, _)) = (points.py(), points.as_slice()?.as_chunks());
-    let (find, doubt) = finder(place, lonlat).map_err(file_error)?;
+    let word = |term: &Term| match term {
+        Term::Option("world", _) => "lonlat=False".into(),
+        _ => word(term, 2),
+    };
+    let (find, doubt) = finder(place, lonlat).map_err(|error| error_in_words(&error, word))?;
     warn(py, doubt.map(String::from))?;
     let cells = vector(py, pairs.len(), |index| {
         let [x, y] = pairs[index];
-        find(x, y).map_err(|error| PyIndexError::new_err(worded(&error, |term| word(term, 2))))
+        find(x, y).map_err(|error| PyIndexError::new_err(worded(&error, word)))
     })?;
     shape.array(py, &cells)
 }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import numbers
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -34,6 +35,8 @@ class Links:
     """All links, sorted out by chunk."""
 
     def __init__(self, given: Iterable[Any], layout: Layout) -> None:
+        if isinstance(given, str | os.PathLike):
+            raise TypeError("on a cluster, links is a list of (from_, to, cost), and no file")
         jumps: list[tuple[int, int, float, str | None]] = []
         traps = []
         for index, link in enumerate(given):

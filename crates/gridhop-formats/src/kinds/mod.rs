@@ -125,6 +125,10 @@ impl Kinds {
         shortest.map_or(value, Value::Number).to_string()
     }
 
+    fn typed_key(&self, kind: &Kind) -> (String, bool) {
+        (self.key_of(kind.value), matches!(kind.value, Value::Number(_) | Value::Grey(..)))
+    }
+
     /// Each kind that has a cost of its own for the unit, by its value as a legend key.
     pub(crate) fn costs_of(&self, unit: &Unit) -> impl Iterator<Item = (String, f64)> {
         self.known.iter().filter_map(|it| Some((it.value.to_string(), own_cost(unit, it.code)?)))
@@ -268,8 +272,12 @@ impl Map {
 pub fn kind_key(map: &Map, pos: Pos) -> Result<Option<(String, bool)>> {
     let code = map.grid.kind(pos)?;
     let kind = map.kinds.known.iter().find(|kind| Some(kind.code) == code);
-    Ok(kind.map(|kind| {
-        let is_number = matches!(kind.value, Value::Number(_) | Value::Grey(..));
-        (map.kinds.key_of(kind.value), is_number)
-    }))
+    Ok(kind.map(|kind| map.kinds.typed_key(kind)))
+}
+
+/// Each kind that has a cost of its own for a unit of the map, as [`kind_key`] gives it.
+pub fn unit_cells(map: &Map, unit: &Unit) -> Vec<((String, bool), f64)> {
+    let priced =
+        |kind: &Kind| own_cost(unit, kind.code).map(|cost| (map.kinds.typed_key(kind), cost));
+    map.kinds.known.iter().filter_map(priced).collect()
 }

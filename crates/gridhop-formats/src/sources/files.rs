@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Member, Sources};
-use crate::error::{bad_input, quoted};
+use crate::error::quoted;
 use crate::features::{Features, Part, is_geojson};
 use crate::input::Input;
 use crate::loader::DEFAULT_MAX_CELLS;
@@ -11,6 +11,7 @@ use crate::memory::try_push;
 use crate::position::Miss;
 use crate::read::Layer;
 use crate::value::Number;
+use crate::wording::phrase;
 use crate::{Error, Format, Loader, Map, Result, points};
 
 /// What one file has that is passed over, or may not be read as it is meant.
@@ -164,9 +165,9 @@ impl Sources {
                 None
             };
             if let Some((fault, mend)) = fault.filter(|_| self.label_fault.is_none()) {
-                let at = map.area().outer(cell);
+                let subject = phrase(format!("the value {} at ", Number(value)));
                 let error =
-                    bad_input!("the value {} at {at} {fault}", Number(value)).with_mend(mend);
+                    Error::input(subject + map.area().term(cell) + " " + fault).with_mend(mend);
                 self.label_fault = Some(path.into_iter().fold(error, Error::in_file));
             }
             self.last_label = self.last_label.max(label);

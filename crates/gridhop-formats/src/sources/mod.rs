@@ -5,7 +5,7 @@ mod notes;
 
 use std::io::Read;
 use std::ops::{ControlFlow, Range};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gridhop::Pos;
 
@@ -75,13 +75,22 @@ impl Sources {
         map: &mut Map,
         progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<()> {
-        let path = path.as_ref();
-        let beside = Progress::watch(progress, |progress| {
+        self.add_path(path.as_ref(), map, progress)?.iter().for_each(|file| map.protect(file));
+        Ok(())
+    }
+
+    /// Gives the files that were read.
+    pub(crate) fn add_path(
+        &mut self,
+        path: &Path,
+        map: &Map,
+        progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<Vec<PathBuf>> {
+        let mut files = Progress::watch(progress, |progress| {
             Input::open(path, progress)?.read_with(|input| self.add_file(input, map))
         })?;
-        map.inputs.extend(beside);
-        map.protect(path);
-        Ok(())
+        files.push(path.into());
+        Ok(files)
     }
 
     /// Adds those of a stream or bytes.
@@ -135,6 +144,11 @@ impl Sources {
 
     pub(crate) fn check_labels(&self) -> Result<()> {
         self.label_fault.clone().map_or(Ok(()), Err)
+    }
+
+    /// The label of each cell, and the last that was counted.
+    pub(crate) fn labels(&self) -> Result<(&[i32], i32)> {
+        self.check_labels().map(|()| (&self.labels[..], self.last_label))
     }
 
     pub(crate) fn labels_of(&self, field: &gridhop::Field, progress: Progress) -> Result<Vec<i32>> {

@@ -8,7 +8,7 @@ use super::files::Losses;
 use super::{Member, Sources};
 use crate::error::{NAMED, some_of};
 use crate::memory::{reserved, try_push};
-use crate::{Map, Result};
+use crate::{Map, Result, Term};
 
 fn note(what: &str, titles: &[impl AsRef<str>]) -> Option<String> {
     let named = some_of(titles.iter().map(AsRef::as_ref), NAMED, ", ");
@@ -44,18 +44,27 @@ impl Sources {
     /// # Errors
     /// A cell is outside this map, or memory runs out.
     pub fn notes_on_walls(&self, map: &Map) -> Result<Vec<String>> {
+        self.worded_walls(map, &Term::to_string)
+    }
+
+    pub(crate) fn worded_walls(
+        &self,
+        map: &Map,
+        word: &dyn Fn(&Term) -> String,
+    ) -> Result<Vec<String>> {
         let (mut whole, mut partly) = (Vec::new(), Vec::new());
         for member in &self.members {
             let (cells, mut walls) = (&self.cells[member.cells.clone()], Vec::new());
             for &cell in cells {
                 if map.grid.cost(cell)? == WALL {
-                    try_push(&mut walls, map.area().outer(cell))?;
+                    try_push(&mut walls, cell)?;
                 }
             }
             if walls.len() == 1 && cells.len() == 1 {
                 try_push(&mut whole, self.title(member, map))?;
             } else if !walls.is_empty() {
-                let (count, all, listed) = (walls.len(), cells.len(), some_of(&walls, 3, " "));
+                let named = walls.iter().map(|&cell| word(&map.area().term(cell)));
+                let (count, all, listed) = (walls.len(), cells.len(), some_of(named, 3, " "));
                 let title =
                     format!("{} ({count} of {all} cells: {listed})", self.title(member, map));
                 try_push(if count == all { &mut whole } else { &mut partly }, title)?;

@@ -31,6 +31,8 @@ pub(crate) struct Loader {
     positives_are_costs: bool,
     /// Where an array's first cell stands in the larger one whose chunk it is.
     origin: Pos,
+    /// Files of lines in `GeoJSON`.
+    links: Vec<PathBuf>,
 }
 
 #[pymethods]
@@ -45,7 +47,7 @@ impl Loader {
             loader = loader.cell(key, word(meaning)?).map_err(file_error)?;
         }
         let mut positives_are_costs = cells.iter().all(|(key, _)| array::spares_positives(key));
-        let mut origin = Pos::default();
+        let (mut origin, mut links) = (Pos::default(), Vec::new());
         for (keyword, value) in keywords {
             let keyword = keyword.extract()?;
             if MEASURES.contains(&keyword) {
@@ -63,6 +65,12 @@ impl Loader {
                     (origin.y, origin.x) = value.extract()?;
                     loader
                 }
+                "links" => {
+                    links = value.extract()?;
+                    loader
+                }
+                "world" => loader.world(value.is_truthy()?),
+                "lonlat" => loader.lonlat(value.is_truthy()?),
                 "format" => loader.format(word(text)?),
                 "moves" => loader.moves(word(text)?),
                 "diagonal" => loader.diagonal(number()?),
@@ -85,7 +93,7 @@ impl Loader {
                 }
             };
         }
-        Ok(Self { loader: loader.tiled_names(tiled), positives_are_costs, origin })
+        Ok(Self { loader: loader.tiled_names(tiled), positives_are_costs, origin, links })
     }
 
     fn load(&self, py: Python<'_>, file: PathBuf, progress: Option<Py<PyAny>>) -> PyResult<Grid> {
@@ -96,7 +104,7 @@ impl Loader {
         aside(py, bytes, progress.as_ref(), move |report| {
             loader.load_with(file, report).map_err(file_error)
         })
-        .and_then(|map| loaded(py, map))
+        .and_then(|map| self.finished(py, Shape::of(map.grid().size()), map))
     }
 
     fn read(
@@ -109,14 +117,13 @@ impl Loader {
         aside(py, data.len(), progress.as_ref(), move |report| {
             loader.read_with(&*data, report).map_err(file_error)
         })
-        .and_then(|map| loaded(py, map))
+        .and_then(|map| self.finished(py, Shape::of(map.grid().size()), map))
     }
 
     fn array(&self, array: &Bound<'_, PyUntypedArray>) -> PyResult<Grid> {
         memory::begin()?;
         let (map, shape) = self.read_array(array)?;
-        warn_of(array.py(), &map, shape.ndim)?;
-        Ok(Grid { map: Shared::new(map), shape })
+        self.finished(array.py(), shape, map)
     }
 
     /// As `array`, but it gives its warnings to the caller, who may be on another machine.
@@ -126,6 +133,19 @@ impl Loader {
         let warnings =
             internal::warnings(&map, |term| wording::word_from(self.origin, term, shape.ndim));
         Ok((Grid { map: Shared::new(map), shape }, warnings))
+    }
+}
+
+impl Loader {
+    /// Adds the links, and warns of the notes.
+    fn finished(&self, py: Python<'_>, shape: Shape, mut map: Map) -> PyResult<Grid> {
+        for file in self.links.clone() {
+            map = aside(py, MANY, None, move |_| {
+                map.load_links(file).map(|()| map).map_err(file_error)
+            })?;
+        }
+        warn_of(py, &map, shape.ndim)?;
+        Ok(Grid { shape, map: Shared::new(map) })
     }
 }
 
@@ -193,10 +213,4 @@ fn tiled_list<'a>(names: &'a mut TiledNames, keyword: &str) -> PyResult<&'a mut 
         "warp_classes" => &mut names.warp_classes,
         _ => return Err(PyTypeError::new_err(format!("unknown keyword {keyword}"))),
     })
-}
-
-fn loaded(py: Python<'_>, map: Map) -> PyResult<Grid> {
-    let shape = Shape::of(map.grid().size());
-    warn_of(py, &map, shape.ndim)?;
-    Ok(Grid { shape, map: Shared::new(map) })
 }
