@@ -18,6 +18,7 @@ const SCHEMA: Schema = Schema {
     names: &["x", "y", "floor", "name"],
     required: 2,
     most_unnamed: 3,
+    keeps_empty_rows: false,
     mend: "write x,y or x,y,floor on each line, or start with a header such as name,x,y,floor or name,lon,lat",
 };
 
@@ -71,7 +72,7 @@ impl Points {
         points.notes = if is_geojson(&mut input)? {
             points.add_features(&mut input, map)?
         } else {
-            read_table(&mut input, map, |found, name, line| {
+            read_table(&mut input, map, false, |found, name, line| {
                 points.add(found?.map_err(|miss| miss.error.at_line(line))?, name, map)
             })?
         };
@@ -133,6 +134,7 @@ impl Points {
 pub(crate) fn read_table(
     input: &mut Input,
     map: &Map,
+    keeps_empty_rows: bool,
     mut each: impl FnMut(Result<Found>, Option<&str>, usize) -> Result<()>,
 ) -> Result<Vec<String>> {
     let text = input.text()?;
@@ -148,7 +150,7 @@ pub(crate) fn read_table(
         }
     };
     let (mut count, mut has_accents) = (0_usize, false);
-    let mut notes = schema.read(&text, map, |record| {
+    let mut notes = Schema { keeps_empty_rows, ..schema }.read(&text, map, |record| {
         // R writes a blank as NA.
         let is_blank = [0, 1].iter().all(|&name| matches!(record.text(name), Some("" | "NA")));
         let found = match record.find(map, &coordinates, [0, 1, 2]) {

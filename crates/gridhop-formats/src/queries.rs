@@ -17,6 +17,7 @@ const SCHEMA: Schema = Schema {
     names: &["from_x", "from_y", "to_x", "to_y", "from_floor", "to_floor"],
     required: 4,
     most_unnamed: 4,
+    keeps_empty_rows: false,
     mend: "start with the header from_x,from_y,to_x,to_y; add from_floor,to_floor if there are floors",
 };
 

@@ -193,3 +193,12 @@ fn a_row_with_no_position_is_passed_over_and_keeps_its_label() {
     assert_has(&notes, &["2 with no geometry, passed over: line 2 (\"lost\")"]);
     folder.run("matrix map --points sites.csv").assert_refused(&["line 2", "fill in"]);
 }
+
+#[test]
+fn a_row_of_only_separators_keeps_its_label_as_in_gdal_and_pandas() {
+    let folder = Folder::with(&[("map", ".."), ("sites.csv", "name,x,y\na,0,0\n\n,,\nc,1,0\n")]);
+    let (labels, notes) = nearest(&folder, "map --from-file sites.csv");
+    assert_eq!(labels, "13");
+    assert_has(&notes, &["1 with no geometry, passed over: line 4"]);
+    assert_eq!(folder.run("matrix map --points sites.csv").out.lines().count(), 3);
+}

@@ -63,7 +63,7 @@ impl Sources {
             notes.extend(map.window.as_ref().map(|_| "only the cells in the window count".into()));
             (losses.lands, files) = (true, layer.files);
         } else {
-            notes = points::read_table(&mut input, map, |found, name, line| {
+            notes = points::read_table(&mut input, map, true, |found, name, line| {
                 let first = self.cells.len();
                 let name =
                     name.filter(|name| !name.is_empty()).map(|name| format!(" ({})", quoted(name)));

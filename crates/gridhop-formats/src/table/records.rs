@@ -13,6 +13,8 @@ pub(crate) struct Schema {
     pub(crate) required: usize,
     /// How many of the first names a file without a header may have.
     pub(crate) most_unnamed: usize,
+    /// Whether a row of only separators under a header is a record, as it is to GDAL and pandas.
+    pub(crate) keeps_empty_rows: bool,
     pub(crate) mend: &'static str,
 }
 
@@ -103,9 +105,10 @@ impl Schema {
             // In a column of names, "#3" is a name.
             let is_name = head.columns[0] != Some(0) && row.fields.len() == head.width;
             let first = row.filled().next();
+            let keeps_empty = self.keeps_empty_rows && head.named && row.fields.len() > 1;
             // Joined files repeat their header.
             let skipped = || {
-                first.is_none_or(|first| {
+                first.map_or(!keeps_empty, |first| {
                     is_comment(first) && (!is_name || row.filled().count() == 1 || first == "#")
                 }) || matches!(self.header(&row, table.separator), Ok(Some(c)) if c == head.columns)
             };
