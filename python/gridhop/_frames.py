@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ._bands import grid_mapping, is_data_array, lie_apart
-from ._types import Place, Shape
+from ._types import FileName, Place, Shape
 from ._warnings import warn
 
 if TYPE_CHECKING:
@@ -88,6 +89,16 @@ class Frame:
                 f"align it, as by .{fault[1]}"
             )
         return value
+
+    def warn_of_cells(self, file: FileName) -> None:
+        """Warn of a file that is read for a grid with these coordinates but no georeference."""
+        # In CSV, x and y are cells on any grid, and lon and lat are refused here.
+        is_table = os.fspath(file).lower().endswith(".csv")
+        if not is_table and any(dim in self.coords for dim in self.dims):
+            warn(
+                f"{os.fspath(file)} is read by columns and rows, not by the array's coordinates; "
+                "to go by those, give gridhop.from_xarray an array in which they are evenly spaced"
+            )
 
     def part(self, places: NDArray[np.int64], shape: Shape) -> Frame:
         """That of a block of its cells, given by their places among all."""

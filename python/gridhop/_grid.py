@@ -119,9 +119,8 @@ class Grid(Rules, Edits, Units, Questions, Index, Drawable):
         self._set_rules(**rules)
         if labelled is not None:
             self._frame = Frame.of(labelled)
-            if "raster" not in keywords:
-                # With no position, the loader could not compare that of the heights.
-                self._frame.fitted(elevation)
+            # The loader compares positions only where both arrays have one.
+            self._frame.fitted(elevation)
             self._warn_of_nodata(
                 array, nodata_of(labelled), slope is not None and elevation is None
             )

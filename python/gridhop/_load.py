@@ -136,9 +136,15 @@ def from_xarray(array: DataArray, **options: Unpack[LoadOptions]) -> Grid:
     band.warn_if_packed()
     raster = _measures.raster(band, options)
     values, float_bytes = _arrays.cost_array(band.array.data)
+    links = options["links"] = [] if (given := options.get("links")) is None else _link_files(given)
     reader = loader(options, raster=raster, vertical=vertical_of(array), float_bytes=float_bytes)
     grid = Grid._around(reader.array(values))
     grid._frame = Frame.of(band.array)
+    # The loader compares positions only where both arrays have one.
+    grid._frame.fitted(options.get("elevation"))
+    if band.place is None:
+        for file in links:
+            grid._frame.warn_of_cells(file)
     return grid
 
 

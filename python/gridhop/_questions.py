@@ -92,6 +92,8 @@ class Questions:
         *,
         walls_count: bool = False,
     ) -> tuple[_Priced, Sources]:
+        if self._frame is not None and _core.place(self._core) is None:
+            self._frame.warn_of_cells(file)
         sources = _core.Sources(self._core, file)
         walls = [] if walls_count else sources.notes_on_walls(self._core, packed)
         for note in (*sources.notes(), *(f"{os.fspath(file)}: {note}" for note in walls)):

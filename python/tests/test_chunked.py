@@ -251,6 +251,15 @@ def test_heights_are_doubted_and_refused_as_on_one_machine(client, rng):
     assert errors[:2] == errors[2:]
 
 
+def test_flipped_heights_are_doubted_where_uneven_coordinates_give_no_position(client):
+    land = xarray.DataArray(np.ones((4, 3)), {"y": [9, 4, 1, 0], "x": [0, 1, 2]})
+    options = {"cell_size": 30, "slope": "tobler", "elevation": land.sortby("y")}
+    with pytest.warns(UserWarning, match="other coordinates along 'y'"):
+        gridhop.from_xarray(land, **options)
+    with pytest.warns(UserWarning, match="other coordinates along 'y'"):
+        field_from(client, land.chunk(2), (0, 0), **options)
+
+
 def readable_only_within(rows, cols, side=8, chunks=40):
     def block(block_id):
         if block_id[0] >= rows or block_id[1] >= cols:

@@ -11,6 +11,7 @@ import pytest
 import rasterio
 import rasterio.warp
 import rioxarray
+import xarray
 from numpy.testing import assert_allclose, assert_array_equal
 
 import gridhop
@@ -194,6 +195,23 @@ def test_mistakes_name_their_mend():
         gridhop.loads("..", world=True)
     with pytest.raises(ValueError, match="a part of it can be read by from_xarray"):
         load(max_cells=9)
+
+
+def test_a_file_is_not_read_as_cells_in_silence_where_an_array_has_coordinates():
+    line = {"type": "LineString", "coordinates": [[1.2, 3.2], [2.2, 3.2]]}
+    feature = {"type": "Feature", "properties": {"cost": 1}, "geometry": line}
+    pathlib.Path(file := "road.geojson").write_text(json.dumps(feature))
+    even = xarray.DataArray(np.ones((5, 5)), {"lat": np.arange(4, -1, -1), "lon": np.arange(5)})
+    uneven = even.assign_coords(lat=[9, 4, 2, 1, 0])
+    for ask in (
+        lambda: gridhop.Grid(even).field_from(file),
+        lambda: gridhop.from_xarray(uneven).path((0, 0), file),
+        lambda: gridhop.from_xarray(uneven, links=iter([file])),
+    ):
+        with pytest.warns(UserWarning, match="road.geojson is read by columns and rows"):
+            ask()
+    assert gridhop.from_xarray(even, lengths="metres").field_from(file).cost((1, 1)) == 0
+    assert gridhop.Grid(even).field_from(table("cells.csv", "x,y", [(1, 3)])).cost((3, 1)) == 0
 
 
 def test_no_output_replaces_the_sources():

@@ -80,6 +80,7 @@ class Question:
         band, self.values = _chunked(raster, "the raster")
         self.frame = None if band is None else Frame.of(band.array)
         elevation_band, self.elevation = _elevation(options, band, self.values)
+        fitted(self.frame, options.get("elevation"))
         for each in (band, elevation_band):
             if each is not None:
                 each.warn_if_packed()
