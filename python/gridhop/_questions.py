@@ -415,6 +415,7 @@ def _by_cell(costs: ArrayLike, sources: Sources, shape: Shape) -> ArrayLike:
     if values.shape != (count,):
         raise ValueError(
             f"starting_costs have shape {values.shape}; give one number, one for each of the "
-            f"file's {count} sources, or an array of shape {shape}"
+            f"file's {count} sources (in a raster, each value from 1 to the greatest), "
+            f"or an array of shape {shape}"
         )
     return values[indices]

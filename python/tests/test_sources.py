@@ -118,7 +118,11 @@ def test_a_rasters_indices_are_its_values_less_one():
         field = grid.field_from(raster("zones.tif", zones))
     assert np.unique(field.nearest_indices).tolist() == [-1, 6, 11]
     assert_as_the_command(field, "--from-file", "zones.tif")
-    zones[WALL], zones[8, 3] = 0, 0.5
+    zones[WALL] = 0
+    with pytest.raises(ValueError, match="each value from 1 to the greatest"):
+        grid.field_from(raster("zones.tif", zones), starting_costs=[3, 4])
+    assert grid.field_from("zones.tif", starting_costs=np.arange(12)).cost((8, 3)) == 11
+    zones[8, 3] = 0.5
     field = grid.field_from(raster("halves.tif", zones))
     assert field.cost((8, 3)) == 0
     with pytest.raises(ValueError, match=r"0\.5 at \(8, 3\) is not a whole number"):
