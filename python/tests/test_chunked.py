@@ -230,9 +230,11 @@ def test_heights_are_converted_as_on_one_machine(
     land = xarray.DataArray(np.ones((12, 14)), heights.coords).rio.write_crs(crs.split("+")[0])
     raster = land if heights_are_apart else heights
     options = {"slope": "tobler", "elevation": heights if heights_are_apart else None}
-    grid = gridhop.from_xarray(raster, **options)
+    with pytest.warns(UserWarning, match="if you have done that already"):
+        grid = gridhop.from_xarray(raster, **options)
     assert_allclose(grid.elevation, heights * factor)
-    field = field_from(client, raster.chunk(5), (0, 0), **options)
+    with pytest.warns(UserWarning, match="if you have done that already"):
+        field = field_from(client, raster.chunk(5), (0, 0), **options)
     assert_allclose(field.costs.compute(), grid.field_from((0, 0)).costs, rtol=1e-9)
 
 

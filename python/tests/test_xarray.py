@@ -3,6 +3,7 @@
 import pickle
 import subprocess
 import sys
+import warnings
 
 import numpy as np
 import pytest
@@ -109,6 +110,7 @@ def test_heights_keep_their_nodata_and_must_lie_on_the_map(values, tmp_path):
     ],
 )
 def test_units_of_height_and_depths_are_read_as_from_the_file(crs, unit, tags, factor, tmp_path):
+    warnings.filterwarnings("ignore", ".*if you have done that already")
     file, stored = tmp_path / "dem.tif", np.array([[1.0, 20, 4], [9, 0, 7]])
     with rasterio.open(file, "w", "GTiff", 3, 2, 1, crs, PLACES["projected"][1], "float64") as out:
         out.write(stored, 1)
@@ -134,7 +136,19 @@ def test_units_of_height_and_depths_are_read_as_from_the_file(crs, unit, tags, f
         assert_array_equal(grid.elevation, stored * np.sign(factor))
 
 
+def test_heights_are_not_converted_twice_in_silence():
+    attrs = {"crs": "EPSG:32612", "units": "ft", "positive": "down"}
+    depths = xarray.DataArray(np.ones((2, 2)), {"y": [45, 15], "x": [15, 45]}, attrs=attrs)
+    heights = (depths * -0.3048).assign_attrs(attrs)
+    with pytest.warns(UserWarning, match="if you have done that already") as caught:
+        gridhop.from_xarray(heights, slope="tobler")
+    assert [str(it.message).split()[-1] for it in caught] == ['positive="up"', 'units="m"']
+    grid = gridhop.from_xarray(heights.assign_attrs(units="m", positive="up"), slope="tobler")
+    assert grid.elevation[0, 0] == -0.3048
+
+
 def test_a_unit_of_height_is_that_of_the_band_that_holds_the_heights():
+    warnings.filterwarnings("ignore", ".*if you have done that already")
     coords = {"band": [1, 2], "y": [45, 15], "x": [15, 45]}
     attrs = {"crs": "EPSG:32612", "units": ("m", "km")}
     bands = xarray.DataArray(np.ones((2, 2, 2)), coords, attrs=attrs)

@@ -58,14 +58,16 @@ impl Loader {
         let void = check(&layer.numbers, map).map_err(in_file)?;
         layer.warnings.extend(void);
         let by_system = layer.place.as_ref().map(|it| it.system.vertical()).unwrap_or_default();
-        layer.vertical = self.measures.vertical.or(layer.vertical).or(by_system);
+        let of_array = self.measures.vertical;
+        layer.vertical = of_array.or(layer.vertical).or(by_system);
         if layer.vertical.is_depth == Some(true) {
             layer.numbers.iter_mut().for_each(|depth| *depth = 0.0 - *depth);
-            map.note("the heights are declared as depths, so their signs are reversed");
+            let note = "the heights are declared as depths, so their signs are reversed";
+            tell(map, note, of_array.is_depth.map(|_| r#"positive="up""#));
         }
         // In map units, nothing says what the heights should be converted to.
         if in_metres && map.georeference().is_some_and(|place| place.system.unit.is_some()) {
-            convert_to_metres(&mut layer, map);
+            convert_to_metres(&mut layer, map, of_array.metres.is_some());
         }
         let name = file.map(|file| file.display().to_string().escape_debug().to_string());
         let lead = name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
@@ -76,14 +78,26 @@ impl Loader {
     }
 }
 
-fn convert_to_metres(layer: &mut Layer, map: &mut Map) {
+/// An array's declaration outlives arithmetic on its numbers, so following it is a warning, which
+/// names the `attribute` that overrides it.
+fn tell(map: &mut Map, note: &str, attribute: Option<&str>) {
+    match attribute {
+        Some(it) => {
+            map.warn(format!("{note}; if you have done that already, set the array's {it}"));
+        }
+        None => map.note(note),
+    }
+}
+
+fn convert_to_metres(layer: &mut Layer, map: &mut Map, is_array: bool) {
     let own = layer.place.as_ref();
     match layer.vertical.metres {
         Some(1.0) => {}
         Some(metres) => {
             layer.numbers.iter_mut().for_each(|height| *height *= metres);
             let metres = Number(metres);
-            map.note(format!("the heights are converted from their declared unit, of {metres} m"));
+            let note = format!("the heights are converted from their declared unit, of {metres} m");
+            tell(map, &note, is_array.then_some(r#"units="m""#));
         }
         None if own.into_iter().chain(map.georeference()).any(|it| it.unit_name() == "feet") => {
             layer.warnings.push(phrase(
