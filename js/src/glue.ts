@@ -32,17 +32,23 @@ export function makePath(
   cost: number,
   cells: Uint32Array,
   costs: Float64Array,
-  waypoints: Uint32Array,
   floors: number,
 ): Path {
+  // Making a typed array would take as long as a short search.
+  const soFar = new Array<number>(costs.length);
+  for (let at = 0; at < soFar.length; at++) soFar[at] = costs[at] as number;
   return {
     status: isPartial ? "partial" : isClosest ? "closest" : "found",
     cost,
     cells: positionsOf(cells, floors),
-    costs: costs.slice(),
+    costs: soFar,
     jumps: [],
-    waypoints: positionsOf(waypoints, floors),
+    waypoints: [],
   };
+}
+
+export function setWaypoints(path: Path, cells: Uint32Array, floors: number): void {
+  path.waypoints = positionsOf(cells, floors);
 }
 
 export function addJump(path: Path, index: number, name: string | undefined): void {

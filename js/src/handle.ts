@@ -8,6 +8,9 @@ await init({ module_or_path: await compiled(new URL("./wasm/questions_bg.wasm", 
 const LEAST_BALLAST = 4096;
 const MOST_BALLAST = 2 ** 27;
 
+/** That of the object that was freed last. A new buffer each frame would keep the collector busy. */
+let spareBallast: ArrayBuffer | undefined;
+
 interface Raw {
   free(): void;
   ballast?: ArrayBuffer | undefined;
@@ -58,7 +61,9 @@ export class Handle<T extends Raw> {
   }
 
   free(): void {
-    if (this.#raw !== undefined) this.take().free();
+    if (this.#raw === undefined) return;
+    spareBallast = this.#raw.ballast;
+    this.take().free();
   }
 
   #weigh(before: number): void {
@@ -66,7 +71,8 @@ export class Handle<T extends Raw> {
     const wanted = Math.min(this.#bytes, MOST_BALLAST);
     // Growing by doubles keeps a job in many slices from making many buffers.
     if (wanted > Math.max(LEAST_BALLAST, 2 * (this.raw.ballast?.byteLength ?? 0))) {
-      this.raw.ballast = new ArrayBuffer(wanted);
+      this.raw.ballast = spareBallast?.byteLength === wanted ? spareBallast : new ArrayBuffer(wanted);
+      spareBallast = undefined;
     }
   }
 }

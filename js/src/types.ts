@@ -116,7 +116,7 @@ export interface BatchOptions extends QuestionOptions {
 
 export interface PathOptions extends BatchOptions, FieldOptions {}
 
-/** A route. It is plain data, which no edit changes and which can be posted to a worker. */
+/** A route. It is plain data, which no edit changes and which can be posted to a worker or written as JSON. */
 export interface Path {
   /** `"closest"` if it stops short of a goal, and `"partial"` if it is a job's best so far. */
   status: "found" | "closest" | "partial";
@@ -124,7 +124,7 @@ export interface Path {
   /** Every cell, with both ends. */
   cells: Position[];
   /** The cost so far at each cell. */
-  costs: Float64Array;
+  costs: number[];
   jumps: Jump[];
   /** The cells to walk straight between. It is empty unless the question asked for them. */
   waypoints: Position[];

@@ -65,7 +65,7 @@ test("a path is plain data, with a floor only where the grid has several", () =>
       [1, 0, 0],
       [1, 0, 1],
     ],
-    costs: Float64Array.of(0, 1, 3),
+    costs: [0, 1, 3],
     jumps: [{ index: 2, from: [1, 0, 0], to: [1, 0, 1], name: "stairs" }],
     waypoints: [],
   });

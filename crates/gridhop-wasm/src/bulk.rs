@@ -37,15 +37,20 @@ impl Numbers {
     }
 }
 
-pub fn positions(numbers: &[u32]) -> impl Iterator<Item = Pos> {
+pub fn positions(numbers: &[u32]) -> impl ExactSizeIterator<Item = Pos> {
     numbers.as_chunks().0.iter().map(|&[x, y, floor]| Pos::new(x, y, floor))
 }
 
 pub fn flat(cells: &[Pos]) -> Result<Vec<u32>> {
-    let mut numbers = Vec::new();
-    numbers.try_reserve_exact(3 * cells.len())?;
-    numbers.extend(cells.iter().flat_map(|cell| [cell.x, cell.y, cell.floor]));
-    Ok(numbers)
+    Ok(listed(cells.iter().map(|cell| [cell.x, cell.y, cell.floor]))?.into_flattened())
+}
+
+/// A quicker [`gathered`].
+pub fn listed<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
+    let mut list = Vec::new();
+    list.try_reserve_exact(items.len())?;
+    list.extend(items);
+    Ok(list)
 }
 
 /// Like `collect`, but a lack of memory is an error.

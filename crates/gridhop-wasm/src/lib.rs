@@ -12,6 +12,8 @@
 
 mod allocator;
 mod bulk;
+#[cfg(target_family = "wasm")]
+mod copy;
 mod fault;
 #[cfg(feature = "files")]
 mod files;

@@ -69,7 +69,7 @@ impl<T: Clone> SharedMap<T> {
         self.root.as_deref()?.get(branch)?.as_deref()?.get(leaf)?.as_deref()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(gridhop_slim), inline(always))]
     pub(crate) fn get(&self, key: u32) -> Option<&T> {
         self.leaf(key)?.get(key as usize % LEAF)?.as_ref()
     }

@@ -1,5 +1,6 @@
 use std::fmt;
 
+use crate::sort::Sort;
 use crate::{Error, Pos, Result, Size};
 
 /// A start of a path, or a source or goal of a field: a position with a starting cost.
@@ -41,7 +42,7 @@ impl Source {
             }
             *cost += 0.0; // -0 becomes 0
         }
-        sources.sort_unstable_by(|a, b| {
+        sources.arrange_by(|a, b| {
             a.pos
                 .order()
                 .cmp(&b.pos.order())

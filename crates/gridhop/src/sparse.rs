@@ -118,7 +118,7 @@ impl<T> SparseMap<T> {
         self.entries.len()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(gridhop_slim), inline(always))]
     pub(crate) fn get(&self, key: u32) -> Option<&T> {
         let place = self.directory.get(key).checked_sub(1)?;
         Some(&self.entries[place as usize].1)

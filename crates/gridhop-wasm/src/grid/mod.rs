@@ -7,7 +7,7 @@ use gridhop::{Grid, Rules};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use self::portals::PortalNumbers;
-use crate::bulk::{BAND, Costs, Numbers, gathered};
+use crate::bulk::{BAND, Costs, Numbers, listed};
 use crate::fault::Result;
 
 #[wasm_bindgen]
@@ -110,7 +110,7 @@ impl RawGrid {
             return Ok(None);
         }
         let size = self.grid.size();
-        let mut masks = gathered(std::iter::repeat_n(0, size.cells() as usize))?;
+        let mut masks = listed(std::iter::repeat_n(0, size.cells() as usize))?;
         for (cell, side) in self.grid.closed_sides() {
             masks[size.index(cell)?] |= side.bit();
         }

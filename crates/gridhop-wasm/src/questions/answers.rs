@@ -3,7 +3,7 @@
 use gridhop::{Jump, Outcome, Path, Size};
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
-use crate::bulk::{flat, gathered};
+use crate::bulk::{flat, listed};
 use crate::fault::Result;
 
 #[wasm_bindgen(raw_module = "../glue.js")]
@@ -21,9 +21,11 @@ extern "C" {
         cost: f64,
         cells: &[u32],
         costs: &[f64],
-        waypoints: &[u32],
         floors: u32,
     ) -> PlainPath;
+
+    #[wasm_bindgen(js_name = setWaypoints)]
+    fn set_waypoints(path: &PlainPath, cells: &[u32], floors: u32);
 
     #[wasm_bindgen(js_name = addJump)]
     fn add_jump(path: &PlainPath, index: usize, name: Option<&str>);
@@ -40,10 +42,11 @@ pub fn outcome(outcome: &Outcome, size: Size) -> Result<PlainOutcome> {
 }
 
 pub fn path(path: &Path, is_closest: bool, size: Size) -> Result<PlainPath> {
-    let (cells, waypoints) = (flat(path.cells())?, flat(path.waypoints())?);
-    let (cost, costs) = (path.cost(), gathered(path.costs())?);
-    let plain =
-        make_path(is_closest, path.is_partial(), cost, &cells, &costs, &waypoints, size.floors);
+    let (cells, costs) = (flat(path.cells())?, listed(path.costs())?);
+    let plain = make_path(is_closest, path.is_partial(), path.cost(), &cells, &costs, size.floors);
+    if !path.waypoints().is_empty() {
+        set_waypoints(&plain, &flat(path.waypoints())?, size.floors);
+    }
     path.jumps().iter().for_each(|jump: &Jump| add_jump(&plain, jump.index(), jump.name()));
     Ok(plain)
 }

@@ -4,7 +4,7 @@ use gridhop::{Field, Pos};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use super::answers::{PlainPath, path};
-use crate::bulk::{BAND, Costs, gathered, positions};
+use crate::bulk::{BAND, Costs, gathered, listed, positions};
 use crate::fault::Result;
 use crate::grid::RawGrid;
 
@@ -31,7 +31,11 @@ impl RawField {
 
     #[wasm_bindgen(js_name = nextCells)]
     pub fn next_cells(&self, cells: &[u32]) -> Result<Vec<i32>> {
-        positions(cells).map(|cell| self.index(self.0.next(cell)?)).collect()
+        let mut indices = listed(std::iter::repeat_n(0, cells.len() / 3))?;
+        for (index, cell) in indices.iter_mut().zip(positions(cells)) {
+            *index = self.next(cell.x, cell.y, cell.floor)?;
+        }
+        Ok(indices)
     }
 
     pub fn path(&self, x: u32, y: u32, floor: u32) -> Result<Option<PlainPath>> {
@@ -50,7 +54,7 @@ impl RawField {
         let (width, rows) = (size.width as usize, (size.height * size.floors) as usize);
         // Labels are kept by tiles of eight rows.
         let band_rows = (BAND / width).max(1).next_multiple_of(8).min(rows);
-        let mut band = gathered(std::iter::repeat_n(0.0, band_rows * width))?;
+        let mut band = listed(std::iter::repeat_n(0.0, band_rows * width))?;
         for first in (0..rows).step_by(band_rows) {
             band.truncate((rows - first) * width);
             self.0.write_costs(first, &mut band)?;

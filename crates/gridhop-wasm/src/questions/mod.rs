@@ -14,7 +14,7 @@ use self::answers::{PlainOutcome, outcome};
 use self::field::RawField;
 use self::jobs::{RawFieldJob, RawPathJob};
 use self::options::{Options, query, sources};
-use crate::bulk::{gathered, positions};
+use crate::bulk::{listed, positions};
 use crate::fault::Result;
 use crate::grid::RawGrid;
 
@@ -59,7 +59,7 @@ impl RawGrid {
     }
 
     pub fn matrix(&self, from: &[u32], to: &[u32], options: Option<Options>) -> Result<Vec<f64>> {
-        let (from, to) = (gathered(positions(from))?, gathered(positions(to))?);
+        let (from, to) = (listed(positions(from))?, listed(positions(to))?);
         Ok(query(&self.grid, options.as_ref()).matrix(&from, &to)?.into_costs())
     }
 
@@ -109,5 +109,8 @@ impl RawGrid {
 }
 
 fn pairs(ends: &[u32]) -> Result<Vec<(Pos, Pos)>> {
-    gathered(positions(ends).step_by(2).zip(positions(ends).skip(1).step_by(2)))
+    let pair = |&[x, y, floor, to_x, to_y, to_floor]: &[u32; 6]| {
+        (Pos::new(x, y, floor), Pos::new(to_x, to_y, to_floor))
+    };
+    listed(ends.as_chunks().0.iter().map(pair))
 }

@@ -6,6 +6,7 @@
 use crate::heading::{Direction, Heading};
 use crate::memory::{bytes_of, try_collect, try_filled, try_push};
 use crate::progress::{Ticker, Watch};
+use crate::sort::Sort;
 use crate::sparse::SparseMap;
 use crate::steps::{Needs, View};
 use crate::{Pos, Result, Size};
@@ -31,7 +32,7 @@ impl Areas {
             self.0[self.0.partition_point(|border| border.0 <= index) - 1].1
         };
         let mut areas = try_collect(these.map(area))?;
-        areas.sort_unstable();
+        areas.arrange();
         Ok(those.all(|pos| areas.binary_search(&area(pos)).is_err()))
     }
 
@@ -49,7 +50,7 @@ pub(crate) fn sizes(view: &View<'_>) -> Result<Vec<u64>> {
         sizes[runs.root(run)] += u64::from(last - first) + 1;
     }
     sizes.retain(|&cells| cells > 0);
-    sizes.sort_unstable_by(|a, b| b.cmp(a));
+    sizes.arrange_by(|a, b| b.cmp(a));
     Ok(sizes)
 }
 

@@ -18,6 +18,7 @@ use crate::map::journal::unique_number;
 use crate::map::kinds::Kinds;
 use crate::map::measures::Measures;
 use crate::plan::Derived;
+use crate::sort::Sort;
 use crate::steps::View;
 use crate::{Portal, PortalId, Pos, Result, Rules, Side, Size};
 
@@ -178,7 +179,7 @@ impl Grid {
     /// A copy of every portal, in the order in which they were added.
     pub fn portals(&self) -> impl Iterator<Item = (PortalId, Portal)> {
         let mut portals: Vec<_> = self.map.portals.iter().collect();
-        portals.sort_unstable_by_key(|portal| portal.id);
+        portals.arrange_by_key(|portal| portal.id);
         portals.into_iter().map(|portal| (portal.id, portal.describe(self.map.size)))
     }
 

@@ -86,7 +86,7 @@ impl Cells {
         self.palette().map_or(self.commonest, Commonest::in_palette)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(gridhop_slim), inline(always))]
     pub(crate) fn get(&self, pos: Pos) -> f64 {
         let Near { stored, index, .. } = self.storage.near(pos);
         stored.cost(index, self.table())

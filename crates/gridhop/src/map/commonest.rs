@@ -2,6 +2,7 @@
 
 use super::palette::Palette;
 use crate::WALL;
+use crate::sort::Sort;
 
 /// The cells that are looked at to see whether counting is worth a pass over the map.
 const SAMPLE: usize = 256;
@@ -26,7 +27,7 @@ impl Commonest {
     pub(super) fn among(costs: &[f64]) -> Option<Self> {
         let mut ground: Vec<f64> =
             sample(costs.len()).map(|index| costs[index]).filter(|&cost| cost < WALL).collect();
-        ground.sort_unstable_by(f64::total_cmp);
+        ground.arrange_by(f64::total_cmp);
         let cost = *ground.get(ground.len() / 2)?;
         let count = |costs: &[f64], wanted| costs.iter().filter(|&&it| it == wanted).count() as u64;
         (2 * count(&ground, cost) > ground.len() as u64).then(|| Self {

@@ -6,6 +6,7 @@ use super::Map;
 use super::cells::checked;
 use crate::memory::{bytes_of, large_vec};
 use crate::shared_map::SharedMap;
+use crate::sort::Sort;
 use crate::{Error, Pos, Result};
 
 const MOST_KINDS: usize = 255;
@@ -32,7 +33,7 @@ enum Original {
 impl Kinds {
     /// `in_use` has the cost and the code of each kind that some of the `cells` have.
     pub(super) fn new(costs: &[f64], mut in_use: Vec<(f64, u8)>, cells: &[u8]) -> Result<Self> {
-        in_use.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        in_use.arrange_by(|a, b| a.0.total_cmp(&b.0));
         let original = if in_use.is_sorted_by(|a, b| a.0 < b.0) {
             Original::ByCost(in_use)
         } else {

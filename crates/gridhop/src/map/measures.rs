@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::heading::Heading;
 use crate::memory::{bytes_of, try_collect};
-use crate::{Lengths, Moves, Result, Rules, Slope};
+use crate::slim::IS_SLIM;
+use crate::{Error, Lengths, Moves, Result, Rules, Slope};
 
 /// A step at a pole has no length, but a slope must be a number.
 const SHORTEST: f64 = 1e-100;
@@ -29,6 +30,9 @@ pub(crate) struct Measures {
     pub(crate) least_factor: f64,
 }
 
+const LEFT_OUT: &str = "the JavaScript package has no knight's steps, lengths or slopes: \
+    leave those out, or use the command line or Python";
+
 impl Measures {
     pub(crate) fn of(
         rules: Rules,
@@ -37,6 +41,7 @@ impl Measures {
     ) -> Result<Option<Arc<Self>>> {
         let rows = match &given {
             Lengths::Cells if relief.is_none() && rules.moves != Moves::Sixteen => return Ok(None),
+            _ if IS_SLIM => return Err(Error::BadLengths { reason: LEFT_OUT.into() }),
             Lengths::Cells => {
                 let diagonal = if rules.moves.is_hex() { 1.0 } else { rules.diagonal };
                 vec![[1.0, 1.0, diagonal, 5_f64.sqrt(), 5_f64.sqrt()]]

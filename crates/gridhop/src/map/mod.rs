@@ -23,6 +23,7 @@ pub(crate) use self::edits::Observer;
 use self::journal::Journal;
 use self::measures::{Measures, Relief};
 use self::portals::Portals;
+use crate::slim::IS_SLIM;
 use crate::tiling::Tiling;
 use crate::{Lengths, Rules, Size};
 
@@ -58,13 +59,18 @@ impl Map {
         Self { rules: self.rules, measures: self.measures.clone(), ..Self::new(self.size, cells) }
     }
 
+    #[inline(always)]
+    pub(crate) fn measures(&self) -> Option<&Measures> {
+        self.measures.as_deref().filter(|_| !IS_SLIM)
+    }
+
     pub(crate) fn lengths(&self) -> &Lengths {
-        self.measures.as_ref().map_or(&Lengths::Cells, |measures| &measures.given)
+        self.measures().map_or(&Lengths::Cells, |measures| &measures.given)
     }
 
     #[inline(always)]
     pub(crate) fn relief(&self) -> Option<&Relief> {
-        self.measures.as_ref()?.relief.as_ref()
+        self.measures()?.relief.as_ref()
     }
 
     /// The moves as they are now, for searches, in a time that does not grow with the map.

@@ -9,6 +9,7 @@ use crate::number::Grain;
 use crate::portal::{Members, Name, StoredPortal};
 use crate::progress::{SLICE, Ticker, Watch};
 use crate::shared_map::SharedMap;
+use crate::sort::Sort;
 use crate::tiling::Tiling;
 use crate::{Error, MAX_COST, Portal, PortalId, Result, Size};
 
@@ -105,17 +106,15 @@ impl Portals {
     /// Checks that some portal has this name or tag, or once had.
     pub(crate) fn check_word(&self, word: &str) -> Result<()> {
         let words = self.ledger.words.get_or_init(|| {
-            self.iter()
-                .flat_map(StoredPortal::words)
-                .chain(&self.ledger.former_words)
-                .cloned()
-                .collect()
+            let mut words = self.ledger.former_words.clone();
+            self.iter().for_each(|portal| words.extend(portal.words().cloned()));
+            words
         });
         if words.contains(&word.into()) {
             return Ok(());
         }
         let mut known: Vec<_> = words.iter().map(|word| word.to_string()).collect();
-        known.sort_unstable();
+        known.arrange();
         Err(Error::UnknownPortalName { name: word.into(), known })
     }
 

@@ -91,17 +91,22 @@ impl Storage {
     #[inline(always)]
     pub(crate) fn near(&self, pos: Pos) -> Near<'_> {
         if !self.pages.is_empty()
-            && let Some(page) = self.pages.get(self.page_number(pos))
+            && let Some(near) = self.near_in_page(pos)
         {
-            let stored = match page {
-                Page::Codes(codes) => Stored::Codes(&codes[..]),
-                Page::Costs(costs) => Stored::Costs(&costs[..]),
-            };
-            let index = (pos.y % PAGE + 1) as usize * SIDE + (pos.x % PAGE + 1) as usize;
-            return Near { stored, index, stride: SIDE };
+            return near;
         }
         let (index, stride) = (self.size.index_of(pos), self.size.width as usize);
         Near { stored: self.array(), index, stride }
+    }
+
+    #[cfg_attr(not(gridhop_slim), inline(always))]
+    fn near_in_page(&self, pos: Pos) -> Option<Near<'_>> {
+        let stored = match self.pages.get(self.page_number(pos))? {
+            Page::Codes(codes) => Stored::Codes(&codes[..]),
+            Page::Costs(costs) => Stored::Costs(&costs[..]),
+        };
+        let index = (pos.y % PAGE + 1) as usize * SIDE + (pos.x % PAGE + 1) as usize;
+        Some(Near { stored, index, stride: SIDE })
     }
 
     /// The cells of a row from `first` on, in pieces. There are `count` in all.

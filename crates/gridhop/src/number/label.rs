@@ -6,6 +6,8 @@ use std::ops::Add;
 use fearless_simd::prelude::*;
 use fearless_simd::{f64x8, u32x8, u32x16};
 
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+use super::wasm::{to_floats, widen};
 #[cfg(target_arch = "x86_64")]
 use super::x86;
 use super::{Number, Scale};
@@ -40,6 +42,7 @@ pub(crate) trait Label:
     fn from_cost(cost: f64, scale: Scale) -> Self;
     /// For a scale that is exact.
     fn to_cost(self, scale: Scale) -> f64;
+    fn to_costs<S: Simd>(simd: S, labels: [Self; 8], scale: Scale) -> [f64; 8];
     /// The least label that is over a limit.
     fn above(limit: f64, scale: Scale) -> Self;
     /// A number that sorts as the label does.
@@ -74,6 +77,23 @@ fn shuffle<S: Simd, V: SimdBase<S>>(rows: &[V; 8]) -> [V; 8] {
     out
 }
 
+#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+#[inline(always)]
+fn widen<S: Simd>(simd: S, bytes: [u8; 8]) -> u32x8<S> {
+    u32x8::load_array(simd, bytes.map(u32::from))
+}
+
+/// The numbers must be below 2^31.
+#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+#[inline(always)]
+fn to_floats<S: Simd>(simd: S, whole: u32x8<S>) -> f64x8<S> {
+    let mut floats = [0.0; 8];
+    for lane in 0..8 {
+        floats[lane] = f64::from(whole[lane] as i32);
+    }
+    f64x8::load_array(simd, floats)
+}
+
 impl Label for u32 {
     type Row<S: Simd> = u32x8<S>;
 
@@ -100,6 +120,13 @@ impl Label for u32 {
         // Below `NEVER` a label is a valid `i32`, which converts quicker.
         let cost = f64::from(self as i32) * scale.unit().recip() + scale.base();
         if self < Self::NEVER { cost } else { f64::INFINITY }
+    }
+
+    #[inline(always)]
+    fn to_costs<S: Simd>(simd: S, labels: [Self; 8], scale: Scale) -> [f64; 8] {
+        let labels = to_floats(simd, u32x8::load_array(simd, labels));
+        let (costs, none) = (labels * scale.unit().recip() + scale.base(), f64::INFINITY);
+        labels.simd_lt(f64::from(Self::NEVER)).select(costs, f64x8::splat(simd, none)).to_array()
     }
 
     fn above(limit: f64, scale: Scale) -> Self {
@@ -144,7 +171,7 @@ impl Label for u32 {
         if let Some(avx2) = simd.level().as_avx2() {
             return u32x8::load_array(simd, x86::widen(avx2, i64::from_le_bytes(bytes)).to_array());
         }
-        u32x8::load_array(simd, bytes.map(Self::from))
+        widen(simd, bytes)
     }
 
     #[inline(always)]
@@ -183,6 +210,11 @@ impl Label for f64 {
         self
     }
 
+    #[inline(always)]
+    fn to_costs<S: Simd>(_: S, labels: [Self; 8], _: Scale) -> [f64; 8] {
+        labels
+    }
+
     fn above(limit: f64, _: Scale) -> Self {
         limit.next_up()
     }
@@ -219,11 +251,7 @@ impl Label for f64 {
 
     #[inline(always)]
     fn row_of_bytes<S: Simd>(simd: S, bytes: [u8; 8]) -> f64x8<S> {
-        let (whole, mut costs) = (u32::row_of_bytes(simd, bytes), [0.0; 8]);
-        for lane in 0..8 {
-            costs[lane] = f64::from(whole[lane] as i32);
-        }
-        f64x8::load_array(simd, costs)
+        to_floats(simd, u32::row_of_bytes(simd, bytes))
     }
 
     #[inline(always)]

@@ -14,6 +14,7 @@ use crate::answer::{Engine, Engines};
 use crate::engines::jump_points::{self, Metric, Planes};
 use crate::engines::wavefront::{self, small, word};
 use crate::engines::{Layout, PathQuestion, TILES_SUPPORT, breadth, index, walk};
+use crate::slim::IS_SLIM;
 use crate::steps::{Bound, Needs, View};
 use crate::{Pos, Result};
 
@@ -105,7 +106,7 @@ pub(super) fn for_path(
         chooser.consider(Engine::Landmarks, || prepared.landmarks().is_some(), pays);
     }
 
-    let are_small = || wavefront::costs_of(view).is_some();
+    let are_small = || !IS_SLIM && wavefront::costs_of(view).is_some();
     chooser.consider(
         Engine::WordWavefront,
         || size.cells() <= word::MOST_CELLS && are_small(),

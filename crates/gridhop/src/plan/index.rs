@@ -14,6 +14,7 @@ use crate::engines::index::{Budget, BuildThreads, Index, Survey};
 use crate::memory_limit::memory_limit;
 use crate::progress::{Ticker, Watch};
 use crate::rules::worded;
+use crate::slim::IS_SLIM;
 use crate::steps::View;
 use crate::{Error, Pos, Result, Stats};
 
@@ -257,8 +258,10 @@ fn build_for(
     let building = &mut in_half(0, demand, watch);
     match prepare(view, derived, None, (budget, purpose), threads, building) {
         Ok(prepared) => {
-            let time = began.map(|began| began.elapsed()).unwrap_or_default();
-            stats.note(format!("index built in {time:.1?}: {prepared}"));
+            if !IS_SLIM {
+                let time = began.map(|began| began.elapsed()).unwrap_or_default();
+                stats.note(format!("index built in {time:.1?}: {prepared}"));
+            }
             Ok(Some(Box::new(prepared)))
         }
         Err(Error::OutOfMemory) if usage == IndexUse::Auto => Ok(None),

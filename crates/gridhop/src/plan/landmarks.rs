@@ -17,6 +17,7 @@ use crate::heading::Direction;
 use crate::memory::{try_collect, try_extend};
 use crate::number::{Grain, Label};
 use crate::progress::{Meter, SLICE, Ticker};
+use crate::sort::Sort;
 use crate::steps::View;
 use crate::{Error, Pos, Result, Source, WALL};
 
@@ -84,7 +85,7 @@ fn sample_ground(view: &View<'_>, ground: u64, ticker: &mut Ticker<'_>) -> Resul
         }
         ticker.tick(SLICE as usize / 4)?;
     }
-    samples.sort_by_key(|&index| scramble(index + 1));
+    samples.arrange_by_key(|&index| (scramble(index + 1), index));
     Ok(samples.into_iter().map(|index| view.size().pos(index as usize)).collect())
 }
 
@@ -151,8 +152,9 @@ impl Fields<'_, '_> {
             districts.push(district.into_iter().map(sample).collect::<Vec<_>>());
         }
         districts.retain(|district| district.len() * SMALL_DISTRICT >= largest);
-        districts.sort_by_key(|district| std::cmp::Reverse(district.len()));
-        Ok(districts)
+        let mut found: Vec<_> = districts.into_iter().enumerate().collect();
+        found.arrange_by_key(|(turn, district)| (std::cmp::Reverse(district.len()), *turn));
+        Ok(found.into_iter().map(|(_, district)| district).collect())
     }
 
     /// A table for the tiles that the districts reach or are reached from, and their number.
@@ -166,9 +168,9 @@ impl Fields<'_, '_> {
             try_extend(&mut spreads, (most > least).then_some((most - least) as f32))?;
             try_extend(&mut tiles, [tile])
         })?;
-        tiles.sort_unstable();
+        tiles.arrange();
         tiles.dedup();
-        spreads.sort_unstable_by(f32::total_cmp);
+        spreads.arrange_by(f32::total_cmp);
         let spread = spreads.get(spreads.len() / 2).map_or(0.0, |&spread| spread.into());
         let scale = self.view.whole_scale(self.view.grain()).filter(|scale| scale.is_exact());
         let quantum = Quantum::suiting(spread, farthest, scale.map(|scale| scale.unit().recip()));

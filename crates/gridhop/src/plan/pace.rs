@@ -69,12 +69,12 @@ pub(crate) fn resume<T>(work: Pin<&mut (impl Future<Output = T> + ?Sized)>) -> P
     work.poll(&mut Context::from_waker(Waker::noop()))
 }
 
-/// Runs work whose pace is a [`Driver`].
+/// Runs work whose pace never waits.
 #[inline]
 pub(super) fn at_once<T>(work: impl Future<Output = T>) -> T {
     match resume(pin!(work)) {
         Poll::Ready(answer) => answer,
-        Poll::Pending => unreachable!("a driver never waits"),
+        Poll::Pending => unreachable!("this pace never waits"),
     }
 }
 
@@ -117,6 +117,11 @@ pub(crate) struct Terms {
 }
 
 impl Allowance {
+    /// The slim build gives this to plain calls, to have one copy of the plan for a path and not two.
+    pub(super) fn endless() -> Self {
+        Self(Arc::new(Mutex::new(Terms { work_left: u64::MAX, ..Terms::default() })))
+    }
+
     pub(crate) fn terms(&self) -> MutexGuard<'_, Terms> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -4,13 +4,14 @@ use std::borrow::Cow;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::derived::Context;
-use super::pace::{Driver, Pace, at_once};
+use super::pace::{Allowance, Driver, Pace, at_once};
 use super::workspace::Workspace;
 use super::{closest, route};
 use crate::answer::Engines;
 use crate::engines::{Detail, PathQuestion, line, waypoints};
 use crate::memory::try_collect;
 use crate::progress::Watch;
+use crate::slim::IS_SLIM;
 use crate::steps::View;
 use crate::{Outcome, Path, Pos, Reason, Result, Source, WALL};
 
@@ -75,6 +76,10 @@ pub(crate) fn outcome(
     workspace: &mut Workspace,
     watch: Watch<'_>,
 ) -> Result<Outcome> {
+    if IS_SLIM {
+        let pace = &mut Allowance::endless();
+        return at_once(outcome_in_slices(context, (starts, goals), options, workspace, pace));
+    }
     let ends = &Ends::of(&context.view, starts, goals, options, watch)?;
     let driver = &mut Driver { watch, cells: context.view.size().cells(), slice: workspace.slice };
     match with_no_search(context, (ends, options), workspace, driver)? {

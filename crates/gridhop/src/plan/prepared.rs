@@ -8,10 +8,10 @@ use crate::Pos;
 use crate::engines::index::Index;
 use crate::engines::landmarks::{Aim, Landmarks};
 use crate::engines::{Layout, PathQuestion};
+use crate::slim::IS_SLIM;
 use crate::steps::{Stamp, View};
 
-/// Constant, so that a build without them drops their code.
-pub(super) const HAS_LABELS: bool = !cfg!(feature = "landmarks-only");
+pub(super) const HAS_LABELS: bool = !IS_SLIM;
 
 /// An index, with what is known of the searches that it competes with.
 pub(crate) struct Prepared {

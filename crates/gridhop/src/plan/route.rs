@@ -6,7 +6,7 @@ use fearless_simd::Level;
 
 use super::choice::{self, Guidance, NEARBY_BUDGET, Overrule};
 use super::derived::Context;
-use super::pace::{Driver, Pace, at_once, pause};
+use super::pace::{Allowance, Driver, Pace, at_once, pause};
 use super::prepared::Prepared;
 use super::seal_check::{Ending, SealCheck};
 use super::workspace::Workspace;
@@ -22,6 +22,7 @@ use crate::heading::Direction;
 use crate::number::{Grain, Label, Scale};
 use crate::progress::{Meter, Status, Watch};
 use crate::simd::vectorized_wide;
+use crate::slim::IS_SLIM;
 use crate::steps::{Bound, Pricing};
 use crate::tiling::TILE;
 use crate::{Path, Pos, Result, Stats, WALL};
@@ -34,6 +35,9 @@ pub(super) fn cheapest(
     watch: Watch<'_>,
 ) -> Result<Option<Path>> {
     let question = &PathQuestion { view: question.view.with_pads(watch)?, ..*question };
+    if IS_SLIM {
+        return at_once(cheapest_at(context, question, workspace, &mut Allowance::endless()));
+    }
     let driver = &mut Driver { watch, cells: question.view.size().cells(), slice: workspace.slice };
     at_once(cheapest_at(context, question, workspace, driver))
 }
@@ -68,7 +72,7 @@ pub(super) fn quickly(
     let (limit, question) = (question.limit, &with_slack(question));
     let plan = choice::for_path(context, question, workspace.overrule);
     workspace.stats.record_plan(plan);
-    for engine in plan.iter().take_while(|&engine| engine < Engine::Walk) {
+    for engine in plan.iter().take_while(|&engine| !IS_SLIM && engine < Engine::Walk) {
         if let Attempt::Answered(path) = without_pads(engine, context, question, workspace, pace)? {
             return Ok(Break(path.filter(|path| path.cost <= limit)));
         }

@@ -82,7 +82,7 @@ impl<'a> View<'a> {
     }
 
     /// Those that lead to neighbours, however steep.
-    #[inline(always)]
+    #[cfg_attr(not(gridhop_slim), inline(always))]
     pub(super) fn level_exits(&self, pos: Pos, direction: Direction) -> Headings {
         let (rules, ground) = (&self.map.rules, self.ground_around(pos));
         let Unbarred { steps, walks } = if self.map.barriers.is_empty() {
@@ -105,7 +105,7 @@ impl<'a> View<'a> {
     }
 
     /// The step in one of the [`exits`](Self::exits) of `pos`.
-    #[inline(always)]
+    #[cfg_attr(not(gridhop_slim), inline(always))]
     pub(crate) fn take_exit(&self, pos: Pos, heading: Heading, direction: Direction) -> Stride {
         let to = self.neighbour(pos, heading).unwrap_or(pos);
         let cost = |pos| self.map.cells.get(pos);
@@ -144,7 +144,7 @@ impl<'a> View<'a> {
     }
 
     /// The one of those [`steps`](Self::steps) that has this heading.
-    #[inline(always)]
+    #[cfg_attr(not(gridhop_slim), inline(always))]
     pub(crate) fn step(&self, pos: Pos, heading: Heading, direction: Direction) -> Option<Stride> {
         if self.measures().is_some() {
             return self.measured_step(pos, heading, direction);

@@ -41,7 +41,7 @@ const PAYS_BOTH: u8 = 2;
 
 impl<L: Label> Weights<L> {
     pub(crate) fn new() -> Self {
-        Self { of: [[[L::NEVER; 8]; 8]; 8], knights: None, copies: Copies::new() }
+        Self { of: const { [[[L::NEVER; 8]; 8]; 8] }, knights: None, copies: Copies::new() }
     }
 
     #[inline(always)]
@@ -164,13 +164,14 @@ fn weigh<S: Simd, L: Label, const PAYS: u8>(
     for y in 0..8 {
         let below = priced(rows.row(simd, y + 2), factors);
         let sides = [above[1], level[2], below[1], level[0]];
-        for (heading, far) in Heading::SIDES.into_iter().zip(sides) {
-            price::<S, _, PAYS>(level[1], far, factors, 0)
-                .store_array(&mut weights[heading.index()][y]);
+        for side in 0..4 {
+            price::<S, _, PAYS>(level[1], sides[side], factors, 0)
+                .store_array(&mut weights[Heading::SIDES[side].index()][y]);
         }
         if let Some(corners) = corners {
             let beyond = [above[2], below[2], below[0], above[0]];
-            for (heading, far) in Heading::CORNERS.into_iter().zip(beyond) {
+            for corner in 0..4 {
+                let (heading, far) = (Heading::CORNERS[corner], beyond[corner]);
                 let weight = price::<S, _, PAYS>(level[1], far, factors, 1);
                 let [one, other] = heading.flanks();
                 let (one, other) = (sides[one.index()].0.wall, sides[other.index()].0.wall);

@@ -3,6 +3,7 @@
 use crate::map::cells::Cells;
 use crate::map::commonest::sample;
 use crate::progress::{Ticker, Watch};
+use crate::sort::Sort;
 use crate::{Result, WALL};
 
 /// The most cells that can count as cheaper than the rest.
@@ -38,7 +39,7 @@ impl Cheapest {
         let usual = self.0[MOST_CELLS].0;
         let count = self.0.partition_point(|&(cost, _)| cost < OUTLIER * usual);
         let mut cells: Vec<_> = self.0[..count].iter().map(|&(_, index)| index).collect();
-        cells.sort_unstable();
+        cells.arrange();
         Ok((usual < WALL && OUTLIER * usual > least).then_some((self.0[count].0, cells)))
     }
 
@@ -57,7 +58,7 @@ impl Cheapest {
             ticker.tick(run.len())
         })?;
         kept.trim();
-        kept.0.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        kept.0.arrange_by(|a, b| a.0.total_cmp(&b.0));
         Ok(kept)
     }
 

@@ -11,6 +11,7 @@ use crate::map::palette::{Palette, WALL_CODE};
 use crate::map::storage::Stored;
 use crate::memory::try_collect;
 use crate::portal::StoredPortal;
+use crate::sort::Sort;
 use crate::{Lengths, Result, Rules, Size, Slope};
 
 impl<'a> View<'a> {
@@ -52,7 +53,7 @@ impl<'a> View<'a> {
         let mut portals = try_collect(self.portals())?;
         let content =
             |it: &'a StoredPortal| (&it.cells[..], it.kind as u8, it.cost.to_bits(), it.id);
-        portals.sort_unstable_by_key(|&portal| content(portal));
+        portals.arrange_by_key(|&portal| content(portal));
         Ok(portals)
     }
 }

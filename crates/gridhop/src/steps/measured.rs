@@ -10,17 +10,18 @@ use super::view::View;
 use crate::heading::{Direction, Heading, Headings};
 use crate::map::barriers::TRAPPED;
 use crate::map::measures::{Measures, Relief};
+use crate::slim::IS_SLIM;
 use crate::{Moves, Path, Pos, Slope, WALL, Wrap};
 
 impl<'a> View<'a> {
     #[inline(always)]
     pub(super) fn measures(&self) -> Option<&'a Measures> {
-        self.map.measures.as_deref()
+        self.map.measures()
     }
 
     #[inline(always)]
     pub(crate) fn has_knights(&self) -> bool {
-        self.map.rules.moves == Moves::Sixteen
+        !IS_SLIM && self.map.rules.moves == Moves::Sixteen
     }
 
     /// Whether a knight's step may lead where steps to the sides do not.

@@ -8,6 +8,7 @@ use super::view::View;
 use crate::memory::try_push;
 use crate::number::forgiving;
 use crate::progress::{Ticker, Watch};
+use crate::sort::Sort;
 use crate::sparse::SparseMap;
 use crate::tiling::{TILE, places};
 use crate::{Pos, Result, Size, Source};
@@ -142,7 +143,7 @@ impl View<'_> {
                 self.covering(cell, side).try_for_each(|pos| found.consider(pos, distance))?;
             }
         }
-        found.positions.sort_unstable_by_key(|pos| pos.order());
+        found.positions.arrange_by_key(|pos| pos.order());
         Ok(found.positions)
     }
 

@@ -6,6 +6,7 @@ use crate::map::barriers::TRAPPED;
 use crate::map::cells::Cells;
 use crate::memory::{try_collect, try_filled};
 use crate::progress::{Ticker, Watch};
+use crate::sort::Sort;
 use crate::sparse::SparseMap;
 use crate::{Error, MAX_COST, Pos, Result, Source, WALL};
 
@@ -56,7 +57,7 @@ impl Obstacles {
 
     /// Puts the penalties in the order of the cells.
     pub(crate) fn sort(&mut self) {
-        self.penalties.sort_unstable_by_key(|&(pos, penalty)| (pos.order(), penalty.to_bits()));
+        self.penalties.arrange_by_key(|&(pos, penalty)| (pos.order(), penalty.to_bits()));
     }
 
     /// Those of one cell, once they are sorted.
@@ -92,7 +93,7 @@ impl Restrictions {
         watch: Watch<'_>,
     ) -> Result<Self> {
         let mut restrictions = Self { without: obstacles.without.clone(), ..Self::default() };
-        restrictions.without.sort_unstable();
+        restrictions.without.arrange();
         let is_spared = |pos| Source::cost_at(spared.by_avoid, pos).is_some();
         for &cell in &obstacles.avoid {
             if footprint.size == 1 {
@@ -175,7 +176,7 @@ impl Altered {
             }
         }
         let mut penalties = try_collect(penalties.iter().copied().filter(|&(_, it)| it > 0.0))?;
-        penalties.sort_unstable_by_key(|&(pos, penalty)| (pos.order(), penalty.to_bits()));
+        penalties.arrange_by_key(|&(pos, penalty)| (pos.order(), penalty.to_bits()));
         // Past this many, taking in all costs again is quicker than an edit for each.
         let is_dense = penalties.len() as u64 > (size.cells() / 16).max(64);
         let mut costs = try_filled(0.0, if is_dense { size.cells() as usize } else { 0 })?;

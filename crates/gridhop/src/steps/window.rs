@@ -36,7 +36,7 @@ pub(super) struct Copies<L> {
 
 impl<L: Label> Copies<L> {
     pub(super) fn new() -> Self {
-        Self { codes: [[WALL_CODE; SIDE]; SIDE], costs: [[L::NEVER; SIDE]; SIDE] }
+        const { Self { codes: [[WALL_CODE; SIDE]; SIDE], costs: [[L::NEVER; SIDE]; SIDE] } }
     }
 }
 

@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 use super::labels::{Address, MOST_SLOTS};
 use crate::Result;
 use crate::memory::try_collect;
+use crate::sort::Sort;
 
 const FIRST_HUB: u32 = MOST_SLOTS * 64;
 
@@ -50,7 +51,7 @@ impl Queue {
             |entry| if let (_, Node::Cell(at)) = unpack(entry) { Some(at.slot) } else { None };
         let mut slots = try_collect(self.0.iter().copied().filter_map(slot))?;
         self.0.retain(|&entry| slot(entry).is_none());
-        slots.sort_unstable();
+        slots.arrange();
         slots.dedup();
         Ok(slots)
     }

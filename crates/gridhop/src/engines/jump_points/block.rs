@@ -51,7 +51,7 @@ pub(super) struct Facing {
 }
 
 impl Facing {
-    #[inline(always)]
+    #[cfg_attr(not(gridhop_slim), inline(always))]
     fn of(walls: &Words, stops: &Words) -> Self {
         let mut stopping = [0; 64];
         let mut points = [0; 64];
@@ -207,7 +207,7 @@ fn plane(rows: &[u64; 64]) -> Plane {
 }
 
 /// Swaps ever smaller squares across the main diagonal.
-#[inline(always)]
+#[cfg_attr(not(gridhop_slim), inline(always))]
 fn transposed(mut words: [u64; 64]) -> [u64; 64] {
     #[inline(always)]
     fn swap<const SIDE: usize>(words: &mut [u64; 64]) {

@@ -22,7 +22,7 @@ pub(super) struct Turned<L>([[[L; 8]; 8]; 8]);
 
 impl<L: Label> Turned<L> {
     pub(super) fn new() -> Self {
-        Self([[[L::NEVER; 8]; 8]; 8])
+        const { Self([[[L::NEVER; 8]; 8]; 8]) }
     }
 }
 

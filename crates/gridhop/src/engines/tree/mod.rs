@@ -26,6 +26,7 @@ use super::frontier::{Address, Labels};
 use crate::heading::{Direction, Heading};
 use crate::number::{Label, Scale};
 use crate::simd::vectorized;
+use crate::sort::Sort;
 use crate::steps::View;
 use crate::tiling::{TILE, row_by_row};
 use crate::unshared::{Communal, Unshared};
@@ -149,7 +150,7 @@ impl<L: Label> PathTree<L> {
     pub(crate) fn reached(&self) -> impl Iterator<Item = (Pos, f64)> {
         let labels = &self.labels;
         let mut ids: Vec<_> = labels.slots().map(|slot| labels.tile(slot).id).collect();
-        ids.sort_unstable();
+        ids.arrange();
         row_by_row(ids, |id| labels.layout.tile_row(id))
             .flat_map(|(id, row)| {
                 let (slot, first) = (labels.slot(id), (row * TILE) as usize);
@@ -187,15 +188,12 @@ impl<L: Label> PathTree<L> {
         let (labels, scale) = (&self.labels, self.scale);
         let width = labels.layout.size.width as usize;
         let (first, top) = (labels.layout.tiling.id(start), (start.y % TILE) as usize);
-        vectorized!(Level::new(), _simd => {
+        vectorized!(Level::new(), simd => {
             for (x, id) in (0..width).step_by(8).zip(first..) {
                 labels.tile(labels.slot(id + 2)).prefetch();
                 let rows = &labels.shown(labels.slot(id))[top..];
                 for (labels, row) in rows.iter().zip(costs.chunks_exact_mut(width)) {
-                    let mut stretch = [0.0; 8];
-                    for lane in 0..8 {
-                        stretch[lane] = labels[lane].to_cost(scale);
-                    }
+                    let stretch = L::to_costs(simd, *labels, scale);
                     match row[x..].first_chunk_mut() {
                         Some(whole) => *whole = stretch,
                         None => row[x..].copy_from_slice(&stretch[..width - x]),

@@ -20,6 +20,7 @@ use crate::number::Label;
 use crate::portal::StoredPortal;
 use crate::shared_map::SharedMap;
 use crate::simd::prefetch_all;
+use crate::sort::Sort;
 use crate::sparse::SparseMap;
 use crate::steps::{Landing, Pricing, View};
 use crate::tiling::{RIM, places};
@@ -208,7 +209,7 @@ impl DepthQueue {
     #[inline(always)]
     fn pop(&mut self) -> Option<Queued> {
         if !std::mem::replace(&mut self.has_begun, true) {
-            self.initial.sort_unstable_by_key(|&(depth, _)| std::cmp::Reverse(depth));
+            self.initial.arrange_by_key(|&(depth, _)| std::cmp::Reverse(depth));
         }
         if self.unfinished.is_some() {
             return self.unfinished.take();

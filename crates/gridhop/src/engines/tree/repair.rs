@@ -23,6 +23,7 @@ use crate::memory::try_push;
 use crate::number::Label;
 use crate::portal::StoredPortal;
 use crate::progress::{Meter, Status};
+use crate::sort::Sort;
 use crate::sparse::SparseMap;
 use crate::steps::{Change, Landing, Pricing, View};
 use crate::{Pos, Result, Source, Wrap};
@@ -239,7 +240,7 @@ impl<L: Label> Repair<L> {
 
     fn enter_closed_groups(&mut self, view: &View<'_>, frontier: &mut Frontier<L>) -> Result<()> {
         self.stage = Stage::Searching;
-        self.closed_groups.sort_unstable();
+        self.closed_groups.arrange();
         self.closed_groups.dedup();
         self.closed_groups.retain(|&slot| view.portal(slot).is_some_and(StoredPortal::is_group));
         for group in self.closed_groups.iter().filter_map(|&slot| view.portal(slot)) {
