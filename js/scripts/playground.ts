@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { context } from "esbuild";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
-if (!existsSync("dist/wasm")) await import("./build.js");
+if (!existsSync("dist/wasm/files_bg.wasm")) await import("./build.js");
 
 rmSync("site", { recursive: true, force: true });
 for (const name of ["questions", "files"]) cpSync(`dist/wasm/${name}_bg.wasm`, `site/wasm/${name}_bg.wasm`);

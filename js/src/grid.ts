@@ -6,7 +6,7 @@ import { costOfKind, kindCosts } from "./kinds.js";
 import { GridParts, partsFor } from "./new-grid.js";
 import { BATCH, checkedOptions, FIELD, PATH, QUESTION } from "./options.js";
 import { numbersPerCell } from "./per-cell.js";
-import { cellCount, checkPosition, positionAt, triples } from "./positions.js";
+import { cellCount, checkPosition, isPair, positionAt, triples } from "./positions.js";
 import { changeRules, RULES, rulesOf } from "./rules.js";
 import type {
   BatchOptions,
@@ -170,9 +170,9 @@ export class Grid {
     const { cells = {}, size = 1, without = [] } = unit;
     const { values, costs } = kindCosts(cells);
     const { kinds, handle } = this.#parts;
+    const [side, barred] = [check.whole("size", size, 1, 16), check.texts("without", without)];
     const codes = Uint8Array.from(values, (value) => kinds.codeForUnit(this.#raw, value));
-    const barred = check.texts("without", without);
-    handle.growing((raw) => raw.addUnit(name, check.whole("size", size, 1, 16), codes, costs, barred));
+    handle.growing((raw) => raw.addUnit(name, side, codes, costs, barred));
     kinds.replaceUnit(name);
   }
 
@@ -230,7 +230,10 @@ export class Grid {
 
   /** The cheapest route from any start to any goal, or `null` if there is none. */
   path(starts: Positions, goals: Positions, options?: PathOptions): Path | null {
-    const answer = this.#raw.path(...this.#route("path", starts, goals, options));
+    const answer =
+      options === undefined && isPair(starts) && isPair(goals)
+        ? this.#raw.plainPath(starts[0], starts[1], goals[0], goals[1])
+        : this.#raw.path(...this.#route("path", starts, goals, options));
     return typeof answer === "string" ? null : answer;
   }
 

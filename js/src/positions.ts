@@ -13,6 +13,10 @@ function isCoordinate(value: unknown): boolean {
   return typeof value === "number" && value >>> 0 === value;
 }
 
+export function isPair(value: unknown): value is readonly [x: number, y: number] {
+  return Array.isArray(value) && value.length === 2 && isCoordinate(value[0]) && isCoordinate(value[1]);
+}
+
 /** Checks the form of a position. The library says whether it lies inside the grid. */
 export function checkPosition(what: string, value: unknown): asserts value is Position {
   if (!Array.isArray(value) || value.length < 2 || value.length > 3) {

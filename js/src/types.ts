@@ -23,7 +23,7 @@ export type Side = "north" | "east" | "south" | "west";
 /** The rules of movement. One that means nothing under the chosen moves is ignored. */
 export interface Rules {
   /** Which cells are neighbours; 4 by default. Under `odd-r` odd rows sit half a cell to the right, and under `odd-q` odd columns half a cell down. */
-  moves: 4 | 8 | 16 | "hex-odd-r" | "hex-even-r" | "hex-odd-q" | "hex-even-q";
+  moves: 4 | 8 | "hex-odd-r" | "hex-even-r" | "hex-odd-q" | "hex-even-q";
   /** The length of a diagonal step, from 1 to 2; √2 by default. */
   diagonal: number;
   /** Whether a step pays its length times the cell entered (the default), or times the mean of both cells. */

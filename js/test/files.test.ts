@@ -81,12 +81,17 @@ test("load brings a map and its tileset from disk", async (context) => {
 });
 
 test("load brings them from a server", async (context) => {
-  const pages: Record<string, string> = { "/maps/a.tmx": LEVEL, "/tile%20sets/ground.tsx": TILESET };
+  const pages: Record<string, string> = {
+    "/maps/a.tmx": LEVEL,
+    "/100%.txt": "S.E",
+    "/tile%20sets/ground.tsx": TILESET,
+  };
   const server = createServer(({ url = "" }, response) => response.writeHead(url in pages ? 200 : 404).end(pages[url]));
   context.after(() => server.close().closeAllConnections());
   await once(server.listen(0, "127.0.0.1"), "listening");
   const site = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   assert.deepEqual([...(await load(`${site}/maps/a.tmx`)).grid.costs()], LEVEL_COSTS);
+  assert.equal((await load(`${site}/100%.txt`)).grid.width, 3);
   await assert.rejects(load(`${site}/b.tmx`), /status 404/);
 });
 
@@ -97,10 +102,10 @@ test("errors word their mends as options", () => {
   assert.throws(() => read("S.E", { cells: { x: "lava" as never } }), /"lava" is not a meaning/);
   assert.throws(() => read(greyPng([0, 0]).subarray(0, 40)), /cut short|damaged/);
   assert.throws(() => read('version = 1\nsource = "a.toml"', { name: "a.toml" }), /nest more than|refers to itself/);
-  assert.throws(
-    () => read('version = 2\nfloors = [".."]\ncell_size = [2, 3]', { name: "a.toml" }),
-    /lengths or slopes/,
-  );
+  for (const key of ["cell_size = [2, 3]", 'moves = "16"']) {
+    const toml = `version = 2\nfloors = [".."]\n${key}`;
+    assert.throws(() => read(toml, { name: "a.toml" }), /a\.toml.*has no knight's steps, lengths or slopes/s);
+  }
   assert.equal(read("S.E").grid.width, 3);
 });
 

@@ -1,10 +1,15 @@
 /** Memory comes back without the caller's help. No test here calls the garbage collector. */
 
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { mock, test } from "node:test";
 import { setImmediate as nextFrame } from "node:timers/promises";
-import { Grid } from "gridhop";
-import { bytesInUse } from "../dist/wasm/questions.js";
+
+// The package does not tell how much of its memory is in use, but its WebAssembly does.
+const instantiate = mock.method(WebAssembly, "instantiate");
+const { Grid } = await import("gridhop");
+const instance = (await instantiate.mock.calls[0]?.result) as WebAssembly.Instance;
+const [, counter] = Object.entries(instance.exports).find(([name]) => name.startsWith("bytesInUse")) ?? [];
+const bytesInUse = counter as () => number;
 
 const MIB = 2 ** 20;
 

@@ -1,15 +1,17 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 
-test("the first entry point does not grow past 600 KB gzipped", (context) => {
-  const dist = new URL("../dist/", import.meta.url);
-  const scripts = readdirSync(dist).filter((name) => name.endsWith(".js"));
-  const sizes = [...scripts, "wasm/questions.js", "wasm/questions_bg.wasm"].map(
-    (name) => gzipSync(readFileSync(new URL(name, dist)), { level: 9 }).length,
-  );
-  const bytes = sizes.reduce((sum, size) => sum + size);
-  context.diagnostic(`${bytes} bytes`);
-  assert.ok(bytes < 600_000);
+const contentOf = (name: string): Buffer => readFileSync(new URL(`../dist/${name}`, import.meta.url));
+
+test("the first entry point stays under 350 KB gzipped", (context) => {
+  const names = new Set(["wasm/questions_bg.wasm", "index.js"]);
+  for (const name of names) {
+    for (const [, script = ""] of String(contentOf(name)).matchAll(/(?:from|import)"\.\/([\w-]+\.js)"/g))
+      names.add(script);
+  }
+  const bytes = [...names].reduce((sum, name) => sum + gzipSync(contentOf(name), { level: 9 }).length, 0);
+  context.diagnostic(`${bytes} bytes in ${[...names].join(", ")}`);
+  assert.ok(bytes < 350_000);
 });

@@ -12,8 +12,6 @@
 
 mod allocator;
 mod bulk;
-#[cfg(target_family = "wasm")]
-mod copy;
 mod fault;
 #[cfg(feature = "files")]
 mod files;

@@ -43,7 +43,7 @@ export async function load(location: string | URL, options: LoadOptions = {}): P
   const checked = new CheckedLoadOptions("load", options);
   const url = urlOf(location);
   const fetched = new Map<string, Uint8Array | undefined>();
-  const name = decodeURIComponent(url.pathname);
+  const name = pathOf(url);
   const own = await bytesAt(url).catch((cause: Error) => {
     throw new Error(`${location} cannot be read: ${cause.message}`, { cause });
   });
@@ -68,6 +68,15 @@ function urlOf(location: unknown): URL {
   const text = check.text("the map's location", location);
   if (isNode && !/^(file|https?):/.test(text)) return process.getBuiltinModule("node:url").pathToFileURL(text);
   return new URL(text, globalThis.location?.href);
+}
+
+/** A URL keeps a `%` that begins no escape as it is. */
+function pathOf(url: URL): string {
+  try {
+    return decodeURIComponent(url.pathname.replace(/%(?![\da-f]{2})/gi, "%25"));
+  } catch {
+    return url.pathname;
+  }
 }
 
 /** Only the path changes, so that no map can send its reader to another host. */

@@ -5,14 +5,13 @@ mod legend;
 mod loader;
 mod wording;
 
-use gridhop::Lengths;
 use gridhop_formats::Map;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use self::legend::RawLegend;
 use self::loader::{LoadOptions, loader};
 use crate::bulk::{flat, positions};
-use crate::fault::{Fault, Result};
+use crate::fault::Result;
 use crate::grid::RawGrid;
 
 #[wasm_bindgen]
@@ -37,14 +36,7 @@ pub struct RawMap(Map);
 #[wasm_bindgen]
 impl RawMap {
     pub fn load(name: &str, files: &Source, options: &LoadOptions) -> Result<Self> {
-        let map = loader(options)?.load_from_memory(name, |path| files.get(path.to_str()?))?;
-        if *map.grid().lengths() != Lengths::Cells || map.grid().slope().is_some() {
-            return Err(Fault::new(&format!(
-                "{name}: the map has lengths or slopes, which the JavaScript package lacks\n  \
-                 remove those keys from it, or use the command line or Python"
-            )));
-        }
-        Ok(Self(map))
+        Ok(Self(loader(options)?.load_from_memory(name, |path| files.get(path.to_str()?))?))
     }
 
     pub fn grid(&self) -> RawGrid {

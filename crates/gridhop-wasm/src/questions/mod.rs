@@ -26,6 +26,12 @@ impl RawGrid {
         outcome(&found, grid.size())
     }
 
+    /// The commonest question, with no arrays to copy.
+    #[wasm_bindgen(js_name = plainPath)]
+    pub fn plain_path(&self, x: u32, y: u32, to_x: u32, to_y: u32) -> Result<PlainOutcome> {
+        self.path(&[x, y, 0], &[to_x, to_y, 0], None)
+    }
+
     #[wasm_bindgen(js_name = pathCost)]
     pub fn path_cost(&self, from: &[u32], to: &[u32], options: Option<Options>) -> Result<f64> {
         let options = options.as_ref();

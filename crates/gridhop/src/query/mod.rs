@@ -19,6 +19,7 @@ use crate::plan::path::{self, PathOptions};
 use crate::plan::{Context, Demand, Workspace, index, many};
 use crate::progress::{Watch, watching};
 use crate::searcher::with_pooled_searcher;
+use crate::slim::IS_SLIM;
 use crate::steps::{Obstacles, Restrictions, Spared, View};
 use crate::{Error, Field, Grid, IndexUse, Matrix, Outcome, Pos, Result, Searcher, Source, WALL};
 
@@ -283,6 +284,28 @@ impl Query<'_> {
     /// Does work that an index may serve: the grid's own, or one built for this demand alone.
     #[inline]
     fn ask<T>(
+        self,
+        spared: &[Source],
+        demand: Demand<'_>,
+        workers: usize,
+        work: impl FnOnce(Context<'_>, &mut [Workspace], Watch<'_>) -> Result<T>,
+    ) -> Result<T> {
+        if !IS_SLIM {
+            return self.ask_in_place(spared, demand, workers, work);
+        }
+        // Behind `dyn`, all questions share one copy of the rest.
+        let (mut work, mut answer) = (Some(work), None);
+        let once: &mut dyn FnMut(Context<'_>, &mut [Workspace], Watch<'_>) -> Result<()> =
+            &mut |context, workers, watch| {
+                answer = work.take().map(|work| work(context, workers, watch)).transpose()?;
+                Ok(())
+            };
+        self.ask_in_place(spared, demand, workers, once)?;
+        Ok(answer.expect("the work was done"))
+    }
+
+    #[inline]
+    fn ask_in_place<T>(
         self,
         spared: &[Source],
         demand: Demand<'_>,

@@ -14,7 +14,7 @@ const EVEN_ROWS: u64 = 0x0001_0001_0001_0001 * FIRST_ROW;
 impl View<'_> {
     /// For the heading of each neighbour, the cells of the tile with this top left cell that have a step in it,
     /// other than over a [wrapping edge](Self::wrapping_edge).
-    #[inline(always)]
+    #[cfg_attr(not(gridhop_slim), inline(always))]
     pub(crate) fn tile_exits<S: Simd>(
         &self,
         simd: S,

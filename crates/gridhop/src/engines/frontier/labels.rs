@@ -266,7 +266,7 @@ impl<L: Label> Labels<L> {
         [above[1], right, below[1], left, above[2], below[2], below[0], above[0]]
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(gridhop_slim), inline(always))]
     pub(crate) fn find(&self, pos: Pos) -> Address {
         let (id, place) = self.layout.locate(pos);
         Address { slot: self.slot(id), place }

@@ -79,7 +79,7 @@ impl<L: Label> Frontier<L> {
     }
 
     /// Lowers the label of a ground cell, if this one is lower and can still matter.
-    #[inline(always)]
+    #[cfg_attr(not(gridhop_slim), inline(always))]
     pub(super) fn offer(&mut self, pos: Pos, label: L) -> Result<()> {
         let at = self.labels.find(pos);
         let held = self.labels.at(at);
@@ -178,7 +178,7 @@ impl<L: Label> Frontier<L> {
         Ok(slot)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(gridhop_slim), inline(always))]
     pub(super) fn bound_at(&self, slot: u32, pos: Pos) -> L {
         let known = self.open_ground_bound_at(slot, pos);
         let Some(guide) = &self.guide else { return known };

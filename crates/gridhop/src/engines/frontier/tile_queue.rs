@@ -83,7 +83,7 @@ impl TileQueue {
     }
 
     /// Takes out the first tile. There must be one.
-    #[inline(always)]
+    #[cfg_attr(not(gridhop_slim), inline(always))]
     pub(crate) fn pop(&mut self) {
         let seat = (self.least as u64 & self.seat_mask) as usize;
         let heat = seat >> self.heat_bits;

@@ -116,6 +116,7 @@ impl JumpPointSearch {
         Ok(())
     }
 
+    #[inline(never)]
     pub(crate) fn advance(
         &mut self,
         planes: Planes<'_>,

@@ -32,6 +32,7 @@ use crate::Result;
 use crate::heading::Heading::{self, East, North, South, West};
 use crate::number::{Label, Row, Scale};
 use crate::simd::{prefetch, vectorized_wide};
+use crate::slim::IS_SLIM;
 use crate::steps::{Bound, Needs, View, Weights};
 use crate::tiling::{FIRST_COLUMN, TILE, places};
 
@@ -143,7 +144,7 @@ impl<L: Label> TileEngine<L> {
         slot: u32,
     ) -> Result<()> {
         frontier.tile_queue.pop();
-        if frontier.labels.area() > CACHED_CELLS {
+        if !IS_SLIM && frontier.labels.area() > CACHED_CELLS {
             prefetch_next(frontier, view);
         }
         // A path only reads the labels on its route, but a field reads them all.
