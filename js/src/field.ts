@@ -1,6 +1,6 @@
 import * as check from "./checks.js";
 import { type Grid, partsOf } from "./grid.js";
-import type { Handle } from "./handle.js";
+import { fitting, type Handle } from "./handle.js";
 import { cellCount, checkPosition, dimensions, positionAt, triples } from "./positions.js";
 import type { Path, Position, Positions } from "./types.js";
 import type { RawField } from "./wasm/questions.js";
@@ -40,7 +40,7 @@ export class Field {
   /** `next` for a whole crowd, as coordinates, with -1 for each number where there is none. */
   nextCells(cells: Positions): Int32Array {
     const stride = dimensions(this.#grid.floors);
-    const indices = this.#handle.raw.nextCells(triples("cells", cells, this.#grid.floors));
+    const indices = this.#handle.raw.nextCells(fitting(triples("cells", cells, this.#grid.floors)));
     const coordinates = new Int32Array(stride * indices.length).fill(-1);
     indices.forEach((index, at) => {
       if (index >= 0) coordinates.set(positionAt(index, this.#grid), stride * at);

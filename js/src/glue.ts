@@ -1,6 +1,6 @@
 /** What the WebAssembly calls. The typed arrays that it passes are views of its memory, so they are copied. */
 
-import { positionsOf } from "./positions.js";
+import { positionIn, positionsOf } from "./positions.js";
 import type { Path, Portal, Position } from "./types.js";
 
 export interface UnitByCodes {
@@ -30,21 +30,20 @@ export function makePath(
   isClosest: boolean,
   isPartial: boolean,
   cost: number,
-  cells: Uint32Array,
-  costs: Float64Array,
+  triples: Uint32Array,
+  soFar: Float64Array,
   floors: number,
 ): Path {
+  const count = soFar.length;
+  const cells = new Array<Position>(count);
   // Making a typed array would take as long as a short search.
-  const soFar = new Array<number>(costs.length);
-  for (let at = 0; at < soFar.length; at++) soFar[at] = costs[at] as number;
-  return {
-    status: isPartial ? "partial" : isClosest ? "closest" : "found",
-    cost,
-    cells: positionsOf(cells, floors),
-    costs: soFar,
-    jumps: [],
-    waypoints: [],
-  };
+  const costs = new Array<number>(count);
+  for (let at = 0; at < count; at++) {
+    cells[at] = positionIn(triples, at, floors);
+    costs[at] = soFar[at] as number;
+  }
+  const status = isPartial ? "partial" : isClosest ? "closest" : "found";
+  return { status, cost, cells, costs, jumps: [], waypoints: [] };
 }
 
 export function setWaypoints(path: Path, cells: Uint32Array, floors: number): void {

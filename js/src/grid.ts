@@ -1,6 +1,6 @@
 import * as check from "./checks.js";
 import { Field } from "./field.js";
-import { Handle } from "./handle.js";
+import { fitting, Handle } from "./handle.js";
 import { FieldJob, PathJob } from "./jobs.js";
 import { costOfKind, kindCosts } from "./kinds.js";
 import { GridParts, partsFor } from "./new-grid.js";
@@ -133,7 +133,7 @@ export class Grid {
     const bytes = Uint8Array.from(numbersPerCell("masks", masks, this), (mask, at) =>
       (mask & 15) === mask ? mask : check.whole(`the mask at ${check.shown(positionAt(at, this))}`, mask, 0, 15),
     );
-    this.#raw.setClosedMasks(bytes);
+    this.#raw.setClosedMasks(fitting(bytes));
   }
 
   // Kinds and units
@@ -214,7 +214,7 @@ export class Grid {
 
   #addPortal(kind: Portal["kind"], cells: Uint32Array, { cost = 0, name, tags = [] }: PortalOptions): number {
     const label = name === undefined ? undefined : check.text("name", name);
-    return this.#raw.addPortal(kind, cells, check.number("cost", cost), label, check.texts("tags", tags));
+    return this.#raw.addPortal(kind, fitting(cells), check.number("cost", cost), label, check.texts("tags", tags));
   }
 
   removePortal(id: number): void {
@@ -261,8 +261,9 @@ export class Grid {
   }
 
   #route(call: string, starts: Positions, goals: Positions, options: PathOptions | undefined) {
-    const from = triples("the start", starts, this.floors);
-    return [from, triples("the goal", goals, this.floors), checkedOptions(call, options, PATH, this, from)] as const;
+    const from = fitting(triples("the start", starts, this.floors));
+    const to = fitting(triples("the goal", goals, this.floors));
+    return [from, to, checkedOptions(call, options, PATH, this, from)] as const;
   }
 
   /** Whether the straight line from one cell's centre to another's can be walked. */
@@ -298,7 +299,7 @@ export class Grid {
   }
 
   #spread(call: string, what: string, ends: Positions, options: FieldOptions | undefined) {
-    const cells = triples(what, ends, this.floors);
+    const cells = fitting(triples(what, ends, this.floors));
     return [cells, checkedOptions(call, options, FIELD, this, cells)] as const;
   }
 
@@ -306,7 +307,7 @@ export class Grid {
   matrix(from: Positions, to?: Positions, options?: QuestionOptions): Float64Array {
     const rows = triples("from", from, this.floors);
     const columns = to === undefined ? rows : triples("to", to, this.floors);
-    return this.#raw.matrix(rows, columns, checkedOptions("matrix", options, QUESTION, this));
+    return this.#raw.matrix(fitting(rows), fitting(columns), checkedOptions("matrix", options, QUESTION, this));
   }
 
   /** The path for each pair of a start and a goal, in order. */
@@ -328,7 +329,7 @@ export class Grid {
       checkPosition(`pairs[${at}][1]`, pair[1]);
       return pair;
     });
-    return triples("pairs", ends, this.floors);
+    return fitting(triples("pairs", ends, this.floors));
   }
 
   /**

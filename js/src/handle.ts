@@ -1,7 +1,7 @@
 /** Starts the WebAssembly, and owns objects in its memory. */
 
 import { compiled } from "./bytes.js";
-import init, { bytesInUse } from "./wasm/questions.js";
+import init, { bytesInUse, checkRoom } from "./wasm/questions.js";
 
 await init({ module_or_path: await compiled(new URL("./wasm/questions_bg.wasm", import.meta.url)) });
 
@@ -10,6 +10,13 @@ const MOST_BALLAST = 2 ** 27;
 
 /** That of the object that was freed last. A new buffer each frame would keep the collector busy. */
 let spareBallast: ArrayBuffer | undefined;
+
+/** Gives back an array that is about to be copied into the module's memory, unless there is no room for it. */
+export function fitting<T extends ArrayBufferView>(array: T): T {
+  // A call may have two.
+  if (array.byteLength > 4096) checkRoom(2 * array.byteLength);
+  return array;
+}
 
 interface Raw {
   free(): void;

@@ -1,7 +1,7 @@
 /** What a `Grid` is made of, and how its constructor's options become that. */
 
 import { knownKeys, whole } from "./checks.js";
-import { Handle } from "./handle.js";
+import { fitting, Handle } from "./handle.js";
 import { codesOf, KindNames, kindCosts } from "./kinds.js";
 import { numbersPerCell } from "./per-cell.js";
 import { cellCount } from "./positions.js";
@@ -46,6 +46,6 @@ function withCells({ width, height, floors = 1, costs, kinds, cells }: GridOptio
     throw new TypeError("costs cannot go with kinds or cells: give costs alone, or rename it kinds");
   }
   const table = kindCosts(cells);
-  const codes = codesOf(kinds, table.values, size);
+  const codes = fitting(codesOf(kinds, table.values, size));
   return new GridParts(() => RawGrid.fromCodes(width, height, floors, codes, table.costs), new KindNames(table.values));
 }

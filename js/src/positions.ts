@@ -64,13 +64,16 @@ function triplesOfCoordinates(what: string, coordinates: Int32Array | Uint32Arra
   return numbers;
 }
 
+/** One of some triples. The `| 0` tells the engine that its numbers are small. */
+export function positionIn(numbers: Uint32Array, at: number, floors: number): Position {
+  const x = (numbers[3 * at] as number) | 0;
+  const y = (numbers[3 * at + 1] as number) | 0;
+  return floors > 1 ? [x, y, (numbers[3 * at + 2] as number) | 0] : [x, y];
+}
+
 export function positionsOf(numbers: Uint32Array, floors: number): Position[] {
   const positions = new Array<Position>(numbers.length / 3);
-  for (let at = 0, from = 0; at < positions.length; at++, from += 3) {
-    const x = numbers[from] as number;
-    const y = numbers[from + 1] as number;
-    positions[at] = floors > 1 ? [x, y, numbers[from + 2] as number] : [x, y];
-  }
+  for (let at = 0; at < positions.length; at++) positions[at] = positionIn(numbers, at, floors);
   return positions;
 }
 

@@ -92,6 +92,7 @@ test("load brings them from a server", async (context) => {
   const site = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   assert.deepEqual([...(await load(`${site}/maps/a.tmx`)).grid.costs()], LEVEL_COSTS);
   assert.equal((await load(`${site}/100%.txt`)).grid.width, 3);
+  await assert.rejects(load("http://"), /location cannot be "http:\/\/": give a URL/);
   await assert.rejects(load(`${site}/b.tmx`), /status 404/);
 });
 

@@ -44,3 +44,31 @@ test("a grid a frame, of 800 MiB in all, is collected", async () => {
   const costs = Float64Array.from({ length: 512 * 512 }, (_, at) => at);
   assert.ok((await mostBytes(400, () => new Grid({ width: 512, height: 512, costs }))) < 300 * MIB);
 });
+
+// It comes last, as the module's memory never shrinks.
+test("once memory has run out, large input is an error and the grid works on", () => {
+  const side = 1024;
+  const [small, large] = [new Grid({ width: 3, height: 3 }), new Grid({ width: side, height: side })];
+  // The allocator cannot use what it has not asked for, and pages that nothing touches cost nothing.
+  const memory = instance.exports.memory as WebAssembly.Memory;
+  memory.grow(2 ** 16 - memory.grow(0));
+  const hoard: (typeof small)[] = [];
+  assert.throws(() => {
+    for (;;) hoard.push(new Grid({ width: 1024, height: 1024 }));
+  }, /out of memory/);
+  hoard.pop()?.free();
+  const many = new Int32Array(2 * MIB);
+  for (const call of [
+    () => small.path([0, 0], [2, 2], { avoid: many }),
+    () => small.path([0, 0], [2, 2], { stopAt: many }),
+    () => large.path([0, 0], [2, 2], { penalty: new Float32Array(side * side).fill(1) }),
+    () => small.path(many, [2, 2]),
+    () => small.addGroup(many),
+    () => new Grid({ width: 2048, height: 2048, kinds: new Uint8Array(4 * MIB), cells: { 0: 1 } }),
+  ]) {
+    assert.throws(call, /out of memory/);
+  }
+  small.setCost([2, 2], 5);
+  large.setCost([2, 2], 5);
+  assert.equal(small.pathCost([0, 0], [2, 2]), 8);
+});

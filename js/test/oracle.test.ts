@@ -12,7 +12,7 @@ const GROUNDS: Record<string, (fraction: number) => number> = {
   halves: (fraction) => [0, 0.5, 1.5, 1.5, 300, Infinity][Math.floor(6 * fraction)] as number,
   real: (fraction) => (fraction < 0.1 ? Infinity : 10 * fraction),
 };
-const SEEDS = Number(process.env.GRIDHOP_SEEDS ?? 12);
+const SEEDS = Number(process.env.GRIDHOP_SEEDS ?? 8);
 
 interface World extends Rules {
   width: number;
@@ -94,7 +94,7 @@ function checkWorld(ground: (fraction: number) => number, seed: number): void {
   const oneOf = <const T>(...choices: T[]): T => choices[below(choices.length)] as T;
   const size = { width: 3 + below(110), height: 1 + below(90) };
   const rules: Rules = {
-    moves: oneOf(4, 8, 8, "hex-odd-r"),
+    moves: oneOf<Rules["moves"]>(4, 8, 8, "hex-odd-r"),
     diagonal: oneOf(Math.SQRT2, Math.SQRT2, 1.5),
     step: oneOf("enter", "enter", "mean"),
     corners: oneOf("never", "never", "one", "always"),

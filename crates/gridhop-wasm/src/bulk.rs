@@ -27,14 +27,23 @@ extern "C" {
 }
 
 impl Numbers {
-    pub fn values(&self) -> impl Iterator<Item = f64> {
-        let length = self.length();
+    pub fn values(list: Option<Self>) -> impl Iterator<Item = f64> {
+        let length = list.as_ref().map_or(0, Self::length);
         (0..length).step_by(BAND).flat_map(move |start| {
             let mut band = vec![0.0; BAND.min(length - start)];
-            copy_band(self, start, &mut band);
+            list.iter().for_each(|list| copy_band(list, start, &mut band));
             band
         })
     }
+}
+
+/// Fails unless this many bytes can be had. The copy of an argument would trap with no message.
+#[wasm_bindgen(js_name = checkRoom)]
+pub fn check_room(bytes: f64) -> Result<()> {
+    let mut block = Vec::<u8>::new();
+    block.try_reserve_exact(bytes as usize)?;
+    std::hint::black_box(block);
+    Ok(())
 }
 
 pub fn positions(numbers: &[u32]) -> impl ExactSizeIterator<Item = Pos> {

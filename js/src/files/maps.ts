@@ -67,7 +67,11 @@ function urlOf(location: unknown): URL {
   if (location instanceof URL) return location;
   const text = check.text("the map's location", location);
   if (isNode && !/^(file|https?):/.test(text)) return process.getBuiltinModule("node:url").pathToFileURL(text);
-  return new URL(text, globalThis.location?.href);
+  try {
+    return new URL(text, globalThis.location?.href);
+  } catch {
+    throw check.wrong("the map's location", text, "give a URL, or in Node a file's path");
+  }
 }
 
 /** A URL keeps a `%` that begins no escape as it is. */

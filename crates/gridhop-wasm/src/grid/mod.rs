@@ -30,8 +30,8 @@ impl RawGrid {
     }
 
     #[wasm_bindgen(js_name = fromCosts)]
-    pub fn from_costs(width: u32, height: u32, floors: u32, costs: &Numbers) -> Result<Self> {
-        Ok(Grid::new((width, height, floors), costs.values())?.into())
+    pub fn from_costs(width: u32, height: u32, floors: u32, costs: Numbers) -> Result<Self> {
+        Ok(Grid::new((width, height, floors), Numbers::values(Some(costs)))?.into())
     }
 
     pub fn copy(&self) -> Self {

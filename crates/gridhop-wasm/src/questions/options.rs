@@ -1,9 +1,12 @@
-//! The options of a question.
+//! The options of a question. Their lists come a band at a time, as a copy for which memory lacked
+//! would trap while the grid is borrowed, and leave it so.
 
-use gridhop::{Grid, Query, Source};
+use std::iter::from_fn;
+
+use gridhop::{Grid, Pos, Query, Source};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::bulk::positions;
+use crate::bulk::{Numbers, positions};
 
 #[wasm_bindgen]
 extern "C" {
@@ -17,12 +20,12 @@ extern "C" {
     #[wasm_bindgen(method, getter, js_name = maxCost)]
     fn max_cost(this: &Options) -> Option<f64>;
     #[wasm_bindgen(method, getter)]
-    fn avoid(this: &Options) -> Option<Vec<u32>>;
+    fn avoid(this: &Options) -> Option<Numbers>;
     #[wasm_bindgen(method, getter, js_name = stopAt)]
-    fn stop_at(this: &Options) -> Option<Vec<u32>>;
+    fn stop_at(this: &Options) -> Option<Numbers>;
     /// The x, y, floor and cost of each.
     #[wasm_bindgen(method, getter)]
-    fn penalty(this: &Options) -> Option<Vec<f64>>;
+    fn penalty(this: &Options) -> Option<Numbers>;
     #[wasm_bindgen(method, getter)]
     fn without(this: &Options) -> Option<Vec<String>>;
     #[wasm_bindgen(method, getter)]
@@ -32,7 +35,7 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     fn waypoints(this: &Options) -> Option<bool>;
     #[wasm_bindgen(method, getter, js_name = startingCosts)]
-    fn starting_costs(this: &Options) -> Option<Vec<f64>>;
+    fn starting_costs(this: &Options) -> Option<Numbers>;
 }
 
 pub fn query<'a>(grid: &'a Grid, options: Option<&Options>) -> Query<'a> {
@@ -43,18 +46,26 @@ pub fn query<'a>(grid: &'a Grid, options: Option<&Options>) -> Query<'a> {
     query = options.max_cost().into_iter().fold(query, Query::max_cost);
     query = options.within().into_iter().fold(query, Query::within);
     query = options.without().unwrap_or_default().into_iter().fold(query, Query::without);
-    let penalty = options.penalty().unwrap_or_default();
-    let penalty = penalty.as_chunks().0.iter();
+    let mut penalty = Numbers::values(options.penalty());
     query
-        .penalty(penalty.map(|&[x, y, floor, cost]| ((x as u32, y as u32, floor as u32), cost)))
-        .avoid(positions(&options.avoid().unwrap_or_default()))
-        .stop_at(positions(&options.stop_at().unwrap_or_default()))
+        .penalty(from_fn(|| Some((next_cell(&mut penalty)?, penalty.next()?))))
+        .avoid(cells(options.avoid()))
+        .stop_at(cells(options.stop_at()))
         .closest(options.closest().unwrap_or_default())
         .waypoints(options.waypoints().unwrap_or_default())
 }
 
 /// These positions with their starting costs.
 pub fn sources(cells: &[u32], options: Option<&Options>) -> impl Iterator<Item = Source> {
-    let mut costs = options.and_then(Options::starting_costs).unwrap_or_default().into_iter();
+    let mut costs = Numbers::values(options.and_then(Options::starting_costs));
     positions(cells).map(move |cell| Source::new(cell, costs.next().unwrap_or(0.0)))
+}
+
+fn cells(numbers: Option<Numbers>) -> impl Iterator<Item = Pos> {
+    let mut numbers = Numbers::values(numbers);
+    from_fn(move || next_cell(&mut numbers))
+}
+
+fn next_cell(numbers: &mut impl Iterator<Item = f64>) -> Option<Pos> {
+    Some(Pos::new(numbers.next()? as u32, numbers.next()? as u32, numbers.next()? as u32))
 }

@@ -71,17 +71,21 @@ impl Path {
 
     /// The cost so far at each of its cells. The last is [`cost`](Self::cost).
     pub fn costs(&self) -> impl ExactSizeIterator<Item = f64> {
-        let (mut jumps, mut so_far) = (self.jumps.iter().peekable(), 0.0);
-        (0..self.cells.len()).map(move |index| {
-            so_far += match (jumps.next_if(|jump| jump.index == index), &self.fares) {
-                (Some(jump), _) => f64::from_bits(jump.cost),
-                (_, Fares::Listed(fares)) => fares[index],
-                (_, Fares::Even { starting_cost, .. }) if index == 0 => *starting_cost,
-                (_, Fares::Even { steps, .. }) => {
-                    let (from, to) = (self.cells[index - 1], self.cells[index]);
-                    steps[usize::from(from.x != to.x && from.y != to.y)]
+        let (listed, steps) = match &self.fares {
+            Fares::Listed(fares) => (&fares[..], [0.0; 2]),
+            Fares::Even { starting_cost, steps } => (std::slice::from_ref(starting_cost), *steps),
+        };
+        let (mut jumps, mut from, mut so_far) = (&self.jumps[..], Pos::default(), 0.0);
+        self.cells.iter().enumerate().map(move |(index, &to)| {
+            so_far += match (jumps, listed.get(index)) {
+                ([jump, later @ ..], _) if jump.index == index => {
+                    jumps = later;
+                    f64::from_bits(jump.cost)
                 }
+                (_, Some(&fare)) => fare,
+                _ => steps[usize::from(from.x != to.x && from.y != to.y)],
             };
+            from = to;
             if index + 1 == self.cells.len() { self.cost } else { so_far }
         })
     }
