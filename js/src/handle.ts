@@ -1,12 +1,22 @@
 /** Starts the WebAssembly, and owns objects in its memory. */
 
 import { compiled } from "./bytes.js";
-import init, { bytesInUse } from "./wasm/questions.js";
+import init, { bytesInUse, checkRoom } from "./wasm/questions.js";
 
 await init({ module_or_path: await compiled(new URL("./wasm/questions_bg.wasm", import.meta.url)) });
 
 const LEAST_BALLAST = 4096;
 const MOST_BALLAST = 2 ** 27;
+
+/** That of the object that was freed last. A new buffer each frame would keep the collector busy. */
+let spareBallast: ArrayBuffer | undefined;
+
+/** Gives back an array that is about to be copied into the module's memory, unless there is no room for it. */
+export function fitting<T extends ArrayBufferView>(array: T): T {
+  // A call may have two.
+  if (array.byteLength > 4096) checkRoom(2 * array.byteLength);
+  return array;
+}
 
 interface Raw {
   free(): void;
@@ -58,7 +68,9 @@ export class Handle<T extends Raw> {
   }
 
   free(): void {
-    if (this.#raw !== undefined) this.take().free();
+    if (this.#raw === undefined) return;
+    spareBallast = this.#raw.ballast;
+    this.take().free();
   }
 
   #weigh(before: number): void {
@@ -66,7 +78,8 @@ export class Handle<T extends Raw> {
     const wanted = Math.min(this.#bytes, MOST_BALLAST);
     // Growing by doubles keeps a job in many slices from making many buffers.
     if (wanted > Math.max(LEAST_BALLAST, 2 * (this.raw.ballast?.byteLength ?? 0))) {
-      this.raw.ballast = new ArrayBuffer(wanted);
+      this.raw.ballast = spareBallast?.byteLength === wanted ? spareBallast : new ArrayBuffer(wanted);
+      spareBallast = undefined;
     }
   }
 }

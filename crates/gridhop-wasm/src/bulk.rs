@@ -27,25 +27,39 @@ extern "C" {
 }
 
 impl Numbers {
-    pub fn values(&self) -> impl Iterator<Item = f64> {
-        let length = self.length();
+    pub fn values(list: Option<Self>) -> impl Iterator<Item = f64> {
+        let length = list.as_ref().map_or(0, Self::length);
         (0..length).step_by(BAND).flat_map(move |start| {
             let mut band = vec![0.0; BAND.min(length - start)];
-            copy_band(self, start, &mut band);
+            list.iter().for_each(|list| copy_band(list, start, &mut band));
             band
         })
     }
 }
 
-pub fn positions(numbers: &[u32]) -> impl Iterator<Item = Pos> {
+/// Fails unless this many bytes can be had. The copy of an argument would trap with no message.
+#[wasm_bindgen(js_name = checkRoom)]
+pub fn check_room(bytes: f64) -> Result<()> {
+    let mut block = Vec::<u8>::new();
+    block.try_reserve_exact(bytes as usize)?;
+    std::hint::black_box(block);
+    Ok(())
+}
+
+pub fn positions(numbers: &[u32]) -> impl ExactSizeIterator<Item = Pos> {
     numbers.as_chunks().0.iter().map(|&[x, y, floor]| Pos::new(x, y, floor))
 }
 
 pub fn flat(cells: &[Pos]) -> Result<Vec<u32>> {
-    let mut numbers = Vec::new();
-    numbers.try_reserve_exact(3 * cells.len())?;
-    numbers.extend(cells.iter().flat_map(|cell| [cell.x, cell.y, cell.floor]));
-    Ok(numbers)
+    Ok(listed(cells.iter().map(|cell| [cell.x, cell.y, cell.floor]))?.into_flattened())
+}
+
+/// A quicker [`gathered`].
+pub fn listed<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
+    let mut list = Vec::new();
+    list.try_reserve_exact(items.len())?;
+    list.extend(items);
+    Ok(list)
 }
 
 /// Like `collect`, but a lack of memory is an error.

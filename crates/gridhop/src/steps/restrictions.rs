@@ -6,6 +6,7 @@ use crate::map::barriers::TRAPPED;
 use crate::map::cells::Cells;
 use crate::memory::{try_collect, try_filled};
 use crate::progress::{Ticker, Watch};
+use crate::sort::Sort;
 use crate::sparse::SparseMap;
 use crate::{Error, MAX_COST, Pos, Result, Source, WALL};
 
@@ -50,7 +51,7 @@ fn mark(set: &mut SparseMap<u64>, map: &Map, pos: Pos) -> Result<()> {
 
 /// Those of one cell go by size, so that they always add up to the same.
 fn sort_by_cell(penalties: &mut [(Pos, f64)]) {
-    penalties.sort_unstable_by_key(|&(pos, penalty)| (pos.order(), penalty.to_bits()));
+    penalties.arrange_by_key(|&(pos, penalty)| (pos.order(), penalty.to_bits()));
 }
 
 impl Obstacles {
@@ -97,7 +98,7 @@ impl Restrictions {
         watch: Watch<'_>,
     ) -> Result<Self> {
         let mut restrictions = Self { without: obstacles.without.clone(), ..Self::default() };
-        restrictions.without.sort_unstable();
+        restrictions.without.arrange();
         let is_spared = |pos| Source::cost_at(spared.by_avoid, pos).is_some();
         for &cell in &obstacles.avoid {
             if footprint.size == 1 {
