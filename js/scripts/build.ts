@@ -80,9 +80,9 @@ function shrink(feature: string): Promise<void> {
     // The lowest addresses are the far end of the stack.
     "--low-memory-unused",
     "--zero-filled-memory",
-    "--precompute-propagate",
     "-O1",
-    "--optimize-added-constants",
+    ..."--optimize-added-constants-propagate --merge-similar-functions --code-folding --dae --rse".split(" "),
+    ..."--coalesce-locals --simplify-locals --reorder-locals --vacuum".split(" "),
     // The copies of a generic function then lie side by side, where gzip finds them.
     "--reorder-functions-by-name",
   ];

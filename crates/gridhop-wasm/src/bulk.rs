@@ -26,14 +26,37 @@ extern "C" {
     fn copy_band(from: &Numbers, start: usize, band: &mut [f64]);
 }
 
-impl Numbers {
-    pub fn values(list: Option<Self>) -> impl Iterator<Item = f64> {
-        let length = list.as_ref().map_or(0, Self::length);
-        (0..length).step_by(BAND).flat_map(move |start| {
-            let mut band = vec![0.0; BAND.min(length - start)];
-            list.iter().for_each(|list| copy_band(list, start, &mut band));
-            band
-        })
+/// Reads some numbers, if there are any.
+#[derive(Default)]
+pub struct Reader {
+    numbers: Option<Numbers>,
+    /// How many have been copied, and how many there are.
+    copied: usize,
+    length: usize,
+    band: std::vec::IntoIter<f64>,
+}
+
+impl Reader {
+    pub fn of(numbers: Option<Numbers>) -> Self {
+        Self { length: numbers.as_ref().map_or(0, Numbers::length), numbers, ..Self::default() }
+    }
+
+    #[inline(never)]
+    fn next_band(&mut self) -> Option<f64> {
+        let numbers = self.numbers.as_ref().filter(|_| self.copied < self.length)?;
+        let mut band = vec![0.0; BAND.min(self.length - self.copied)];
+        copy_band(numbers, self.copied, &mut band);
+        (self.copied, self.band) = (self.copied + band.len(), band.into_iter());
+        self.band.next()
+    }
+}
+
+impl Iterator for Reader {
+    type Item = f64;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<f64> {
+        self.band.next().or_else(|| self.next_band())
     }
 }
 

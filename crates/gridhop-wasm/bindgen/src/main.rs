@@ -1,4 +1,4 @@
-//! Writes a compiled module's JavaScript and types.
+//! Writes a compiled module's JavaScript and types, and rewrites what the compiler cannot be told to.
 
 mod panics;
 mod quicken;

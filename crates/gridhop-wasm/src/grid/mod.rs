@@ -7,7 +7,7 @@ use gridhop::{Grid, Rules};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use self::portals::PortalNumbers;
-use crate::bulk::{BAND, Costs, Numbers, listed};
+use crate::bulk::{BAND, Costs, Numbers, Reader, listed};
 use crate::fault::Result;
 
 #[wasm_bindgen]
@@ -31,7 +31,7 @@ impl RawGrid {
 
     #[wasm_bindgen(js_name = fromCosts)]
     pub fn from_costs(width: u32, height: u32, floors: u32, costs: Numbers) -> Result<Self> {
-        Ok(Grid::new((width, height, floors), Numbers::values(Some(costs)))?.into())
+        Ok(Grid::new((width, height, floors), Reader::of(Some(costs)))?.into())
     }
 
     pub fn copy(&self) -> Self {

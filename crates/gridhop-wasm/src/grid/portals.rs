@@ -1,6 +1,5 @@
 //! Portals, which JavaScript knows by numbers.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
@@ -29,9 +28,10 @@ extern "C" {
     ) -> PlainPortal;
 }
 
-/// No number is given twice, so one from another grid names nothing here. Clones share the table.
+/// No number is given twice, so one from another grid names nothing here. Clones share the list,
+/// whose numbers rise.
 #[derive(Clone, Default)]
-pub struct PortalNumbers(Arc<BTreeMap<u32, PortalId>>);
+pub struct PortalNumbers(Arc<Vec<(u32, PortalId)>>);
 
 impl PortalNumbers {
     pub fn of(grid: &Grid) -> Self {
@@ -43,7 +43,7 @@ impl PortalNumbers {
     fn add(&mut self, id: PortalId) -> u32 {
         static NEXT: AtomicU32 = AtomicU32::new(1);
         let number = NEXT.fetch_add(1, Relaxed);
-        Arc::make_mut(&mut self.0).insert(number, id);
+        Arc::make_mut(&mut self.0).push((number, id));
         number
     }
 }
@@ -73,13 +73,15 @@ impl RawGrid {
 
     #[wasm_bindgen(js_name = removePortal)]
     pub fn remove_portal(&mut self, number: u32) -> Result<()> {
-        self.grid.remove_portal(*self.portals.0.get(&number).ok_or(Error::UnknownPortal)?)?;
-        Arc::make_mut(&mut self.portals.0).remove(&number);
+        let place = self.portals.0.binary_search_by_key(&number, |entry| entry.0);
+        let place = place.map_err(|_| Error::UnknownPortal)?;
+        self.grid.remove_portal(self.portals.0[place].1)?;
+        Arc::make_mut(&mut self.portals.0).remove(place);
         Ok(())
     }
 
     pub fn portals(&self) -> Result<Vec<PlainPortal>> {
-        let describe = |(&number, &id)| {
+        let describe = |&(number, id)| {
             let portal = self.grid.portal(id).ok_or(Error::UnknownPortal)?;
             let kind = match portal.kind() {
                 PortalKind::Link => "link",

@@ -6,7 +6,7 @@ use std::iter::from_fn;
 use gridhop::{Grid, Pos, Query, Source};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::bulk::{Numbers, positions};
+use crate::bulk::{Numbers, Reader, positions};
 
 #[wasm_bindgen]
 extern "C" {
@@ -46,7 +46,7 @@ pub fn query<'a>(grid: &'a Grid, options: Option<&Options>) -> Query<'a> {
     query = options.max_cost().into_iter().fold(query, Query::max_cost);
     query = options.within().into_iter().fold(query, Query::within);
     query = options.without().unwrap_or_default().into_iter().fold(query, Query::without);
-    let mut penalty = Numbers::values(options.penalty());
+    let mut penalty = Reader::of(options.penalty());
     query
         .penalty(from_fn(|| Some((next_cell(&mut penalty)?, penalty.next()?))))
         .avoid(cells(options.avoid()))
@@ -57,15 +57,15 @@ pub fn query<'a>(grid: &'a Grid, options: Option<&Options>) -> Query<'a> {
 
 /// These positions with their starting costs.
 pub fn sources(cells: &[u32], options: Option<&Options>) -> impl Iterator<Item = Source> {
-    let mut costs = Numbers::values(options.and_then(Options::starting_costs));
+    let mut costs = Reader::of(options.and_then(Options::starting_costs));
     positions(cells).map(move |cell| Source::new(cell, costs.next().unwrap_or(0.0)))
 }
 
 fn cells(numbers: Option<Numbers>) -> impl Iterator<Item = Pos> {
-    let mut numbers = Numbers::values(numbers);
+    let mut numbers = Reader::of(numbers);
     from_fn(move || next_cell(&mut numbers))
 }
 
-fn next_cell(numbers: &mut impl Iterator<Item = f64>) -> Option<Pos> {
+fn next_cell(numbers: &mut Reader) -> Option<Pos> {
     Some(Pos::new(numbers.next()? as u32, numbers.next()? as u32, numbers.next()? as u32))
 }

@@ -11,6 +11,9 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, f64x4};
+
 use crate::heading::Heading::{East, South};
 use crate::map::barriers::{Barriers, TRAPPED};
 use crate::map::intake::Intake;
@@ -19,6 +22,7 @@ use crate::map::{Map, Observer};
 use crate::memory::try_filled;
 use crate::portal::StoredPortal;
 use crate::progress::{Ticker, Watch};
+use crate::simd::vectorized;
 use crate::{Pos, Result, Unit, WALL};
 
 /// Flags beside those of barriers: a thin wall runs along the cell's east side, or its south side.
@@ -263,9 +267,13 @@ fn combine(
         costs.fill(0.0);
         flags.fill(0);
     }
-    costs
-        .iter_mut()
-        .zip(more_costs)
-        .for_each(|(it, &more)| *it = if more > *it { more } else { *it });
+    // The slim build vectorises no loop by itself, and would guess at a branch for each cell.
+    let (fours, rest) = costs.as_chunks_mut::<4>();
+    vectorized!(Level::new(), simd => {
+        for (four, &more) in fours.iter_mut().zip(more_costs.as_chunks().0) {
+            f64x4::load_array(simd, *four).max(f64x4::load_array(simd, more)).store_array(four);
+        }
+    });
+    rest.iter_mut().zip(&more_costs[4 * fours.len()..]).for_each(|(it, &more)| *it = it.max(more));
     flags.iter_mut().zip(more_flags).for_each(|(it, &more)| *it |= more & counted);
 }
