@@ -24,6 +24,7 @@ use crate::steps::{Obstacles, Restrictions, Spared, View};
 use crate::{Error, Field, Grid, IndexUse, Matrix, Outcome, Pos, Result, Searcher, Source, WALL};
 
 type Progress<'a> = Box<dyn FnMut(u64, u64) -> ControlFlow<()> + 'a>;
+type Work<'a> = &'a mut dyn FnMut(Context<'_>, &mut [Workspace], Watch<'_>) -> Result<()>;
 
 /// A question with options: set any of them, then ask.
 ///
@@ -295,11 +296,10 @@ impl Query<'_> {
         }
         // Behind `dyn`, all questions share one copy of the rest.
         let (mut work, mut answer) = (Some(work), None);
-        let once: &mut dyn FnMut(Context<'_>, &mut [Workspace], Watch<'_>) -> Result<()> =
-            &mut |context, workers, watch| {
-                answer = work.take().map(|work| work(context, workers, watch)).transpose()?;
-                Ok(())
-            };
+        let once: Work<'_> = &mut |context, workers, watch| {
+            answer = work.take().map(|work| work(context, workers, watch)).transpose()?;
+            Ok(())
+        };
         self.ask_in_place(spared, demand, workers, once)?;
         Ok(answer.expect("the work was done"))
     }
