@@ -172,3 +172,9 @@ test("real maps open", { skip: !existsSync(realMaps) && "it needs ../shared" }, 
     assert.ok(grid.costs().some(Number.isFinite), name);
   }
 });
+
+test("a raster's mends name nothing that the package lacks", () => {
+  assert.throws(() => read("II*\0\x08\0\0\0", { name: "dem.tif" }), /gdal_translate IN OUT\.asc/);
+  const { notes } = read("ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 30\n1 2\n", { name: "dem.asc" });
+  assert.match(notes.join("\n"), /--lengths metres on the command line/);
+});

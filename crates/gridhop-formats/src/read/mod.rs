@@ -62,8 +62,12 @@ pub(crate) fn read(format: Format, mut input: Input, loader: &Loader) -> Result<
 }
 
 fn not_built(format: Format) -> Error {
+    let mend = match format {
+        Format::GeoTiff => "convert it with `gdal_translate IN OUT.asc`",
+        _ => "save it in another",
+    };
     bad_input!("this build cannot read the {format} format")
-        .with_mend(format!("turn on the feature {format} of gridhop-formats"))
+        .with_mend(format!("{mend}, or in Rust turn on the feature {format} of gridhop-formats"))
 }
 
 /// Whether a file is so small for its cells that its data should be unpacked once just to check it.

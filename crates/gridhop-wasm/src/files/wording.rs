@@ -38,6 +38,7 @@ pub fn word(term: &Term) -> String {
             format!("cells: {{ {} }}", entries.collect::<Vec<_>>().join(", "))
         }
         Term::Option("cell", _) => "cells".into(),
+        Term::Option("lengths", Some(value)) => format!("--lengths {value} on the command line"),
         Term::Option(name, Some(value)) => format!("{}: {}", camel_case(name), literal(value)),
         Term::Option(name, None) => camel_case(name),
         other => other.to_string(),
