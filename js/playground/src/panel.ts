@@ -25,7 +25,7 @@ export function connectPanel(editor: Editor): void {
     const { moves, corners } = grid.rules;
     choose("moves", isHex(grid) ? "hex" : String(moves));
     choose("corners", corners);
-    element<HTMLFieldSetElement>("corners").disabled = moves !== 8 && moves !== 16;
+    element<HTMLFieldSetElement>("corners").disabled = moves !== 8;
     input("size").disabled = isHex(grid);
     input("floor").max = String(grid.floors - 1);
     element("floor-row").hidden = grid.floors === 1;
