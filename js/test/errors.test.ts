@@ -22,7 +22,7 @@ const faults: [(grid: Grid) => unknown, RegExp][] = [
   [() => new Grid({ ...size, costs: [1, 1, 1, 1], cells: { 1: 2 } }), /rename it kinds/],
   [() => new Grid({ ...size, kinds: "..x.", cells: { ".": 1 } }), /kinds at \[0, 1\] is "x".*add it to cells/],
   [() => new Grid({ ...size, kinds: "....", cells: { ".": -1 } }), /cells\["\."\] cannot be -1/],
-  [() => new Grid({ ...size, moves: loose(6) }), /"6" is not a choice of moves: use 4, 8/],
+  [() => new Grid({ ...size, moves: loose(6) }), /"6" is not a choice of moves: use 4, 8, .*hex-even-q$/],
   [(grid) => grid.setRules({ moves: loose(16) }), /has no knight's steps.*use the command line or Python/],
   [() => new Grid(loose({ ...size, allowDiagonal: true })), /no option "allowDiagonal": use width/],
   [(grid) => grid.path([0, 0], [3, 0]), /3,0 is outside the 3×3 grid/],

@@ -107,6 +107,7 @@ test("errors word their mends as options", () => {
     const toml = `version = 2\nfloors = [".."]\n${key}`;
     assert.throws(() => read(toml, { name: "a.toml" }), /a\.toml.*has no knight's steps, lengths or slopes/s);
   }
+  assert.throws(() => read("S.E", { moves: 6 as never }), /use 4, 8, .*hex-even-q$/);
   assert.equal(read("S.E").grid.width, 3);
 });
 

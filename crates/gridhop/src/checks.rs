@@ -1,5 +1,6 @@
 //! Checks positions, sizes, rules and words as they come in.
 
+use crate::slim::IS_SLIM;
 use crate::{Corners, Error, MAX_CELLS, Moves, Pos, Result, Rules, Side, Size, Step, Wrap};
 
 /// Reads the values of `worded` enums from their words. Errors call each enum by the name given.
@@ -13,7 +14,7 @@ macro_rules! parsed {
                 known.copied().ok_or_else(|| $crate::Error::UnknownWord {
                     what: $what,
                     word: word.into(),
-                    choices: Vec::from_iter(Self::ALL.iter().map(|value| value.name())).join(", "),
+                    choices: $crate::checks::choices(Self::ALL.iter().map(|value| value.name())),
                 })
             }
         }
@@ -22,6 +23,11 @@ macro_rules! parsed {
 pub(crate) use parsed;
 
 parsed!(Moves = "moves", Step = "step", Corners = "corners", Wrap = "wrap", Side = "side");
+
+/// The words that an error offers, less any that this build would refuse next.
+pub(crate) fn choices(words: impl Iterator<Item = &'static str>) -> String {
+    words.filter(|&word| !IS_SLIM || word != Moves::Sixteen.name()).collect::<Vec<_>>().join(", ")
+}
 
 impl Size {
     /// A cell's place in a list of all cells, in which x changes fastest, then y, then the floor.
