@@ -11,8 +11,11 @@ import { withEnds } from "./scene.js";
 const MOST_FILE_BYTES = 2 ** 28;
 /** Among several files, the map is the one that names the others. */
 const PRECEDENCE = [/\.toml$/i, /\.(tmx|tmj|ya?ml)$/i, /\.json$/i, /$/];
-/** A size, and then a start: a contest's input, whose fault the box explains better than the reader of maps. */
-const CONTEST_OPENING = /^\s*\d+( +\d+)? *\r?\n[\w\s?]*[SY]/;
+/**
+ * A size, and then a start: a contest's input, whose fault the box explains better than the reader of maps.
+ * One longer number is the first row of a map of digits.
+ */
+const CONTEST_OPENING = /^\s*(\d{1,4}|\d+ +\d+) *\r?\n[\w\s?]*[SY]/;
 const IMAGE = /\.(png|jpe?g|p[bgpn]m)$/i;
 const BY_BRIGHTNESS: Legend = { "..127": "wall", "128..": 1, empty: 1 };
 

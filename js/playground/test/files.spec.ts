@@ -70,6 +70,12 @@ test("a contest's file goes to the box, in UTF-16 or with a fault too", async ({
   await playground.costs("5");
 });
 
+test("a map of digits with a fault is not taken for a contest's file", async ({ page, playground }) => {
+  await playground.open({ "digits.txt": "11111\n1S11\n111E1\n" });
+  await expect(page.getByRole("alert")).toHaveText(/cannot be opened.*digits\.txt, line 2/s);
+  await expect(page.locator("#cases")).toHaveValue("");
+});
+
 test("a Tiled map is dropped with its tileset, and gets a start and a goal", async ({ page, playground }) => {
   const files = {
     "ground.tsx": `<tileset name="ground" tilewidth="8" tileheight="8" tilecount="1" columns="1">
