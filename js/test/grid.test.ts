@@ -155,6 +155,20 @@ test("a clone is edited apart, and knows the same portals", () => {
   assert.throws(() => clone.removePortal(ferry), /not in this grid/);
 });
 
+test("portals keep their numbers while others are removed, and a removed number names nothing", () => {
+  const grid = new Grid({ width: 9, height: 1 });
+  const ids = Array.from({ length: 8 }, (_, x) => grid.addLink([x, 0], [8, 0]));
+  while (ids.length > 0) {
+    const [removed] = ids.splice(ids.length >> 1, 1) as [number];
+    grid.removePortal(removed);
+    assert.throws(() => grid.removePortal(removed), /not in this grid/);
+    assert.deepEqual(
+      grid.portals().map(({ id }) => id),
+      ids,
+    );
+  }
+});
+
 test("a job gives a partial route, and its result as often as it is asked", () => {
   const costs = Array.from({ length: 300 * 300 }, (_, at) => 1 + ((at * at) % 7));
   const grid = new Grid({ width: 300, height: 300, costs });

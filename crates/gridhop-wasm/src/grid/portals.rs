@@ -29,7 +29,7 @@ extern "C" {
 }
 
 /// No number is given twice, so one from another grid names nothing here. Clones share the list,
-/// whose numbers rise.
+/// whose numbers rise. Up to half of it may be portals that have been removed.
 #[derive(Clone, Default)]
 pub struct PortalNumbers(Arc<Vec<(u32, PortalId)>>);
 
@@ -76,13 +76,14 @@ impl RawGrid {
         let place = self.portals.0.binary_search_by_key(&number, |entry| entry.0);
         let place = place.map_err(|_| Error::UnknownPortal)?;
         self.grid.remove_portal(self.portals.0[place].1)?;
-        Arc::make_mut(&mut self.portals.0).remove(place);
+        if self.portals.0.len() > 2 * gridhop::internal::portal_counts(&self.grid).0 {
+            Arc::make_mut(&mut self.portals.0).retain(|&(_, id)| self.grid.portal(id).is_some());
+        }
         Ok(())
     }
 
     pub fn portals(&self) -> Result<Vec<PlainPortal>> {
-        let describe = |&(number, id)| {
-            let portal = self.grid.portal(id).ok_or(Error::UnknownPortal)?;
+        let describe = |(number, portal): (u32, Portal)| {
             let kind = match portal.kind() {
                 PortalKind::Link => "link",
                 PortalKind::TwoWay => "two-way",
@@ -93,6 +94,7 @@ impl RawGrid {
             let tags = portal.tags().map(String::from).collect();
             Ok(make_portal(number, kind, &cells, floors, portal.cost(), portal.name(), tags))
         };
-        self.portals.0.iter().map(describe).collect()
+        let present = |&(number, id)| Some((number, self.grid.portal(id)?));
+        self.portals.0.iter().filter_map(present).map(describe).collect()
     }
 }
