@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from numbers import Real
-from typing import TYPE_CHECKING, Final, TypeAlias
+from typing import TYPE_CHECKING, Final, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
     from typing_extensions import Unpack
 
+    from ._core import Grid as CoreGrid
     from ._core import Options as Packed
     from ._core import Sources
     from ._types import (
@@ -40,6 +42,7 @@ if TYPE_CHECKING:
     _Priced: TypeAlias = tuple[Cell | Cells, Costs | None]
 
 _FILE_NAMES: Final = (str, os.PathLike)
+_Answer = TypeVar("_Answer")
 
 
 class Questions:
@@ -102,12 +105,25 @@ class Questions:
             costs = _by_cell(fitted(self._frame, costs), sources, self._shape)
         return self._priced(sources.cells(), costs), sources
 
-    def _field_ends(
-        self, ends: Ends, costs: ArrayLike | None, packed: Packed | None
-    ) -> tuple[_Priced, Sources | None]:
-        if isinstance(ends, _FILE_NAMES):
-            return self._in_file(ends, costs, packed)
-        return self._priced(ends, costs), None
+    def _ask_field(
+        self,
+        ask: Callable[[CoreGrid, _Priced, bool, Packed | None], _Answer],
+        question: Callable[..., object],
+        given: Ends,
+        costs: ArrayLike | None,
+        options: Options,
+        *,
+        to_goals: bool,
+    ) -> tuple[_Answer, Sources | None]:
+        """The extension's field or job, and the file that its sources came from."""
+        packed = pack(self, question, options)
+        if isinstance(given, _FILE_NAMES):
+            ends, file = self._in_file(given, costs, packed)
+            return ask(self._core, ends, to_goals, packed), file
+        ends = self._priced(given, costs)
+        answer = ask(self._core, ends, to_goals, packed)
+        self._warn_of_walls(ends[0], options, to_goals=to_goals)
+        return answer, None
 
     def _warn_of_walls(self, ends: Cell | Cells, options: Options, *, to_goals: bool) -> None:
         """On a raster, a source on nodata is a slip. A unit has walls of its own."""
@@ -254,11 +270,9 @@ class Questions:
         >>> gridhop.Grid([[1, 2, 3]]).field_from((0, 0)).costs
         array([[0., 2., 5.]])
         """
-        packed = pack(self, Questions.field_from, options)
-        ends, file = self._field_ends(sources, starting_costs, packed)
-        core = _core.field(self._core, ends, False, packed)
-        if file is None:
-            self._warn_of_walls(ends[0], options, to_goals=False)
+        core, file = self._ask_field(
+            _core.field, Questions.field_from, sources, starting_costs, options, to_goals=False
+        )
         return Field(core, self._shape, self._frame, file)
 
     def field_to(
@@ -276,11 +290,9 @@ class Questions:
         >>> grid.field_to([(0, 0), (0, 4)], starting_costs=[0, -2]).costs
         array([[ 0.,  1.,  0., -1., -2.]])
         """
-        packed = pack(self, Questions.field_to, options)
-        ends, file = self._field_ends(goals, starting_costs, packed)
-        core = _core.field(self._core, ends, True, packed)
-        if file is None:
-            self._warn_of_walls(ends[0], options, to_goals=True)
+        core, file = self._ask_field(
+            _core.field, Questions.field_to, goals, starting_costs, options, to_goals=True
+        )
         return Field(core, self._shape, self._frame, file)
 
     def start_path(
@@ -309,11 +321,14 @@ class Questions:
         **options: Unpack[Options],
     ) -> FieldJob:
         """Begin `field_from` as a job, on the grid as it is now."""
-        packed = pack(self, Questions.start_field_from, options)
-        ends, file = self._field_ends(sources, starting_costs, packed)
-        core = _core.FieldJob(self._core, ends, False, packed)
-        if file is None:
-            self._warn_of_walls(ends[0], options, to_goals=False)
+        core, file = self._ask_field(
+            _core.FieldJob,
+            Questions.start_field_from,
+            sources,
+            starting_costs,
+            options,
+            to_goals=False,
+        )
         return FieldJob(core, self._shape, self._frame, file)
 
     def start_field_to(
@@ -324,11 +339,9 @@ class Questions:
         **options: Unpack[Options],
     ) -> FieldJob:
         """Begin `field_to` as a job, on the grid as it is now."""
-        packed = pack(self, Questions.start_field_to, options)
-        ends, file = self._field_ends(goals, starting_costs, packed)
-        core = _core.FieldJob(self._core, ends, True, packed)
-        if file is None:
-            self._warn_of_walls(ends[0], options, to_goals=True)
+        core, file = self._ask_field(
+            _core.FieldJob, Questions.start_field_to, goals, starting_costs, options, to_goals=True
+        )
         return FieldJob(core, self._shape, self._frame, file)
 
     def matrix(
