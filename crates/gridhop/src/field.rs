@@ -63,8 +63,18 @@ impl Field {
     ///
     /// In a field to goals, that is where to move next. In a field from sources, it is where the
     /// route came from.
+    #[inline]
     pub fn next(&self, pos: impl Into<Pos>) -> Result<Option<Pos>> {
-        let (pos, (tree, roots)) = (self.size().check(pos)?, self.state.tree_with_roots()?);
+        let (pos, sources) = (self.size().check(pos)?, &self.state.question.sources);
+        // Each unit of a crowd misses the cache. With so little to do, several wait at once.
+        match on_tree!(self.state.tree()?, tree => tree.plain_step(pos, sources)) {
+            Some(to) => Ok(Some(to)),
+            None => self.next_of_any_sort(pos),
+        }
+    }
+
+    fn next_of_any_sort(&self, pos: Pos) -> Result<Option<Pos>> {
+        let (tree, roots) = self.state.tree_with_roots()?;
         Ok(on_tree!(tree, tree => tree.next_move(pos, &roots).map(|next| next.to)))
     }
 

@@ -126,13 +126,14 @@ impl FieldState {
 
     #[inline]
     pub(crate) fn tree(&self) -> Result<&AnyTree> {
-        self.answer.as_ref().map(|(tree, _)| tree).ok_or(Error::UnfinishedUpdate)
+        let Some((tree, _)) = &self.answer else { return Err(Error::UnfinishedUpdate) };
+        Ok(tree)
     }
 
     /// The tree, and what its routes are read by.
     #[inline]
     pub(crate) fn tree_with_roots(&self) -> Result<(&AnyTree, Roots<'_>)> {
-        let (tree, scene) = self.answer.as_ref().ok_or(Error::UnfinishedUpdate)?;
+        let Some((tree, scene)) = &self.answer else { return Err(Error::UnfinishedUpdate) };
         Ok((tree, self.question.roots(scene)))
     }
 

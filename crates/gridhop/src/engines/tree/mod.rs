@@ -100,6 +100,12 @@ impl<L: Label> PathTree<L> {
         }
     }
 
+    /// Where that move leads, if the routes are read and it is an ordinary step.
+    #[inline]
+    pub(crate) fn plain_step(&self, pos: Pos, sources: &[Source]) -> Option<Pos> {
+        self.routes.get()?.plain_step(self.labels.find(pos), pos, sources)
+    }
+
     #[inline(never)]
     fn find_next_move(
         &self,

@@ -122,7 +122,7 @@ impl<L: Label> Orphans<L> {
 
     #[inline(always)]
     pub(super) fn has_had_any(&self, slot: u32) -> bool {
-        self.tiles.get(slot).is_some()
+        !self.are_none() && self.tiles.get(slot).is_some()
     }
 
     #[inline(always)]

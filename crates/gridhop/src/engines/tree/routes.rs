@@ -6,9 +6,9 @@
 
 use super::orphans::Orphans;
 use super::tight::Tight;
-use crate::engines::frontier::Labels;
+use crate::engines::frontier::{Address, Labels};
 use crate::engines::line;
-use crate::heading::Heading;
+use crate::heading::{Heading, Headings};
 use crate::number::Label;
 use crate::portal::StoredPortal;
 use crate::steps::View;
@@ -51,6 +51,13 @@ impl<L: Label> Routes<L> {
             .then(|| self.tight.shown_neighbours(slot))?
     }
 
+    /// Where the next move leads, if that is a step to a parent and no edge wraps.
+    #[inline]
+    pub(super) fn plain_step(&self, at: Address, pos: Pos, sources: &[Source]) -> Option<Pos> {
+        let parents = self.only_parents(at.slot).filter(|_| !self.tight.has_knights())?;
+        Some(chosen_step(parents[at.place % 64].into(), pos, sources)?.moved(pos, 1))
+    }
+
     #[inline]
     pub(super) fn next_move(
         &self,
@@ -67,13 +74,18 @@ impl<L: Label> Routes<L> {
             Some(orphan) => orphan.steps,
             None => self.tight.shown(at),
         };
-        let straight = straight_to_source(pos, sources).filter(|it| steps & it.bit() != 0);
-        let heading = straight.or_else(|| Heading::in_set(steps).next())?;
-        Some(NextMove { to: heading.neighbour(pos, size, self.wrap)?, portal: None })
+        let to = chosen_step(steps, pos, sources)?.neighbour(pos, size, self.wrap)?;
+        Some(NextMove { to, portal: None })
     }
 }
 
 /// Of a cell's steps to its parents, it takes the one along the line to the only source, or else the first.
+#[inline]
+fn chosen_step(steps: Headings, pos: Pos, sources: &[Source]) -> Option<Heading> {
+    let straight = straight_to_source(pos, sources).filter(|it| steps & it.bit() != 0);
+    straight.or_else(|| Heading::in_set(steps).next())
+}
+
 #[inline]
 pub(super) fn straight_to_source(pos: Pos, sources: &[Source]) -> Option<Heading> {
     let [source] = sources else { return None };

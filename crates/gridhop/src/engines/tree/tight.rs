@@ -29,7 +29,7 @@ impl Plane {
     #[inline(always)]
     fn shown_tile(&self, slot: u32) -> Option<&[u8; 64]> {
         let earlier = self.earlier.as_ref().and_then(|earlier| earlier.get(slot));
-        earlier.or(self.by_slot.get(slot as usize))
+        earlier.or_else(|| self.by_slot.get(slot as usize))
     }
 
     #[inline(always)]
@@ -51,6 +51,11 @@ impl Tight {
 
     fn planes(&mut self) -> impl Iterator<Item = &mut Plane> {
         std::iter::once(&mut self.neighbours).chain(self.knights.as_deref_mut())
+    }
+
+    #[inline(always)]
+    pub(super) fn has_knights(&self) -> bool {
+        self.knights.is_some()
     }
 
     pub(super) fn slots(&self) -> usize {
