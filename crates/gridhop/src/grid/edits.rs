@@ -41,8 +41,9 @@ impl Grid {
     /// If the position is outside the grid.
     pub fn set_closed(&mut self, pos: impl Into<Pos>, side: Side, closed: bool) -> Result<()> {
         let pos = pos.into();
-        self.map.set_closed((pos, side), closed, &mut self.derived)?;
-        self.units_follow_cells(pos, pos);
+        if self.map.set_closed((pos, side), closed, &mut self.derived)? {
+            self.units_follow_cells(pos, pos);
+        }
         Ok(())
     }
 
@@ -54,9 +55,18 @@ impl Grid {
     /// If the position is outside the grid.
     pub fn set_thin_wall(&mut self, pos: impl Into<Pos>, side: Side, closed: bool) -> Result<()> {
         let pos = pos.into();
-        self.map.set_thin_wall((pos, side), closed, &mut self.derived)?;
-        let beyond = Heading::of_side(side).neighbour(pos, self.size(), self.rules().wrap);
-        beyond.into_iter().chain([pos]).for_each(|cell| self.units_follow_cells(cell, cell));
+        if !self.map.set_thin_wall((pos, side), closed, &mut self.derived)? {
+            return Ok(());
+        }
+        let heading = Heading::of_side(side);
+        let beyond = heading.neighbour(pos, self.size(), self.rules().wrap).unwrap_or(pos);
+        if beyond != heading.moved(pos, 1) {
+            [beyond, pos].into_iter().for_each(|cell| self.units_follow_cells(cell, cell));
+        } else if pos.order() < beyond.order() {
+            self.units_follow_cells(pos, beyond);
+        } else {
+            self.units_follow_cells(beyond, pos);
+        }
         Ok(())
     }
 

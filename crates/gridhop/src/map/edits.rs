@@ -75,14 +75,15 @@ impl Map {
         Ok(self.barriers.flags(self.tiling, self.size.check(pos)?) & side.bit() != 0)
     }
 
+    /// Says whether that is a change.
     pub(crate) fn set_closed(
         &mut self,
         (pos, side): (Pos, Side),
         closed: bool,
         observer: &mut impl Observer,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         if closed == self.is_closed(pos, side)? {
-            return Ok(());
+            return Ok(false);
         }
         if closed {
             self.barriers.raise(self.tiling, pos, side.bit())?;
@@ -90,22 +91,24 @@ impl Map {
             self.barriers.lower(self.tiling, pos, side.bit());
         }
         self.changed(Change::Cell(pos), !closed, observer);
-        Ok(())
+        Ok(true)
     }
 
+    /// Says whether that is a change.
     pub(crate) fn set_thin_wall(
         &mut self,
         (pos, side): (Pos, Side),
         closed: bool,
         observer: &mut impl Observer,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let (was_closed, heading) = (self.is_closed(pos, side)?, Heading::of_side(side));
-        self.set_closed((pos, side), closed, observer)?;
+        let is_change = self.set_closed((pos, side), closed, observer)?;
         let Some(beyond) = heading.neighbour(pos, self.size, self.rules.wrap) else {
-            return Ok(());
+            return Ok(is_change);
         };
         let facing = Side::ALL[heading.opposite().index()];
         self.set_closed((beyond, facing), closed, observer)
+            .map(|also| is_change || also)
             .or_else(|error| self.set_closed((pos, side), was_closed, observer).and(Err(error)))
     }
 
