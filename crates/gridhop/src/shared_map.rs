@@ -13,6 +13,7 @@ const LEAF: usize = 32;
 const BRANCH: usize = 128;
 
 type Node<T> = Option<Arc<[T]>>;
+pub(crate) type Leaf<T> = Arc<[Option<T>]>;
 
 #[derive(Debug, Clone)]
 pub(crate) struct SharedMap<T> {
@@ -36,6 +37,12 @@ fn places_of(key: u32) -> [usize; 3] {
 #[allow(clippy::ref_option, reason = "nodes are held in others, and so come as references")]
 fn entries<T>(node: &Node<T>) -> &[T] {
     node.as_deref().unwrap_or_default()
+}
+
+/// A node, unless another map shares it.
+#[allow(clippy::ref_option, reason = "as for `entries`")]
+fn unshared<T>(node: &Node<T>) -> Option<&Arc<[T]>> {
+    node.as_ref().filter(|node| Arc::strong_count(node) == 1)
 }
 
 /// An entry of a node, which is then this map's own and long enough to have it.
@@ -72,6 +79,12 @@ impl<T: Clone> SharedMap<T> {
     #[cfg_attr(not(gridhop_slim), inline(always))]
     pub(crate) fn get(&self, key: u32) -> Option<&T> {
         self.leaf(key)?.get(key as usize % LEAF)?.as_ref()
+    }
+
+    /// Whether it may have a key, or the one before or after.
+    #[inline(always)]
+    pub(crate) fn may_have_any_of_three(&self, middle: u32) -> bool {
+        self.leaf(middle.wrapping_sub(1)).is_some() || self.leaf(middle.wrapping_add(1)).is_some()
     }
 
     #[inline(always)]
@@ -123,6 +136,12 @@ impl<T: Clone> SharedMap<T> {
             .flat_map(|(number, branch)| numbered(branch, number * BRANCH))
             .flat_map(|(number, leaf)| numbered(leaf, number * LEAF))
             .filter_map(|(key, value)| Some((key as u32, value.as_ref()?)))
+    }
+
+    /// The leaves that dropping it would free. Whoever holds them can put that off.
+    pub(crate) fn unshared_leaves(&self) -> impl Iterator<Item = Leaf<T>> {
+        let branches = unshared(&self.root).into_iter().flat_map(|root| root.iter());
+        branches.filter_map(unshared).flat_map(|branch| branch.iter()).filter_map(unshared).cloned()
     }
 
     pub(crate) fn memory(&self) -> usize {

@@ -47,6 +47,12 @@ impl Barriers {
         self.0.get(tile)
     }
 
+    /// Whether a tile may have any, or the one on either side. That is quicker to tell than which.
+    #[inline(always)]
+    pub(crate) fn may_be_beside(&self, tile: u32) -> bool {
+        self.0.may_have_any_of_three(tile)
+    }
+
     #[inline(always)]
     pub(crate) fn prefetch(&self, tile: u32) {
         self.0.prefetch(tile);

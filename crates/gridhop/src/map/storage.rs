@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use super::palette::WALL_CODE;
 use crate::memory::bytes_of;
-use crate::shared_map::SharedMap;
+use crate::shared_map::{Leaf, SharedMap};
 use crate::{Pos, Result, Size, WALL};
 
 /// The cells along a side of a page, without its rim and with it.
@@ -238,6 +238,22 @@ impl Storage {
         };
         let bytes = |(_, page): (u32, &Page)| if let Page::Codes(_) = page { 1 } else { 8 };
         array + self.pages.memory() + LENGTH * self.pages.iter().map(bytes).sum::<usize>()
+    }
+}
+
+/// The pages of maps that are gone. After a long run of edits, freeing them all would be no small work.
+#[derive(Default)]
+pub(crate) struct OldPages(Vec<Leaf<Page>>);
+
+impl OldPages {
+    /// Takes over those that only this storage has, which is about to be dropped.
+    pub(crate) fn keep(&mut self, storage: &Storage) {
+        self.0.extend(storage.pages.unshared_leaves());
+    }
+
+    /// Frees a share of them, and so keeps up however many come.
+    pub(crate) fn free_some(&mut self) {
+        self.0.drain(..self.0.len().div_ceil(16));
     }
 }
 

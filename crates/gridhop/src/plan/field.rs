@@ -22,6 +22,7 @@ use crate::engines::best_first::Setting;
 use crate::engines::tree::{AnyTree, Edits, Roots, Scope, on_tree};
 use crate::heading::Direction;
 use crate::map::Map;
+use crate::map::storage::OldPages;
 use crate::memory::try_extend;
 use crate::number::{Label, Scale};
 use crate::progress::{Meter, SLICE, Status, Watch};
@@ -54,6 +55,8 @@ pub(crate) struct FieldState {
     /// The tree that an update in slices has replaced. Freeing it would be no small work, and the
     /// next such update needs as much memory.
     spare: Unshared<Box<AnyTree>>,
+    /// What such updates have left of the maps that it answered for.
+    old_pages: Unshared<OldPages>,
     patience: Patience,
 }
 
@@ -120,8 +123,8 @@ impl FieldState {
     /// It has no answer until it is updated.
     pub(crate) fn new(mut question: FieldQuestion, size: Size) -> Self {
         question.obstacles.sort();
-        let (answer, cells_stamp, update, spare, patience) = Default::default();
-        Self { question, size, answer, cells_stamp, update, spare, patience }
+        let (answer, cells_stamp, update, spare, old_pages, patience) = Default::default();
+        Self { question, size, answer, cells_stamp, update, spare, old_pages, patience }
     }
 
     #[inline]
@@ -163,7 +166,7 @@ impl FieldState {
         // A repair under way holds the only labels that another could start from.
         self.update.take_if(|update| !matches!(update.stage, Stage::Repairing(_)));
         self.finish(workspace, &mut driver)?;
-        *self.spare = None;
+        (*self.spare, *self.old_pages) = (None, None);
         self.begin_update(map, false, workspace, driver.watch)?;
         self.finish(workspace, &mut driver)
     }
@@ -246,6 +249,7 @@ impl FieldState {
         workspace: &mut Workspace,
         meter: &mut Meter,
     ) -> Result<Status> {
+        self.old_pages.iter_mut().for_each(OldPages::free_some);
         while let Some(mut update) = self.update.take() {
             match self.advance_stage(&mut update, workspace, meter) {
                 Ok(Status::Done) => self.cells_stamp = update.cells_stamp,
@@ -309,7 +313,8 @@ impl FieldState {
                 let large = on_tree!(&*tree, tree => tree.labels.area() / 2).max(LAZY_CELLS);
                 self.patience.note_repair(status == Status::GaveUp || *work > large);
                 if status == Status::Done {
-                    *earlier = scene.clone();
+                    let earlier = std::mem::replace(earlier, scene.clone());
+                    self.retire(earlier, *is_sliced);
                     return Ok(status);
                 }
                 self.growing(scene, *is_sliced, workspace)?
@@ -360,9 +365,17 @@ impl FieldState {
     }
 
     fn answer_with(&mut self, tree: AnyTree, scene: &Scene, is_sliced: bool) -> Status {
-        let earlier = self.answer.replace((tree, scene.clone()));
-        *self.spare = earlier.filter(|_| is_sliced).map(|(tree, _)| tree.into());
+        if let Some((tree, scene)) = self.answer.replace((tree, scene.clone())) {
+            *self.spare = is_sliced.then(|| tree.into());
+            self.retire(scene, is_sliced);
+        }
         self.size = scene.view().size();
         Status::Done
+    }
+
+    fn retire(&mut self, scene: Scene, is_sliced: bool) {
+        if is_sliced {
+            scene.retire(self.old_pages.get_or_insert_default());
+        }
     }
 }

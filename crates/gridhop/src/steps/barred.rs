@@ -44,7 +44,15 @@ impl View<'_> {
     }
 
     /// For each heading, the cells of a tile whose step is barred, unless no barrier is near.
+    #[inline]
     pub(super) fn barred_steps(&self, origin: Pos, direction: Direction) -> Option<[u64; 8]> {
+        let (across, id) = (self.tiling().across, self.tiling().id(origin));
+        let column = [id.wrapping_sub(across), id, id.wrapping_add(across)];
+        (column.into_iter().any(|tile| self.map.barriers.may_be_beside(tile)))
+            .then(|| self.barred_by_those_near(origin, direction))?
+    }
+
+    fn barred_by_those_near(&self, origin: Pos, direction: Direction) -> Option<[u64; 8]> {
         let (moves, mut around) = (self.map.rules.moves, Around([[0; 5]; 9]));
         let (size, across, id) = (self.size(), self.tiling().across, self.tiling().id(origin));
         let mut is_near = false;

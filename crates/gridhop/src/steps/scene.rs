@@ -6,6 +6,7 @@ use super::restrictions::Restrictions;
 use super::view::View;
 use crate::Result;
 use crate::map::Map;
+use crate::map::storage::OldPages;
 use crate::progress::Watch;
 
 #[derive(Clone)]
@@ -30,6 +31,14 @@ impl Scene {
     pub(crate) fn view(&self) -> View<'_> {
         let pads = self.map.portals.known_pads();
         View { pads, ..View::without_pads(&self.map, &self.restrictions) }
+    }
+
+    /// Drops it, but for the pages of its cells.
+    pub(crate) fn retire(self, old: &mut OldPages) {
+        self.restrictions.altered.iter().for_each(|altered| old.keep(&altered.map.cells.storage));
+        // Until the altered map is gone, it shares the pages of the whole one.
+        drop(self.restrictions);
+        old.keep(&self.map.cells.storage);
     }
 
     /// The map with nothing altered, and what the question does to it.
