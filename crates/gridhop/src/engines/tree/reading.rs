@@ -116,7 +116,7 @@ impl RouteReading {
             }
             let mut tight = [[0; 64]; 2];
             let orphans = reader.read(slot, &mut weights, &mut tight);
-            routes.tight.set_tile(slot, &tight);
+            routes.tight.set_tile(slot, &tight)?;
             let former_orphans = routes.orphans.register(labels, slot, orphans)?;
             if orphans | former_orphans | pads != 0 {
                 try_push(&mut self.involved, Involved { slot, orphans, former_orphans })?;

@@ -309,7 +309,7 @@ impl<L: Label> Cutter<'_, L> {
         if self.view.wrap() == Wrap::None
             && self.routes.orphans.are_none()
             && self.labels.is_inner(here.1)
-            && let Some(tight) = self.routes.tight.without_knights(here.1.slot)
+            && let Some(tight) = self.routes.tight.without_knights(here.1.slot)?
         {
             // Most dependants have another parent. Telling which takes no branch, which could not be predicted.
             for &heading in self.view.neighbour_headings() {
@@ -362,7 +362,7 @@ impl<L: Label> Cutter<'_, L> {
         if tight & headings == 0 {
             return Ok(());
         }
-        self.routes.tight.set(at, tight & !headings);
+        self.routes.tight.set(at, tight & !headings)?;
         let mut were_last = tight & !headings == 0;
         if let Some(orphan) = self.routes.orphans.get_mut(at) {
             were_last = orphan.steps != 0 && orphan.steps & !headings == 0;
@@ -373,11 +373,23 @@ impl<L: Label> Cutter<'_, L> {
 
     #[inline(always)]
     fn cut(&mut self, pos: Pos, at: Address) -> Result<()> {
-        self.labels.mark_dirty(at.slot)?;
+        if !self.labels.tile(at.slot).dirty {
+            self.enter_tile(at.slot)?;
+        }
         self.labels.tile_mut(at.slot).forget(at.place);
-        self.routes.tight.set(at, 0);
+        self.routes.tight.set(at, 0)?;
         self.routes.orphans.forget(at);
         try_push(self.lost, pos)
+    }
+
+    /// A hole is often a thin shadow, which would wait for the memory of each tile in turn.
+    #[inline(never)]
+    fn enter_tile(&mut self, slot: u32) -> Result<()> {
+        for other in self.labels.slots_around::<true>(self.labels.tile(slot).id) {
+            self.routes.tight.prefetch(other);
+            self.labels.tile(other).prefetch();
+        }
+        self.labels.mark_dirty(slot)
     }
 }
 

@@ -12,7 +12,7 @@ use crate::heading::{Heading, Headings};
 use crate::number::Label;
 use crate::portal::StoredPortal;
 use crate::steps::View;
-use crate::{Pos, Source, Wrap};
+use crate::{Pos, Result, Source, Wrap};
 
 #[derive(Clone, Copy)]
 pub(crate) struct NextMove<'a> {
@@ -33,13 +33,13 @@ impl<L: Label> Routes<L> {
     }
 
     /// From now on `next_move` gives what it does now, whatever changes.
-    pub(super) fn keep_earlier(&mut self) {
-        self.tight.keep_earlier(true);
+    pub(super) fn keep_earlier(&mut self) -> Result<()> {
         self.orphans.keep_earlier();
+        self.tight.keep_earlier()
     }
 
     pub(super) fn drop_earlier(&mut self) {
-        self.tight.keep_earlier(false);
+        self.tight.drop_earlier();
         self.orphans.drop_earlier();
     }
 

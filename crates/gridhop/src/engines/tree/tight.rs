@@ -4,7 +4,8 @@
 use crate::Result;
 use crate::engines::frontier::Address;
 use crate::heading::Headings;
-use crate::shared_map::SharedMap;
+use crate::simd::prefetch_all;
+use crate::sparse::SparseMap;
 
 /// Those of a tile: a byte for the neighbours of each cell, and then one for its knight's steps.
 pub(super) type TightTile = [[u8; 64]; 2];
@@ -13,22 +14,23 @@ pub(super) type TightTile = [[u8; 64]; 2];
 struct Plane {
     by_slot: Vec<[u8; 64]>,
     /// While a repair keeps the earlier answers: the tiles that it has changed, as they were.
-    earlier: Option<SharedMap<[u8; 64]>>,
+    earlier: SparseMap<[u8; 64]>,
+    keeps_earlier: bool,
 }
 
 impl Plane {
     #[inline(always)]
-    fn tile_mut(&mut self, slot: u32) -> &mut [u8; 64] {
+    fn tile_mut(&mut self, slot: u32) -> Result<&mut [u8; 64]> {
         let tile = &mut self.by_slot[slot as usize];
-        if let Some(earlier) = self.earlier.as_mut().filter(|earlier| earlier.get(slot).is_none()) {
-            earlier.get_or_insert(slot, || *tile);
+        if self.keeps_earlier {
+            self.earlier.get_or_insert(slot, || *tile)?;
         }
-        tile
+        Ok(tile)
     }
 
     #[inline(always)]
     fn shown_tile(&self, slot: u32) -> Option<&[u8; 64]> {
-        let earlier = self.earlier.as_ref().and_then(|earlier| earlier.get(slot));
+        let earlier = if self.keeps_earlier { self.earlier.get(slot) } else { None };
         earlier.or_else(|| self.by_slot.get(slot as usize))
     }
 
@@ -70,9 +72,25 @@ impl Tight {
         self.planes().for_each(|plane| plane.by_slot.resize(slots, [0; 64]));
     }
 
-    /// While it does, what is [shown](Self::shown) stays as it is.
-    pub(super) fn keep_earlier(&mut self, keeps: bool) {
-        self.planes().for_each(|plane| plane.earlier = keeps.then(SharedMap::default));
+    /// From now on what is [shown](Self::shown) stays as it is.
+    pub(super) fn keep_earlier(&mut self) -> Result<()> {
+        self.planes().try_for_each(|plane| {
+            plane.keeps_earlier = true;
+            // As for the labels, growing would copy it all in one slice.
+            plane.earlier.reserve(plane.by_slot.len())
+        })
+    }
+
+    pub(super) fn drop_earlier(&mut self) {
+        for plane in self.planes() {
+            plane.earlier.clear();
+            plane.keeps_earlier = false;
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, slot: u32) {
+        self.neighbours.by_slot.get(slot as usize).into_iter().for_each(prefetch_all);
     }
 
     #[inline(always)]
@@ -92,24 +110,30 @@ impl Tight {
     }
 
     #[inline(always)]
-    pub(super) fn set(&mut self, Address { slot, place }: Address, headings: Headings) {
-        self.neighbours.tile_mut(slot)[place % 64] = headings as u8;
+    pub(super) fn set(
+        &mut self,
+        Address { slot, place }: Address,
+        headings: Headings,
+    ) -> Result<()> {
+        self.neighbours.tile_mut(slot)?[place % 64] = headings as u8;
         if let Some(plane) = &mut self.knights {
-            plane.tile_mut(slot)[place % 64] = (headings >> 8) as u8;
+            plane.tile_mut(slot)?[place % 64] = (headings >> 8) as u8;
         }
+        Ok(())
     }
 
     #[inline(always)]
-    pub(super) fn set_tile(&mut self, slot: u32, [neighbours, knights]: &TightTile) {
-        *self.neighbours.tile_mut(slot) = *neighbours;
+    pub(super) fn set_tile(&mut self, slot: u32, [neighbours, knights]: &TightTile) -> Result<()> {
+        *self.neighbours.tile_mut(slot)? = *neighbours;
         if let Some(plane) = &mut self.knights {
-            *plane.tile_mut(slot) = *knights;
+            *plane.tile_mut(slot)? = *knights;
         }
+        Ok(())
     }
 
     /// The headings of a tile, if all lead to neighbours.
     #[inline(always)]
-    pub(super) fn without_knights(&mut self, slot: u32) -> Option<&mut [u8; 64]> {
-        self.knights.is_none().then(|| self.neighbours.tile_mut(slot))
+    pub(super) fn without_knights(&mut self, slot: u32) -> Result<Option<&mut [u8; 64]>> {
+        self.knights.is_none().then(|| self.neighbours.tile_mut(slot)).transpose()
     }
 }

@@ -112,7 +112,7 @@ impl<L: Label> PathTree<L> {
         self.routes_of_pads = None;
         if keeps_answers {
             self.labels.keep_earlier()?;
-            routes.keep_earlier();
+            routes.keep_earlier()?;
         }
         let mut search = BestFirst::default();
         search.carry_on(setting);
