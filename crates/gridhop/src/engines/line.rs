@@ -65,10 +65,10 @@ pub(crate) fn cells(from: Pos, to: Pos) -> impl Iterator<Item = Pos> {
 /// The heading and the number of steps, if two different cells share a row, column or diagonal.
 #[inline]
 pub(crate) fn course(from: Pos, to: Pos) -> Option<(Heading, u32)> {
-    let (across, down) = (from.x.abs_diff(to.x), from.y.abs_diff(to.y));
-    if from.floor != to.floor || (across != 0 && down != 0 && across != down) {
+    let along = |from: u32, to: u32| i64::from(to) - i64::from(from);
+    let (dx, dy) = (along(from.x, to.x), along(from.y, to.y));
+    if (dx != 0 && dy != 0 && dx != dy && dx != -dy) || from.floor != to.floor {
         return None;
     }
-    let along = |from: u32, to: u32| i64::from(to) - i64::from(from);
-    Some((Heading::towards(along(from.x, to.x), along(from.y, to.y))?, across.max(down)))
+    Some((Heading::towards(dx, dy)?, dx.abs().max(dy.abs()) as u32))
 }

@@ -34,9 +34,6 @@ const SHARE_CUT_LOOSE: u64 = 14;
 /// And on top of that this many, so that small fields are repaired too.
 const ALWAYS_CUT_LOOSE: u64 = 256;
 
-/// A cell that is taken by itself is as much work as this many in a tile.
-const WORK_FOR_CELL: u64 = 8;
-
 /// What has changed on a map.
 #[derive(Default)]
 pub(crate) struct Edits {
@@ -83,6 +80,19 @@ enum Stage {
     Searching,
     Reading,
     Cleaning,
+}
+
+impl Stage {
+    /// What it counts as to take one item, which is as long as so many cells take in a tile.
+    fn work_for_item(self) -> u64 {
+        match self {
+            // An edit is far from the last, and all of its cells' steps are priced.
+            Self::ListingEdits | Self::CheckingEdits => 24,
+            Self::CuttingLoose => 12,
+            Self::Cleaning => 4,
+            _ => 8,
+        }
+    }
 }
 
 /// It works on the labels of a search that has been told to carry on from them, and to mark tiles.
@@ -157,9 +167,7 @@ impl<L: Label> Repair<L> {
             }
             let (before, work) =
                 (self.unsettled.len(), self.take_next_cell(roots, &mut search.frontier, routes)?);
-            // An edit is far from the last, and all of its cells' steps are priced.
-            meter
-                .count(work * WORK_FOR_CELL * if self.stage < Stage::CuttingLoose { 3 } else { 1 });
+            meter.count(work * self.stage.work_for_item());
             let spent = (self.unsettled.len() - before) as u64 + work - 1;
             let Some(left) = self.budget.checked_sub(spent) else { return Ok(Status::GaveUp) };
             self.budget = left;
@@ -186,7 +194,7 @@ impl<L: Label> Repair<L> {
             }
         }
         while search.labels_mut().clean_one() {
-            meter.count(WORK_FOR_CELL / 2);
+            meter.count(self.stage.work_for_item());
             if meter.is_due() {
                 return Ok(Status::Paused(0));
             }
