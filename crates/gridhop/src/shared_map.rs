@@ -177,3 +177,16 @@ fn copies_keep_what_they_held() {
         );
     }
 }
+
+#[test]
+fn unshared_leaves_hold_just_what_no_copy_does() {
+    let mut old = SharedMap::default();
+    (0..10_000).for_each(|key| *old.get_or_insert(key, || 0) = key);
+    let mut new = old.clone();
+    assert_eq!(old.unshared_leaves().count(), 0);
+    for key in [40, 41, 9000] {
+        new.remove(key);
+    }
+    let firsts: Vec<_> = old.unshared_leaves().map(|leaf| leaf[0]).collect();
+    assert_eq!(firsts, [Some(32), Some(8992)]);
+}

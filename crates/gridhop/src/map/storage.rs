@@ -296,3 +296,17 @@ impl Stored<'_> {
         }
     }
 }
+
+#[test]
+fn old_pages_go_a_share_at_a_time() {
+    let mut storage = Storage::of_codes(Size::new(1024, 1024, 1), vec![1; 1 << 20]);
+    let (_shares_array, mut old) = (storage.clone(), OldPages::default());
+    (0..32)
+        .for_each(|row| storage.set(Pos::new(9, PAGE * row + 9, 0), (Some(2), 2.0), &[0.0; 256]));
+    old.keep(&storage);
+    drop(storage);
+    old.free_some();
+    assert_eq!(old.0.iter().flat_map(|leaf| leaf.iter().flatten()).count(), 30);
+    (0..30).for_each(|_| old.free_some());
+    assert!(old.0.is_empty());
+}
