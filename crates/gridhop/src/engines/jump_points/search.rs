@@ -35,6 +35,8 @@ const WORK_FOR_POINT: u64 = 4;
 pub(crate) struct JumpPointSearch {
     lists: Lists,
     state: Option<State>,
+    /// How many visits `so_far` has looked through, and the bound and the number of the best.
+    promising: (usize, Option<(u64, u32)>),
 }
 
 #[derive(Default)]
@@ -112,7 +114,7 @@ impl JumpPointSearch {
             let label = expansion.state.metric.starting(start.cost);
             expansion.land(start.pos, label, NONE)?;
         }
-        self.state = Some(expansion.state);
+        (self.state, self.promising) = (Some(expansion.state), (0, None));
         Ok(())
     }
 
@@ -153,19 +155,15 @@ impl JumpPointSearch {
     }
 
     /// The route to the jump point whose lower bound is the least.
-    pub(crate) fn so_far(&self, question: &PathQuestion<'_>) -> Result<Option<Path>> {
-        let visits = &self.lists.visits.list;
-        let best = (0..).zip(visits).min_by_key(|(_, visit)| visit.key.saturating_sub(visit.label));
-        let unfold = |(state, (last, visit)): (&State, (u32, &Visit))| {
-            route::unfold(
-                question,
-                state.metric.plain.cost,
-                visits,
-                last,
-                state.numbering.pos(visit.at),
-            )
+    pub(crate) fn so_far(&mut self, question: &PathQuestion<'_>) -> Result<Option<Path>> {
+        let (visits, (seen, best)) = (&self.lists.visits.list, self.promising);
+        let bounds = visits[seen..].iter().map(|visit| visit.key.saturating_sub(visit.label));
+        self.promising = (visits.len(), bounds.zip(seen as u32..).chain(best).min());
+        let (Some(state), Some((_, last))) = (&self.state, self.promising.1) else {
+            return Ok(None);
         };
-        self.state.as_ref().zip(best).map(unfold).transpose()
+        let end = state.numbering.pos(visits[last as usize].at);
+        route::unfold(question, state.metric.plain.cost, visits, last, end).map(Some)
     }
 
     pub(crate) fn memory(&self) -> usize {
