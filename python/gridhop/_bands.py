@@ -104,14 +104,16 @@ def nodata_of(array: DataArray) -> float | None:
 
 def vertical_of(array: DataArray) -> tuple[str, str, str]:
     """What it declares of its heights: their unit, which way is positive, and their system."""
+    # GDAL's names have no case. Of several, the one that is in lower case counts.
+    declared = {str(name).lower(): value for name, value in array.attrs.items()} | array.attrs
     # The unit is that of the numbers once they are unpacked.
-    units = "" if _is_packed(array) else array.attrs.get("units", "")
+    units = "" if _is_packed(array) else declared.get("units", "")
     if isinstance(units, tuple | list):
         # rioxarray lists those of all the file's bands, even after one was chosen.
         number = array.coords["band"].values.flat[0] if "band" in array.coords else None
         only = units[0] if len(set(units)) == 1 else ""
         units = dict(enumerate(units, 1)).get(number, only)  # type: ignore[arg-type]
-    return str(units), str(array.attrs.get("positive", "")), _named_system(array) or ""
+    return str(units), str(declared.get("positive", "")), _named_system(array) or ""
 
 
 def _is_packed(array: DataArray) -> bool:

@@ -103,6 +103,7 @@ def test_heights_keep_their_nodata_and_must_lie_on_the_map(values, tmp_path):
     [
         ("EPSG:32612", "ft", {}, 0.3048),
         ("EPSG:32612", "", {"units": "cm"}, 0.01),
+        ("EPSG:32612", "", {"UNITS": "cm", "POSITIVE": "down"}, -0.01),
         ("EPSG:32612", "ft", {"positive": "down"}, -0.3048),
         ("EPSG:32612+5715", "", {}, -1),
         ("EPSG:32612+5715", "", {"positive": "up"}, 1),
