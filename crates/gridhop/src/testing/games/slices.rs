@@ -1,6 +1,8 @@
 use super::{Game, Options};
+use crate::answer::Engine;
+use crate::testing::engines_used;
 use crate::testing::random::{Random, starting_cost, widest_start};
-use crate::{Field, Path, Pos, Source, WALL};
+use crate::{Field, Grid, Moves, Path, Pos, Rules, Searcher, Source, WALL};
 
 const SIDES: &[u32] = &[3, 17, 40, 70, 100];
 const WORK: &[u64] = &[1, 60, 900, 20_000];
@@ -118,5 +120,25 @@ fn a_field_in_slices_is_exact_for_one_moment_and_keeps_its_answers_meanwhile() {
                 question.check(field, &game);
             }
         }
+    }
+}
+
+#[test]
+fn the_route_so_far_comes_near_the_goal_among_rocks() {
+    let is_rock = |cell: u32| cell % 400 % 40 == 20 && (cell / 400 + cell % 400) % 50 > 3;
+    let costs = (0..400 * 400).map(|cell| if is_rock(cell) { WALL } else { 1.0 });
+    let grid = Grid::new((400, 400), costs).unwrap().with_rules(Rules::new(Moves::Eight)).unwrap();
+    // The second job has the scratch memory of the first.
+    for (start, goal) in [(0, 399), (399, 0)] {
+        let mut job = grid.query().start_path([(start, 200)], [(goal, 200)]).unwrap();
+        let mut columns_left = Vec::new();
+        while !job.advance(100).unwrap() {
+            let so_far = job.so_far().unwrap().unwrap();
+            columns_left.push(so_far.cells().last().unwrap().x.abs_diff(goal));
+        }
+        assert!(columns_left[0] > 300 && *columns_left.last().unwrap() < 100, "{columns_left:?}");
+        let mut searcher = Searcher::new();
+        grid.query().searcher(&mut searcher).path([(start, 200)], [(goal, 200)]).unwrap();
+        assert_eq!(engines_used(&searcher), [Engine::JumpPoints]);
     }
 }
