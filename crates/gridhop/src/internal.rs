@@ -6,7 +6,7 @@ use std::io;
 
 use crate::map::cells::Cells;
 pub use crate::query::chunks;
-use crate::{Error, Grid, Result, Size};
+use crate::{Error, Grid, PortalId, Result, Size};
 #[cfg(feature = "overrule")]
 use crate::{Searcher, answer::Engine, plan::Overrule};
 
@@ -20,6 +20,11 @@ pub fn grid_of_bytes(size: Size, costs: Vec<u8>) -> Result<Grid> {
 /// The number of portals, and of their cells in all, without copying any.
 pub fn portal_counts(grid: &Grid) -> (usize, usize) {
     (grid.map.portals.len(), grid.map.portals.pad_count())
+}
+
+/// Whether [`Grid::portal`] would give one, without copying it.
+pub fn has_portal(grid: &Grid, id: PortalId) -> bool {
+    grid.map.portals.get(id).is_some()
 }
 
 /// The names and tags of removed portals, which [`without`](crate::Query::without) still takes.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
+use gridhop::internal::{has_portal, portal_counts};
 use gridhop::{Error, Grid, Portal, PortalId, PortalKind};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -76,8 +77,8 @@ impl RawGrid {
         let place = self.portals.0.binary_search_by_key(&number, |entry| entry.0);
         let place = place.map_err(|_| Error::UnknownPortal)?;
         self.grid.remove_portal(self.portals.0[place].1)?;
-        if self.portals.0.len() > 2 * gridhop::internal::portal_counts(&self.grid).0 {
-            Arc::make_mut(&mut self.portals.0).retain(|&(_, id)| self.grid.portal(id).is_some());
+        if self.portals.0.len() > 2 * portal_counts(&self.grid).0 {
+            Arc::make_mut(&mut self.portals.0).retain(|&(_, id)| has_portal(&self.grid, id));
         }
         Ok(())
     }
