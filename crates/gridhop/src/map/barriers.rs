@@ -85,6 +85,16 @@ impl Barriers {
         }
     }
 
+    /// Gives a cell just these flags, and gives those that it had.
+    pub(crate) fn set(&mut self, tiling: Tiling, pos: Pos, flags: u8) -> Result<u8> {
+        let old = self.flags(tiling, pos);
+        if flags != old {
+            self.raise(tiling, pos, flags)?;
+            self.lower(tiling, pos, old & !flags);
+        }
+        Ok(old)
+    }
+
     pub(crate) fn memory(&self) -> usize {
         self.0.memory()
     }

@@ -62,10 +62,8 @@ impl Map {
         flags: u8,
         observer: &mut impl Observer,
     ) -> Result<()> {
-        let old = self.barriers.flags(self.tiling, pos);
+        let old = self.barriers.set(self.tiling, pos, flags)?;
         if flags != old {
-            self.barriers.raise(self.tiling, pos, flags)?;
-            self.barriers.lower(self.tiling, pos, old & !flags);
             self.changed(Change::Cell(pos), old & !flags != 0, observer);
         }
         Ok(())

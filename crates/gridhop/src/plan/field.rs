@@ -9,7 +9,6 @@
 //! ```
 
 use std::ops::ControlFlow::{Break, Continue};
-use std::sync::Arc;
 
 use fearless_simd::Level;
 
@@ -76,8 +75,8 @@ enum Stage {
     Reading(Box<AnyTree>, Scope),
 }
 
-/// A large repair, with the reading of routes that it needs, costs more than fresh costs do. So
-/// after several in a row ever more updates go without.
+/// A large repair, with the reading of routes that it needs, costs more than a fresh field that reads
+/// them lazily. So after several in a row ever more updates go without.
 #[derive(Clone, Default)]
 struct Patience {
     updates_to_skip: u8,
@@ -216,17 +215,14 @@ impl FieldState {
         }
         let restrictions = match earlier.zip(edits.as_ref()) {
             Some((scene, _)) if !obstacles.alter_cells() => scene.restrictions.clone(),
-            known => {
+            Some((scene, edits)) => {
+                scene.restrictions.after(&edits.cells, (map, footprint), obstacles)?.into()
+            }
+            None => {
                 sources.iter().try_for_each(|source| map.size.check(source.pos).map(drop))?;
                 let by_stop_at = if *direction == Direction::Forward { &sources[..] } else { &[] };
                 let spared = Spared { by_avoid: sources, by_stop_at };
-                let earlier = known.map(|(scene, edits)| (scene.parts(), &edits.cells[..]));
-                Arc::new(Restrictions::after(
-                    earlier,
-                    (map, footprint),
-                    (obstacles, spared),
-                    watch,
-                )?)
+                Restrictions::new((map, footprint), obstacles, spared, watch)?.into()
             }
         };
         let scene = Scene::new(map, restrictions, watch)?;
@@ -311,7 +307,9 @@ impl FieldState {
                 }
                 workspace.stats.record(Engine::Repair, *work);
                 let large = on_tree!(&*tree, tree => tree.labels.area() / 2).max(LAZY_CELLS);
-                self.patience.note_repair(status == Status::GaveUp || *work > large);
+                let is_lazy =
+                    || self.question.scope_to_read(&roots.view, tree, true) != Some(Scope::Whole);
+                self.patience.note_repair(status == Status::GaveUp || *work > large && is_lazy());
                 if status == Status::Done {
                     let earlier = std::mem::replace(earlier, scene.clone());
                     self.retire(earlier, *is_sliced);

@@ -88,7 +88,7 @@ impl<'a> View<'a> {
     #[inline]
     fn may_enter_by(&self, pad: Pos, direction: Direction) -> bool {
         direction == Direction::Backward
-            || self.altered().is_none_or(|it| !self.is_in(&it.halting_pads, pad))
+            || self.altered().is_none_or(|it| !self.is_in(&it.marks.halts, pad))
     }
 
     /// The cells among some of a group's by which a search enters it. It leaves by those of the reverse.

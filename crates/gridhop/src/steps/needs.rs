@@ -103,10 +103,10 @@ impl View<'_> {
             .map_or(Needs::NONE, |(_, most)| Needs::PORTALS | Needs::JUMP_COSTS.when(most > 0.0));
         let taken =
             self.restrictions.map_or(Needs::NONE, |Restrictions { avoided, without, altered }| {
-                Needs::AVOIDED_CELLS.when(!avoided.is_empty())
+                Needs::AVOIDED_CELLS.when(avoided.is_some())
                     | Needs::PORTALS_OFF.when(!without.is_empty())
                     | Needs::HALTING_PADS
-                        .when(altered.as_ref().is_some_and(|it| !it.halting_pads.is_empty()))
+                        .when(altered.as_ref().is_some_and(|it| it.may_halt_on_pads))
             });
         let shape = Needs::WRAPPING.when(wrap != Wrap::None) | Needs::FLOORS.when(size.floors > 1);
         moves

@@ -1,5 +1,7 @@
 //! The rules of a question's options: what each takes away from a map, or makes dearer there.
 
+use std::sync::Arc;
+
 use super::footprint::Footprint;
 use crate::map::Map;
 use crate::map::barriers::TRAPPED;
@@ -22,8 +24,8 @@ pub(crate) struct Obstacles {
 /// What they come to on the map of a unit's positions. They never make a route cheaper.
 #[derive(Default)]
 pub(crate) struct Restrictions {
-    /// The positions of each tile that count as walls.
-    pub(super) avoided: SparseMap<u64>,
+    /// The positions of each tile that count as walls, if any do.
+    pub(super) avoided: Option<Arc<SparseMap<u64>>>,
     /// The names and tags of portals that are off, sorted.
     pub(super) without: Vec<String>,
     pub(super) altered: Option<Box<Altered>>,
@@ -32,10 +34,17 @@ pub(crate) struct Restrictions {
 /// A snapshot of the map, edited to have the penalties, and a trap wherever a walker must stop.
 pub(super) struct Altered {
     pub(super) map: Map,
-    /// The positions of each tile that were edited.
-    pub(super) cells: SparseMap<u64>,
-    /// Those of them that are pads and stop a walker, whom no jump takes from there either.
-    pub(super) halting_pads: SparseMap<u64>,
+    pub(super) marks: Arc<Marks>,
+    pub(super) may_halt_on_pads: bool,
+}
+
+/// Sets of positions by tile, which stay the same whatever is edited.
+#[derive(Default)]
+pub(super) struct Marks {
+    /// Those that cover a cell with a penalty, and the halts.
+    pub(super) altered: SparseMap<u64>,
+    /// Those that stop a walker, whom no jump takes from there either.
+    pub(super) halts: SparseMap<u64>,
 }
 
 /// The sorted positions that a question spares.
@@ -47,6 +56,11 @@ pub(crate) struct Spared<'a> {
 
 fn mark(set: &mut SparseMap<u64>, map: &Map, pos: Pos) -> Result<()> {
     set.get_or_insert(map.tiling.id(pos), || 0).map(|cells| *cells |= pos.bit())
+}
+
+#[inline(always)]
+pub(super) fn is_marked(set: &SparseMap<u64>, map: &Map, pos: Pos) -> bool {
+    set.get(map.tiling.id(pos)).is_some_and(|cells| cells & pos.bit() != 0)
 }
 
 /// Those of one cell go by size, so that they always add up to the same.
@@ -81,62 +95,43 @@ impl Obstacles {
 impl Restrictions {
     /// `map` is that of the footprint's positions.
     pub(crate) fn new(
-        map: (&Map, Footprint<'_>),
+        (map, footprint): (&Map, Footprint<'_>),
         obstacles: &Obstacles,
         spared: Spared<'_>,
         watch: Watch<'_>,
     ) -> Result<Self> {
-        Self::after(None, map, (obstacles, spared), watch)
-    }
-
-    /// The same, and sooner where it is given the map as the same sorted obstacles altered it before,
-    /// with the positions that may have changed since.
-    pub(crate) fn after(
-        earlier: Option<((&Map, &Self), &[Pos])>,
-        (map, footprint): (&Map, Footprint<'_>),
-        (obstacles, spared): (&Obstacles, Spared<'_>),
-        watch: Watch<'_>,
-    ) -> Result<Self> {
-        let mut restrictions = Self { without: obstacles.without.clone(), ..Self::default() };
-        restrictions.without.arrange();
+        let (mut without, mut avoided) = (obstacles.without.clone(), SparseMap::default());
+        without.arrange();
         let is_spared = |pos| Source::cost_at(spared.by_avoid, pos).is_some();
         for &cell in &obstacles.avoid {
             if footprint.size == 1 {
                 if !is_spared(map.size.check(cell)?) {
-                    mark(&mut restrictions.avoided, map, cell)?;
+                    mark(&mut avoided, map, cell)?;
                 }
             } else if !footprint.covering(map.size.check(cell)?).any(is_spared) {
-                footprint
-                    .covering(cell)
-                    .try_for_each(|pos| mark(&mut restrictions.avoided, map, pos))?;
+                footprint.covering(cell).try_for_each(|pos| mark(&mut avoided, map, pos))?;
             }
         }
-        if obstacles.alter_cells() {
-            let (cells, halting_pads) = Default::default();
-            let mut altered = Altered { map: map.snapshot(), cells, halting_pads };
-            if let Some(((earlier, restrictions), edited)) =
-                earlier.filter(|_| !obstacles.penalties.is_empty())
-            {
-                altered.map.cells =
-                    restrictions.altered.as_ref().map_or(earlier, |it| &it.map).cells.clone();
-                altered.cells =
-                    restrictions.altered.as_ref().map(|it| it.cells.clone()).unwrap_or_default();
-                edited
-                    .iter()
-                    .try_for_each(|&pos| altered.reprice(pos, (map, footprint), obstacles))?;
-            } else {
-                altered.add_penalties(footprint, &obstacles.penalties, &mut Ticker::new(watch))?;
-            }
-            for &cell in &obstacles.stop_at {
-                let covering = footprint.covering(map.size.check(cell)?);
-                for pos in covering.filter(|&pos| Source::cost_at(spared.by_stop_at, pos).is_none())
-                {
-                    altered.add_halt(map, pos, watch)?;
-                }
-            }
-            restrictions.altered = (!altered.cells.is_empty()).then(|| altered.into());
-        }
-        Ok(restrictions)
+        let altered = (obstacles.alter_cells())
+            .then(|| Altered::new((map, footprint), obstacles, spared.by_stop_at, watch))
+            .transpose()?
+            .filter(|altered| !altered.marks.altered.is_empty());
+        let avoided = (!avoided.is_empty()).then(|| avoided.into());
+        Ok(Self { avoided, without, altered: altered.map(Box::new) })
+    }
+
+    /// The same sorted obstacles on a later state of the map, in a time that follows the positions
+    /// that may have changed since.
+    pub(crate) fn after(
+        &self,
+        edited: &[Pos],
+        map: (&Map, Footprint<'_>),
+        obstacles: &Obstacles,
+    ) -> Result<Self> {
+        let altered =
+            self.altered.as_ref().map(|it| it.after(edited, map, obstacles)).transpose()?;
+        let (avoided, without) = (self.avoided.clone(), self.without.clone());
+        Ok(Self { avoided, without, altered: altered.map(Box::new) })
     }
 }
 
@@ -152,69 +147,122 @@ fn penalised(footprint: Footprint<'_>, cell: Pos, penalties: &[(Pos, f64)]) -> R
 }
 
 impl Altered {
-    fn reprice(
-        &mut self,
-        pos: Pos,
-        (map, footprint): (&Map, Footprint<'_>),
+    fn new(
+        (whole, footprint): (&Map, Footprint<'_>),
         obstacles: &Obstacles,
-    ) -> Result<()> {
-        let mut cost = map.cells.get(pos);
-        for cell in footprint.covered(pos) {
-            cost = cost.max(penalised(footprint, cell, obstacles.penalties_at(cell))?);
-        }
-        if cost > map.cells.get(pos) {
-            mark(&mut self.cells, map, pos)?;
-        }
-        if cost == self.map.cells.get(pos) { Ok(()) } else { self.map.cells.set(pos, cost) }
-    }
-
-    fn add_penalties(
-        &mut self,
-        footprint: Footprint<'_>,
-        penalties: &[(Pos, f64)],
-        ticker: &mut Ticker<'_>,
-    ) -> Result<()> {
-        let size = self.map.size;
-        for &(pos, penalty) in penalties {
-            if !(size.check(pos).map(|_| 0.0..=MAX_COST)?).contains(&penalty) {
-                return Err(Error::BadPenalty { pos, penalty });
+        spared: &[Source],
+        watch: Watch<'_>,
+    ) -> Result<Self> {
+        let (mut map, mut marks, mut may_halt_on_pads) =
+            (whole.snapshot(), Marks::default(), false);
+        let penalties = (footprint, &obstacles.penalties[..]);
+        add_penalties(&mut map, &mut marks.altered, penalties, &mut Ticker::new(watch))?;
+        for &cell in &obstacles.stop_at {
+            let covering = footprint.covering(whole.size.check(cell)?);
+            for pos in covering.filter(|&pos| Source::cost_at(spared, pos).is_none()) {
+                map.barriers.raise(whole.tiling, pos, TRAPPED)?;
+                let pads = whole.portals.pads(whole.size, watch)?.get(whole.tiling.id(pos));
+                may_halt_on_pads |= pads.is_some_and(|pads| pads.all & pos.bit() != 0);
+                mark(&mut marks.halts, whole, pos)?;
+                mark(&mut marks.altered, whole, pos)?;
             }
         }
-        let mut penalties = try_collect(penalties.iter().copied().filter(|&(_, it)| it > 0.0))?;
-        sort_by_cell(&mut penalties);
-        // Past this many, taking in all costs again is quicker than an edit for each.
-        let is_dense = penalties.len() as u64 > (size.cells() / 16).max(64);
-        let mut costs = try_filled(0.0, if is_dense { size.cells() as usize } else { 0 })?;
-        for (row, costs) in costs.chunks_mut(size.width as usize).enumerate() {
-            ticker.tick(costs.len())?;
-            self.map.cells.read_costs(size.pos(row * costs.len()), costs);
-        }
-        for repeats in penalties.chunk_by(|a, b| a.0 == b.0) {
-            let (cell, cost) = (repeats[0].0, penalised(footprint, repeats[0].0, repeats)?);
-            for pos in footprint.covering(cell) {
-                ticker.tick(4)?;
-                let dense = costs.get_mut(size.index_of(pos));
-                if cost > dense.as_ref().map_or_else(|| self.map.cells.get(pos), |held| **held) {
-                    mark(&mut self.cells, &self.map, pos)?;
-                    match dense {
-                        Some(held) => *held = cost,
-                        None => self.map.cells.set(pos, cost)?,
-                    }
+        Ok(Self { map, marks: marks.into(), may_halt_on_pads })
+    }
+
+    fn after(
+        &self,
+        edited: &[Pos],
+        (whole, footprint): (&Map, Footprint<'_>),
+        obstacles: &Obstacles,
+    ) -> Result<Self> {
+        let (mut map, Marks { altered, halts }) = (whole.snapshot(), &*self.marks);
+        if !obstacles.penalties.is_empty() {
+            map.cells = self.map.cells.clone();
+            for &pos in edited {
+                let mut cost = whole.cells.get(pos);
+                if is_marked(altered, whole, pos) {
+                    cost = cost.max(dearest_penalised(footprint, pos, obstacles)?);
+                }
+                if cost != map.cells.get(pos) {
+                    map.cells.set(pos, cost)?;
                 }
             }
         }
-        if is_dense {
-            self.map.cells = Cells::from_costs(size, costs.into_iter())?;
+        if !halts.is_empty() {
+            map.barriers = self.map.barriers.clone();
+            for &pos in edited {
+                let trap = if is_marked(halts, whole, pos) { TRAPPED } else { 0 };
+                map.barriers.set(
+                    whole.tiling,
+                    pos,
+                    whole.barriers.flags(whole.tiling, pos) | trap,
+                )?;
+            }
         }
-        Ok(())
+        Ok(Self { map, marks: self.marks.clone(), may_halt_on_pads: !halts.is_empty() })
     }
+}
 
-    fn add_halt(&mut self, whole: &Map, pos: Pos, watch: Watch<'_>) -> Result<()> {
-        self.map.barriers.raise(whole.tiling, pos, TRAPPED)?;
-        let pads = whole.portals.pads(whole.size, watch)?.get(whole.tiling.id(pos));
-        if pads.is_some_and(|pads| pads.all & pos.bit() != 0) {
-            mark(&mut self.halting_pads, whole, pos)?;
+/// The most that any cell costs that has a penalty and that a position covers.
+fn dearest_penalised(footprint: Footprint<'_>, pos: Pos, obstacles: &Obstacles) -> Result<f64> {
+    footprint.covered(pos).try_fold(0.0, |most: f64, cell| match obstacles.penalties_at(cell) {
+        [] => Ok(most),
+        penalties => Ok(most.max(penalised(footprint, cell, penalties)?)),
+    })
+}
+
+fn add_penalties(
+    map: &mut Map,
+    altered: &mut SparseMap<u64>,
+    (footprint, penalties): (Footprint<'_>, &[(Pos, f64)]),
+    ticker: &mut Ticker<'_>,
+) -> Result<()> {
+    let size = map.size;
+    for &(pos, penalty) in penalties {
+        if !(size.check(pos).map(|_| 0.0..=MAX_COST)?).contains(&penalty) {
+            return Err(Error::BadPenalty { pos, penalty });
         }
-        mark(&mut self.cells, whole, pos)
     }
+    let mut penalties = try_collect(penalties.iter().copied().filter(|&(_, it)| it > 0.0))?;
+    sort_by_cell(&mut penalties);
+    // Past this many, taking in all costs again is quicker than an edit for each.
+    let is_dense = penalties.len() as u64 > (size.cells() / 16).max(64);
+    let mut costs = try_filled(0.0, if is_dense { size.cells() as usize } else { 0 })?;
+    for (row, costs) in costs.chunks_mut(size.width as usize).enumerate() {
+        ticker.tick(costs.len())?;
+        map.cells.read_costs(size.pos(row * costs.len()), costs);
+    }
+    for repeats in penalties.chunk_by(|a, b| a.0 == b.0) {
+        let (cell, cost) = (repeats[0].0, penalised(footprint, repeats[0].0, repeats)?);
+        for pos in footprint.covering(cell) {
+            ticker.tick(4)?;
+            mark(altered, map, pos)?;
+            match costs.get_mut(size.index_of(pos)) {
+                Some(held) => *held = held.max(cost),
+                None if cost > map.cells.get(pos) => map.cells.set(pos, cost)?,
+                None => {}
+            }
+        }
+    }
+    if is_dense {
+        map.cells = Cells::from_costs(size, costs.into_iter())?;
+    }
+    Ok(())
+}
+
+#[test]
+fn an_update_does_not_take_in_the_obstacles_again() {
+    let mut grid = crate::Grid::filled((9, 9), 1.0).unwrap();
+    let query = grid.query().avoid([(1, 1)]).stop_at([(2, 2)]).penalty([((3, 3), 1.0)]);
+    let mut field = query.field_to([(0, 0)]).unwrap();
+    let sets = |field: &crate::Field| {
+        let taken = field.state.tree_with_roots().unwrap().1.view.restrictions.unwrap();
+        (taken.avoided.clone().unwrap(), taken.altered.as_ref().unwrap().marks.clone())
+    };
+    let before = sets(&field);
+    grid.set_cost((3, 3), 5.0).unwrap();
+    field.update(&grid).unwrap();
+    let after = sets(&field);
+    assert!(Arc::ptr_eq(&before.0, &after.0) && Arc::ptr_eq(&before.1, &after.1));
 }

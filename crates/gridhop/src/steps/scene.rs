@@ -40,9 +40,4 @@ impl Scene {
         drop(self.restrictions);
         old.keep(&self.map.cells.storage);
     }
-
-    /// The map with nothing altered, and what the question does to it.
-    pub(crate) fn parts(&self) -> (&Map, &Restrictions) {
-        (&self.map, &self.restrictions)
-    }
 }

@@ -1,6 +1,6 @@
 //! A map as one question sees it.
 
-use super::restrictions::{Altered, Restrictions};
+use super::restrictions::{Altered, Restrictions, is_marked};
 use crate::heading::{Direction, Heading};
 use crate::map::Map;
 use crate::map::cells::CostRange;
@@ -39,7 +39,7 @@ impl<'a> View<'a> {
     /// of pads can take longer to derive than a small map takes to search.
     #[inline]
     pub(crate) fn without_pads(map: &'a Map, restrictions: &'a Restrictions) -> Self {
-        let avoided = Some(&restrictions.avoided).filter(|cells| !cells.is_empty());
+        let avoided = restrictions.avoided.as_deref();
         let altered = restrictions.altered.as_ref().map(|altered| &altered.map);
         let takes_away = avoided.is_some() || altered.is_some() || !restrictions.without.is_empty();
         let restrictions = takes_away.then_some(restrictions);
@@ -113,10 +113,10 @@ impl<'a> View<'a> {
         self.avoided.and_then(|cells| cells.get(tile)).copied().unwrap_or(0)
     }
 
-    /// The top left cell of each tile in which this question sees other ground than the map has.
+    /// The top left cell of each tile in which this question may see other ground than the map has.
     pub(crate) fn altered_tiles(&self) -> impl Iterator<Item = Pos> + use<'a> {
         let tiling = self.tiling();
-        let sets = self.avoided.into_iter().chain(self.altered().map(|altered| &altered.cells));
+        let sets = self.avoided.into_iter().chain(self.altered().map(|it| &it.marks.altered));
         sets.flat_map(SparseMap::iter).map(move |(id, _)| tiling.origin(id))
     }
 
@@ -127,7 +127,7 @@ impl<'a> View<'a> {
 
     #[inline(always)]
     pub(super) fn is_in(&self, set: &SparseMap<u64>, pos: Pos) -> bool {
-        set.get(self.tiling().id(pos)).is_some_and(|cells| cells & pos.bit() != 0)
+        is_marked(set, self.map, pos)
     }
 
     /// The cell in a heading from `pos`, whether or not a step leads there.
@@ -167,7 +167,9 @@ impl<'a> View<'a> {
 
     /// Whether a route of the whole map is still open in this view, and as cheap.
     pub(crate) fn allows(&self, path: &Path) -> bool {
-        if self.altered().is_some_and(|it| path.cells.iter().any(|&pos| self.is_in(&it.cells, pos)))
+        if self
+            .altered()
+            .is_some_and(|it| path.cells.iter().any(|&pos| self.is_in(&it.marks.altered, pos)))
         {
             return false;
         }
