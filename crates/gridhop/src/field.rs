@@ -172,7 +172,8 @@ impl Field {
 
     /// Brings the field up to date with an edited grid. It then equals a fresh one with the same
     /// sources and options. The work follows the cells that the edits affect, and is never much
-    /// more than that of a fresh field with its routes.
+    /// more than that of a fresh field with its routes. After several updates in a row that change most
+    /// of the field, up to 64 begin afresh.
     ///
     /// It fails if a source or an avoided cell lies outside `grid`, if that lacks its unit, or if
     /// memory runs out. A field

@@ -81,7 +81,7 @@ impl<T: Clone> SharedMap<T> {
         self.leaf(key)?.get(key as usize % LEAF)?.as_ref()
     }
 
-    /// Whether it may have a key, or the one before or after.
+    /// Whether it may have a key, or the one before or after. The middle one shares a leaf with one of those.
     #[inline(always)]
     pub(crate) fn may_have_any_of_three(&self, middle: u32) -> bool {
         self.leaf(middle.wrapping_sub(1)).is_some() || self.leaf(middle.wrapping_add(1)).is_some()

@@ -59,13 +59,13 @@ impl Grid {
             return Ok(());
         }
         let heading = Heading::of_side(side);
-        let beyond = heading.neighbour(pos, self.size(), self.rules().wrap).unwrap_or(pos);
-        if beyond != heading.moved(pos, 1) {
-            [beyond, pos].into_iter().for_each(|cell| self.units_follow_cells(cell, cell));
-        } else if pos.order() < beyond.order() {
-            self.units_follow_cells(pos, beyond);
-        } else {
-            self.units_follow_cells(beyond, pos);
+        let beyond = heading.neighbour(pos, self.size(), self.rules().wrap);
+        match (beyond.filter(|&it| it == heading.moved(pos, 1)), side) {
+            (Some(next), Side::East | Side::South) => self.units_follow_cells(pos, next),
+            (Some(next), _) => self.units_follow_cells(next, pos),
+            (None, _) => {
+                beyond.into_iter().chain([pos]).for_each(|it| self.units_follow_cells(it, it));
+            }
         }
         Ok(())
     }

@@ -137,7 +137,7 @@ fn paths_fields_and_updates_stay_within_a_constant_of_plain_cells() {
 }
 
 #[test]
-fn a_field_whose_routes_nobody_reads_stops_making_large_repairs() {
+fn a_field_stops_making_large_repairs() {
     let (mut grid, mut searcher) = (Grid::filled((150, 150), 2.0).unwrap(), Searcher::new());
     let (mut field, mut repairs) = (grid.field_to([(0, 0)]).unwrap(), 0);
     for cost in [3.0, 2.0].repeat(10) {

@@ -262,7 +262,7 @@ impl<L: Label> Adoption<'_, L> {
         Ok(())
     }
 
-    /// Passes on the depth of the next cell or group in the queue. Gives the work, or `None` at the end.
+    /// Passes on the depth of the next cell or group in the queue. Gives the cells looked at, or `None` at the end.
     #[inline(always)]
     pub(super) fn pass_on_next(&mut self) -> Result<Option<u64>> {
         match self.queue.pop() {
@@ -329,7 +329,7 @@ impl<L: Label> Adoption<'_, L> {
     }
 
     fn leave_group(&mut self, slot: u32, done: u32) -> Result<u64> {
-        const AT_ONCE: usize = if cfg!(test) { 2 } else { 4096 };
+        const AT_ONCE: usize = if cfg!(test) { 2 } else { 256 };
         let passage = self.orphans.passages.get_mut(slot);
         let passage = passage.filter(|passage| passage.is_queued || done > 0);
         let (Some(passage), Some(group)) = (passage, self.view.portal(slot)) else { return Ok(1) };

@@ -23,6 +23,9 @@ const CELLS_IN_GLANCE: u64 = 4;
 /// What reading the routes of a tile counts as. It takes about half as long as a visit.
 const CELLS_IN_READING: u64 = Layout::CELLS / 2;
 
+/// What offering an orphan a depth counts as, or passing that on.
+const CELLS_IN_ADOPTION: u64 = 12;
+
 /// A tile in which orphans may get or give a depth.
 struct Involved {
     slot: u32,
@@ -146,7 +149,7 @@ impl RouteReading {
             };
             let (pads, pos) =
                 (pads_of(view, labels, slot), |place| labels.pos(Address { slot, place }));
-            meter.count((orphans | pads).count_ones().into());
+            meter.count(u64::from((orphans | pads).count_ones()) * CELLS_IN_ADOPTION);
             // In a whole tree every jump is offered from its other end.
             let is_whole = self.scope != Scope::Dirty;
             // There, too, an orphan among orphans has nothing to take yet.
@@ -163,7 +166,7 @@ impl RouteReading {
         }
         while !meter.is_due() {
             let Some(work) = adoption.pass_on_next()? else { return Ok(Status::Done) };
-            meter.count(work);
+            meter.count(work * CELLS_IN_ADOPTION);
         }
         paused
     }

@@ -19,7 +19,7 @@ use crate::engines::best_first::BestFirst;
 use crate::engines::frontier::{Address, Frontier, Labels};
 use crate::engines::tiles::Kinship;
 use crate::heading::{Heading, Headings};
-use crate::memory::try_push;
+use crate::memory::{try_extend, try_push};
 use crate::number::Label;
 use crate::portal::StoredPortal;
 use crate::progress::{Meter, Status};
@@ -99,14 +99,18 @@ impl Stage {
 pub(super) struct Repair<L> {
     reading: Option<RouteReading>,
     stage: Stage,
-    /// The edited cells that are yet to be listed, and by tile, the cells that have been.
+    /// The edited cells and the pads of edited portals that are yet to be listed, and by tile, the
+    /// cells that have been.
     edits: Vec<Pos>,
+    edited_pads: Vec<Pos>,
     listed: SparseMap<u64>,
     /// The cells at either end of every edited move, and after them the cells cut loose.
     unsettled: Vec<Pos>,
     edited: usize,
     /// The place in the list that this stage has come to.
     next: usize,
+    /// The cells that may have lost their route by the portal in a slot.
+    jumped_to: Vec<(Pos, u32)>,
     offers: Vec<(Pos, L)>,
     /// The slots of the groups that must be entered again.
     closed_groups: Vec<u32>,
@@ -121,27 +125,27 @@ impl<L: Label> Repair<L> {
         routes: &mut Routes<L>,
         labels: &mut Labels<L>,
     ) -> Result<Self> {
-        let (reading, listed, unsettled, edited, next, offers, closed_groups) = Default::default();
-        let (stage, budget) = (Stage::ListingEdits, budget_for(labels));
-        let mut repair = Self {
+        let (mut edited_pads, mut closed_groups) = (Vec::new(), Vec::new());
+        for portal in edits.portals {
+            try_extend(&mut edited_pads, portal.positions(view.size()))?;
+            routes.orphans.portals.remove(portal.id.slot);
+            close_group(portal.id.slot, routes, labels, &mut closed_groups)?;
+        }
+        let (reading, listed, unsettled, edited, next, jumped_to, offers) = Default::default();
+        Ok(Self {
             reading,
-            stage,
+            stage: Stage::ListingEdits,
             edits: edits.cells,
+            edited_pads,
             listed,
             unsettled,
             edited,
             next,
+            jumped_to,
             offers,
             closed_groups,
-            budget,
-        };
-        for portal in edits.portals {
-            repair.list(view, portal.positions(view.size()))?;
-            routes.orphans.portals.remove(portal.id.slot);
-            close_group(portal.id.slot, routes, labels, &mut repair.closed_groups)?;
-        }
-        repair.budget = budget.saturating_sub(repair.unsettled.len() as u64);
-        Ok(repair)
+            budget: budget_for(labels),
+        })
     }
 
     fn list(&mut self, view: &View<'_>, cells: impl Iterator<Item = Pos>) -> Result<()> {
@@ -165,10 +169,11 @@ impl<L: Label> Repair<L> {
             if meter.is_due() {
                 return Ok(Status::Paused(0));
             }
-            let (before, work) =
-                (self.unsettled.len(), self.take_next_cell(roots, &mut search.frontier, routes)?);
-            meter.count(work * self.stage.work_for_item());
-            let spent = (self.unsettled.len() - before) as u64 + work - 1;
+            let before = (self.unsettled.len(), self.jumped_to.len());
+            self.take_next_cell(roots, &mut search.frontier, routes)?;
+            meter.count(self.stage.work_for_item());
+            let listed = self.unsettled.len() - before.0;
+            let spent = (listed + self.jumped_to.len().saturating_sub(before.1)) as u64;
             let Some(left) = self.budget.checked_sub(spent) else { return Ok(Status::GaveUp) };
             self.budget = left;
         }
@@ -202,34 +207,39 @@ impl<L: Label> Repair<L> {
         Ok(Status::Done)
     }
 
-    /// Does the present stage's work for one cell, or goes on to the next stage. Gives the work.
+    /// Does the present stage's work for one cell, or goes on to the next stage.
     #[inline(always)]
     fn take_next_cell(
         &mut self,
         Roots { view, sources, .. }: &Roots<'_>,
         frontier: &mut Frontier<L>,
         routes: &mut Routes<L>,
-    ) -> Result<u64> {
+    ) -> Result<()> {
         if self.stage == Stage::ListingEdits {
             if let Some(pos) = self.edits.pop() {
                 self.list(view, view.around(pos))?;
+            } else if let Some(pad) = self.edited_pads.pop() {
+                self.list(view, std::iter::once(pad))?;
             } else {
                 (self.stage, self.edited) = (Stage::CheckingEdits, self.unsettled.len());
             }
-            return Ok(1);
+            return Ok(());
         }
-        let Self { unsettled, closed_groups, .. } = self;
+        let Self { unsettled, jumped_to, closed_groups, .. } = self;
         let (pricing, next) = (frontier.pricing, self.next);
+        let (cell, labels) = (unsettled.get(next).copied(), &mut frontier.labels);
+        let mut cutter =
+            Cutter { view, pricing, labels, routes, lost: unsettled, jumped_to, closed_groups };
+        if let Some((pos, portal)) = cutter.jumped_to.pop() {
+            return cutter.cut_if_by(portal, pos);
+        }
         self.next += 1;
-        let cell = unsettled.get(next).copied();
-        let labels = &mut frontier.labels;
-        let mut cutter = Cutter { view, pricing, labels, routes, lost: unsettled, closed_groups };
         match (self.stage, cell) {
             (Stage::CheckingEdits, Some(pos)) if next < self.edited => cutter.check_edited(pos)?,
             (Stage::CheckingEdits, _) => {
                 (self.stage, self.next) = (Stage::CuttingLoose, self.edited);
             }
-            (Stage::CuttingLoose, Some(pos)) => return cutter.cut_dependants(pos, self.budget),
+            (Stage::CuttingLoose, Some(pos)) => cutter.cut_dependants(pos, self.budget)?,
             (Stage::CuttingLoose, None) => (self.stage, self.next) = (Stage::Pulling, 0),
             (Stage::Pulling, Some(pos)) => {
                 let best = best_label(view, frontier, sources, pos);
@@ -243,7 +253,7 @@ impl<L: Label> Repair<L> {
                 None => self.enter_closed_groups(view, frontier)?,
             },
         }
-        Ok(1)
+        Ok(())
     }
 
     fn enter_closed_groups(&mut self, view: &View<'_>, frontier: &mut Frontier<L>) -> Result<()> {
@@ -281,6 +291,7 @@ struct Cutter<'a, L> {
     labels: &'a mut Labels<L>,
     routes: &'a mut Routes<L>,
     lost: &'a mut Vec<Pos>,
+    jumped_to: &'a mut Vec<(Pos, u32)>,
     closed_groups: &'a mut Vec<u32>,
 }
 
@@ -309,10 +320,9 @@ impl<L: Label> Cutter<'_, L> {
         )
     }
 
-    /// Takes away the moves from a cell that has been cut loose. Gives the work, and leaves off if
-    /// that would be over the budget.
+    /// Takes away the moves from a cell that has been cut loose.
     #[inline(always)]
-    fn cut_dependants(&mut self, pos: Pos, budget: u64) -> Result<u64> {
+    fn cut_dependants(&mut self, pos: Pos, budget: u64) -> Result<()> {
         let (here, mut headings) = ((pos, self.labels.find(pos)), 0);
         if self.view.wrap() == Wrap::None
             && self.routes.orphans.are_none()
@@ -335,12 +345,13 @@ impl<L: Label> Cutter<'_, L> {
                 self.drop_steps(other, heading.opposite().bit())?;
             }
         }
-        if self.view.is_pad(pos) { self.cut_jumps(pos, budget) } else { Ok(1) }
+        if self.view.is_pad(pos) { self.list_jumps(pos, budget) } else { Ok(()) }
     }
 
+    /// Lists the cells that a pad's jumps lead to, or of those just enough to overspend the budget.
     #[inline(never)]
-    fn cut_jumps(&mut self, pos: Pos, budget: u64) -> Result<u64> {
-        let (view, mut work) = (self.view, 1);
+    fn list_jumps(&mut self, pos: Pos, budget: u64) -> Result<()> {
+        let view = self.view;
         for portal in view.portals_from(pos, self.pricing.direction) {
             let slot = portal.id.slot;
             if portal.is_group() {
@@ -349,18 +360,16 @@ impl<L: Label> Cutter<'_, L> {
                 }
                 close_group(slot, self.routes, self.labels, self.closed_groups)?;
             }
-            work += portal.cells.len() as u64;
-            if work > budget + 1 {
-                break;
-            }
-            for other in portal.positions(view.size()) {
-                let at = self.labels.find(other);
-                if self.routes.orphans.get(at).is_some_and(|orphan| orphan.portal == slot) {
-                    self.cut(other, at)?;
-                }
-            }
+            let ends = portal.positions(view.size()).map(|end| (end, slot));
+            try_extend(self.jumped_to, ends.take(budget as usize + 1 - self.jumped_to.len()))?;
         }
-        Ok(work)
+        Ok(())
+    }
+
+    fn cut_if_by(&mut self, portal: u32, pos: Pos) -> Result<()> {
+        let at = self.labels.find(pos);
+        let is_by = self.routes.orphans.get(at).is_some_and(|orphan| orphan.portal == portal);
+        if is_by { self.cut(pos, at) } else { Ok(()) }
     }
 
     /// Takes some steps away from a cell's routes, and cuts it loose if they were the last.

@@ -1,8 +1,10 @@
 use super::{Game, Options};
 use crate::answer::Engine;
+use crate::plan::Workspace;
+use crate::progress::{Meter, Status};
 use crate::testing::engines_used;
 use crate::testing::random::{Random, starting_cost, widest_start};
-use crate::{Field, Grid, Moves, Path, Pos, Rules, Searcher, Source, WALL};
+use crate::{Field, Grid, Moves, Path, Portal, Pos, Rules, Searcher, Source, WALL};
 
 const SIDES: &[u32] = &[3, 17, 40, 70, 100];
 const WORK: &[u64] = &[1, 60, 900, 20_000];
@@ -141,4 +143,22 @@ fn the_route_so_far_comes_near_the_goal_among_rocks() {
         grid.query().searcher(&mut searcher).path([(start, 200)], [(goal, 200)]).unwrap();
         assert_eq!(engines_used(&searcher), [Engine::JumpPoints]);
     }
+}
+
+#[test]
+fn a_repair_goes_through_a_large_group_a_few_cells_at_a_time() {
+    let mut grid = Grid::filled((400, 400), 1.0).unwrap();
+    let pads = (0..2000).map(|pad| (pad % 400, 395 + pad / 400));
+    grid.add_portal(Portal::group(pads.chain([(1, 0)]))).unwrap();
+    let mut field = grid.field_to([(0, 0)]).unwrap();
+    grid.set_cost((0, 0), 2.0).unwrap();
+    field.begin_update(&grid).unwrap();
+    let (mut workspace, mut status) = (Workspace::default(), Status::Paused(0));
+    while status != Status::Done {
+        let mut meter = Meter::default();
+        status = field.state.advance(&mut workspace, meter.allow(100)).unwrap();
+        assert!(meter.work() < 5000, "{}", meter.work());
+    }
+    assert!(workspace.stats.work().any(|(engine, _)| engine == Engine::Repair));
+    assert_eq!(field.cost((399, 399)).unwrap(), 2.0);
 }
