@@ -47,7 +47,10 @@ pub(crate) fn next(view: &View<'_>, cells: &[Pos], direction: Direction) -> Resu
 /// Whether a step leads over an edge.
 fn wraps(view: &View<'_>, from: Pos, to: Pos) -> bool {
     let direct = || view.step(from, Heading::between(from, to)?, Direction::Forward);
-    view.wrap() != Wrap::None && direct().is_none()
+    // Across so few cells, a step over an edge may join the same two as one that is dearer.
+    let is_narrow = view.size().width.min(view.size().height) <= 4;
+    view.wrap() != Wrap::None
+        && direct().is_none_or(|step| is_narrow && view.cheapest_between(from, to) < step.cost)
 }
 
 struct Puller<'a> {

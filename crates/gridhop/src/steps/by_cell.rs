@@ -205,7 +205,7 @@ impl<'a> View<'a> {
     }
 
     /// What a step from one ground cell to another costs.
-    fn cheapest_between(&self, from: Pos, to: Pos) -> f64 {
+    pub(crate) fn cheapest_between(&self, from: Pos, to: Pos) -> f64 {
         let joining = self.headings_between(from, to);
         let steps = joining.filter_map(|heading| self.step(from, heading, Direction::Forward));
         steps.fold(WALL, |least, step| least.min(step.cost))

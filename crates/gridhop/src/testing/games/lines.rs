@@ -162,3 +162,17 @@ fn a_fields_waypoint_lies_along_the_route_by_the_same_rule() {
     }
     assert!(far_ones > 100, "{far_ones}");
 }
+
+#[test]
+fn a_step_over_an_edge_keeps_its_ends_where_a_knight_would_join_them_too() {
+    let rules = crate::Rules::new(Moves::Sixteen)
+        .with_corners(crate::Corners::Always)
+        .with_diagonal(1.0)
+        .with_wrap(crate::Wrap::Y);
+    let grid = crate::Grid::filled((9, 3), 1.0).unwrap().with_rules(rules).unwrap();
+    let outcome = grid.query().waypoints(true).path([(0, 0)], [(8, 2)]).unwrap();
+    let path = outcome.path().unwrap();
+    let over_edge = path.cells().windows(2).find(|pair| pair[0].y != pair[1].y).unwrap();
+    assert_eq!((over_edge[0].y, over_edge[1].y), (0, 2));
+    assert!(over_edge.iter().all(|end| path.waypoints().contains(end)), "{:?}", path.waypoints());
+}
