@@ -172,13 +172,12 @@ impl Field {
 
     /// Brings the field up to date with an edited grid. It then equals a fresh one with the same
     /// sources and options. The work follows the cells that the edits affect, and is never much
-    /// more than that of a fresh field with its routes. After several updates in a row that change most
-    /// of the field, up to 64 begin afresh.
+    /// more than that of a fresh field with its routes. After two or more large repairs in a row,
+    /// up to 64 updates begin afresh.
     ///
     /// It fails if a source or an avoided cell lies outside `grid`, if that lacks its unit, or if
-    /// memory runs out. A field
-    /// whose update has stopped half-way reaches no cell, and its other methods fail with
-    /// [`Error::UnfinishedUpdate`], until an update succeeds.
+    /// memory runs out. A field whose update has stopped half-way reaches no cell, and its other
+    /// methods fail with [`Error::UnfinishedUpdate`], until an update succeeds.
     pub fn update(&mut self, grid: &Grid) -> Result<()> {
         self.update_with(grid, |_, _| ControlFlow::Continue(()))
     }

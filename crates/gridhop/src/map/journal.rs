@@ -8,7 +8,7 @@ use crate::Pos;
 use crate::portal::StoredPortal;
 
 /// After more edits than this, starting afresh is about as quick as catching up.
-const KEPT: usize = 4096;
+pub(crate) const KEPT: usize = 4096;
 
 /// A number that is higher than all given before in this process.
 pub(crate) fn unique_number() -> u64 {

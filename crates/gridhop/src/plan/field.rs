@@ -20,14 +20,14 @@ use crate::answer::Engine;
 use crate::engines::best_first::Setting;
 use crate::engines::tree::{AnyTree, Edits, Roots, Scope, on_tree};
 use crate::heading::Direction;
-use crate::map::Map;
 use crate::map::storage::OldPages;
+use crate::map::{Map, journal};
 use crate::memory::try_extend;
 use crate::number::{Label, Scale};
 use crate::progress::{Meter, SLICE, Status, Watch};
 use crate::steps::{Footprint, Obstacles, Pricing, Restrictions, Scene, Spared, Stamp, View};
 use crate::unshared::Unshared;
-use crate::{Error, Result, Size, Source};
+use crate::{Error, Pos, Result, Size, Source};
 
 /// A field of fewer cells reads its routes at once.
 const LAZY_CELLS: u64 = 1 << 12;
@@ -195,17 +195,8 @@ impl FieldState {
         let hides_edits = footprint.size > 1 && !obstacles.penalties.is_empty();
         let cells_stamp = hides_edits.then(|| View::bare(footprint.cells).stamp());
         if let Some(known) = edits.as_mut().filter(|_| hides_edits) {
-            let cells = View::bare(footprint.cells);
-            let changes = self.cells_stamp.and_then(|stamp| cells.changes_since(stamp));
-            match changes.map(Edits::of).transpose()? {
-                Some(edited) => {
-                    let mut cells = edited.cells;
-                    cells.retain(|&cell| !obstacles.penalties_at(cell).is_empty());
-                    try_extend(
-                        &mut known.cells,
-                        cells.into_iter().flat_map(|it| footprint.covering(it)),
-                    )?;
-                }
+            match self.edited_under_penalties(footprint)? {
+                Some(positions) => try_extend(&mut known.cells, positions)?,
                 None => edits = None,
             }
         }
@@ -237,6 +228,24 @@ impl FieldState {
         };
         *self.update = Some(Box::new(Update { scene, cells_stamp, stage, is_sliced }));
         Ok(())
+    }
+
+    /// The positions that cover an edited cell with a penalty, unless they are more than a journal keeps.
+    fn edited_under_penalties(&self, footprint: Footprint<'_>) -> Result<Option<Vec<Pos>>> {
+        let changes = self.cells_stamp.and_then(|it| View::bare(footprint.cells).changes_since(it));
+        let Some(Edits { cells, .. }) = changes.map(Edits::of).transpose()? else {
+            return Ok(None);
+        };
+        let mut positions = Vec::new();
+        for cell in cells {
+            if !self.question.obstacles.penalties_at(cell).is_empty() {
+                try_extend(&mut positions, footprint.covering(cell))?;
+            }
+            if positions.len() > journal::KEPT {
+                return Ok(None);
+            }
+        }
+        Ok(Some(positions))
     }
 
     /// Works on the update that is under way, if there is one. After a failure there is none.
@@ -307,9 +316,9 @@ impl FieldState {
                 }
                 workspace.stats.record(Engine::Repair, *work);
                 let large = on_tree!(&*tree, tree => tree.labels.area() / 2).max(LAZY_CELLS);
-                let is_lazy =
-                    || self.question.scope_to_read(&roots.view, tree, true) != Some(Scope::Whole);
-                self.patience.note_repair(status == Status::GaveUp || *work > large && is_lazy());
+                let scope = self.question.scope_to_read(&roots.view, tree, true);
+                let is_lazy = !*is_sliced && scope != Some(Scope::Whole);
+                self.patience.note_repair(status == Status::GaveUp || *work > large && is_lazy);
                 if status == Status::Done {
                     let earlier = std::mem::replace(earlier, scene.clone());
                     self.retire(earlier, *is_sliced);

@@ -26,6 +26,7 @@ use super::frontier::{Address, Labels};
 use crate::heading::{Direction, Heading};
 use crate::number::{Label, Scale};
 use crate::simd::vectorized;
+use crate::slim::IS_SLIM;
 use crate::sort::Sort;
 use crate::steps::View;
 use crate::tiling::{TILE, row_by_row};
@@ -103,7 +104,7 @@ impl<L: Label> PathTree<L> {
     /// Where that move leads, if the routes are read and it is an ordinary step.
     #[inline]
     pub(crate) fn plain_step(&self, pos: Pos, sources: &[Source]) -> Option<Pos> {
-        self.routes.get()?.plain_step(self.labels.find(pos), pos, sources)
+        self.routes.get().filter(|_| !IS_SLIM)?.plain_step(self.labels.find(pos), pos, sources)
     }
 
     #[inline(never)]

@@ -162,3 +162,17 @@ fn a_repair_goes_through_a_large_group_a_few_cells_at_a_time() {
     assert!(workspace.stats.work().any(|(engine, _)| engine == Engine::Repair));
     assert_eq!(field.cost((399, 399)).unwrap(), 2.0);
 }
+
+#[test]
+fn a_large_unit_begins_afresh_after_many_edits_under_penalties() {
+    let mut grid = Grid::new((300, 300), (0..90_000).map(|n| [1.0, 9.0][n % 2])).unwrap();
+    let cheap = |count| (0..count).map(|n| (2 * n, 150));
+    let query = grid.query().size(8).penalty(cheap(100).map(|cell| (cell, 1.0)));
+    let mut field = query.field_to([(0, 0)]).unwrap();
+    for (edits, cost, is_repaired) in [(10, 2.0, true), (100, 3.0, false)] {
+        cheap(edits).for_each(|cell| grid.set_cost(cell, cost).unwrap());
+        let mut workspace = Workspace::default();
+        field.update_in(&grid, &mut workspace, &mut |_, _| Ok(())).unwrap();
+        assert_eq!(workspace.stats.work().any(|(engine, _)| engine == Engine::Repair), is_repaired);
+    }
+}
