@@ -268,7 +268,7 @@ impl<L: Label> TileReader<'_, L> {
 }
 
 /// The headings in which a step to a reached cell gives it its label, or a lower one.
-#[inline(always)]
+#[cfg_attr(not(gridhop_slim), inline(always))]
 pub(super) fn tight_steps<L: Label>(
     view: &View<'_>,
     labels: &Labels<L>,

@@ -23,6 +23,7 @@ use crate::memory::{try_extend, try_push};
 use crate::number::Label;
 use crate::portal::StoredPortal;
 use crate::progress::{Meter, Status};
+use crate::slim::IS_SLIM;
 use crate::sort::Sort;
 use crate::sparse::SparseMap;
 use crate::steps::{Change, Landing, Pricing, View};
@@ -388,10 +389,13 @@ impl<L: Label> Cutter<'_, L> {
         if were_last { self.cut(pos, at) } else { Ok(()) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(gridhop_slim), inline(always))]
     fn cut(&mut self, pos: Pos, at: Address) -> Result<()> {
         if !self.labels.tile(at.slot).dirty {
-            self.enter_tile(at.slot)?;
+            if !IS_SLIM {
+                self.prefetch_round(at.slot);
+            }
+            self.labels.mark_dirty(at.slot)?;
         }
         self.labels.tile_mut(at.slot).forget(at.place);
         self.routes.tight.set(at, 0)?;
@@ -401,12 +405,11 @@ impl<L: Label> Cutter<'_, L> {
 
     /// A hole is often a thin shadow, which would wait for the memory of each tile in turn.
     #[inline(never)]
-    fn enter_tile(&mut self, slot: u32) -> Result<()> {
+    fn prefetch_round(&self, slot: u32) {
         for other in self.labels.slots_around::<true>(self.labels.tile(slot).id) {
             self.routes.tight.prefetch(other);
             self.labels.tile(other).prefetch();
         }
-        self.labels.mark_dirty(slot)
     }
 }
 
