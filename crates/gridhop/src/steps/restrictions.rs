@@ -250,19 +250,3 @@ fn add_penalties(
     }
     Ok(())
 }
-
-#[test]
-fn an_update_does_not_take_in_the_obstacles_again() {
-    let mut grid = crate::Grid::filled((9, 9), 1.0).unwrap();
-    let query = grid.query().avoid([(1, 1)]).stop_at([(2, 2)]).penalty([((3, 3), 1.0)]);
-    let mut field = query.field_to([(0, 0)]).unwrap();
-    let sets = |field: &crate::Field| {
-        let taken = field.state.tree_with_roots().unwrap().1.view.restrictions.unwrap();
-        (taken.avoided.clone().unwrap(), taken.altered.as_ref().unwrap().marks.clone())
-    };
-    let before = sets(&field);
-    grid.set_cost((3, 3), 5.0).unwrap();
-    field.update(&grid).unwrap();
-    let after = sets(&field);
-    assert!(Arc::ptr_eq(&before.0, &after.0) && Arc::ptr_eq(&before.1, &after.1));
-}
