@@ -21,8 +21,8 @@ const BUILDINGS: usize = 100;
 const GOAL: Pos = Pos::new(572, 572, 0);
 
 /// The work that each frame gives to one field's update, and to one order.
-const UPDATE_WORK: u64 = 10_000;
-const ORDER_WORK: u64 = 10_000;
+const UPDATE_WORK: u64 = 6_000;
+const ORDER_WORK: u64 = 6_000;
 
 struct Game {
     grid: Grid,
