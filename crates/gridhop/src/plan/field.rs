@@ -204,19 +204,15 @@ impl FieldState {
             self.cells_stamp = cells_stamp;
             return Ok(());
         }
-        let restrictions = match earlier.zip(edits.as_ref()) {
-            Some((scene, _)) if !obstacles.alter_cells() => scene.restrictions.clone(),
-            Some((scene, edits)) => {
-                scene.restrictions.after(&edits.cells, (map, footprint), obstacles)?.into()
-            }
-            None => {
-                sources.iter().try_for_each(|source| map.size.check(source.pos).map(drop))?;
-                let by_stop_at = if *direction == Direction::Forward { &sources[..] } else { &[] };
-                let spared = Spared { by_avoid: sources, by_stop_at };
-                Restrictions::new((map, footprint), obstacles, spared, watch)?.into()
-            }
+        let restrictions = if let Some((scene, edits)) = earlier.zip(edits.as_ref()) {
+            scene.restrictions.after(&edits.cells, (map, footprint), obstacles)?
+        } else {
+            sources.iter().try_for_each(|source| map.size.check(source.pos).map(drop))?;
+            let by_stop_at = if *direction == Direction::Forward { &sources[..] } else { &[] };
+            let spared = Spared { by_avoid: sources, by_stop_at };
+            Restrictions::new((map, footprint), obstacles, spared, watch)?
         };
-        let scene = Scene::new(map, restrictions, watch)?;
+        let scene = Scene::new(map, restrictions.into(), watch)?;
         let is_whole =
             self.tree().is_ok_and(|tree| on_tree!(tree, tree => !tree.is_half_repaired()));
         let edits = edits.filter(|_| is_whole && self.patience.allows_repair());

@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
+use super::restrictions::is_marked;
 use super::view::View;
 use crate::heading::Direction;
 use crate::portal::StoredPortal;
@@ -88,7 +89,7 @@ impl<'a> View<'a> {
     #[inline]
     fn may_enter_by(&self, pad: Pos, direction: Direction) -> bool {
         direction == Direction::Backward
-            || self.altered().is_none_or(|it| !self.is_in(&it.marks.halts, pad))
+            || self.altered().is_none_or(|it| !is_marked(&it.marks.halts, self.map, pad))
     }
 
     /// The cells among some of a group's by which a search enters it. It leaves by those of the reverse.

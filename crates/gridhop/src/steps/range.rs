@@ -3,6 +3,7 @@
 use super::footprint::Footprint;
 use super::nearness::Nearness;
 use super::open_ground::Extent;
+use super::restrictions::{is_marked, mark};
 use super::ripple::Ripple;
 use super::view::View;
 use crate::memory::try_push;
@@ -29,8 +30,8 @@ struct InRange<'a> {
 impl InRange<'_> {
     fn add(&mut self, pos: Pos) -> Result<()> {
         let view = self.view;
-        if view.is_ground(pos) && !view.is_in(&self.listed, pos) {
-            *self.listed.get_or_insert(view.tiling().id(pos), || 0)? |= pos.bit();
+        if view.is_ground(pos) && !is_marked(&self.listed, view.map, pos) {
+            mark(&mut self.listed, view.map, pos)?;
             try_push(&mut self.positions, pos)?;
         }
         Ok(())

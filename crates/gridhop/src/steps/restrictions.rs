@@ -54,7 +54,7 @@ pub(crate) struct Spared<'a> {
     pub(crate) by_stop_at: &'a [Source],
 }
 
-fn mark(set: &mut SparseMap<u64>, map: &Map, pos: Pos) -> Result<()> {
+pub(super) fn mark(set: &mut SparseMap<u64>, map: &Map, pos: Pos) -> Result<()> {
     set.get_or_insert(map.tiling.id(pos), || 0).map(|cells| *cells |= pos.bit())
 }
 

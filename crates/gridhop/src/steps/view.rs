@@ -125,11 +125,6 @@ impl<'a> View<'a> {
         self.restrictions?.altered.as_deref()
     }
 
-    #[inline(always)]
-    pub(super) fn is_in(&self, set: &SparseMap<u64>, pos: Pos) -> bool {
-        is_marked(set, self.map, pos)
-    }
-
     /// The cell in a heading from `pos`, whether or not a step leads there.
     #[inline(always)]
     pub(crate) fn neighbour(&self, pos: Pos, heading: Heading) -> Option<Pos> {
@@ -167,10 +162,9 @@ impl<'a> View<'a> {
 
     /// Whether a route of the whole map is still open in this view, and as cheap.
     pub(crate) fn allows(&self, path: &Path) -> bool {
-        if self
-            .altered()
-            .is_some_and(|it| path.cells.iter().any(|&pos| self.is_in(&it.marks.altered, pos)))
-        {
+        if self.altered().is_some_and(|it| {
+            path.cells.iter().any(|&pos| is_marked(&it.marks.altered, self.map, pos))
+        }) {
             return false;
         }
         let mut jumps = path.jumps.iter().peekable();

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::hint::select_unpredictable;
 
+use super::earlier::EarlierTiles;
 use super::layout::Layout;
 use super::tile_queue::TileQueue;
 use crate::heading::Heading;
@@ -183,9 +184,8 @@ pub(crate) struct Labels<L> {
     pub(crate) hubs: SparseMap<Hub<L>>,
     /// The slots of the dirty tiles.
     pub(crate) dirty: Vec<u32>,
-    /// While it `keeps_earlier`, by slot: the labels that the dirty tiles had.
-    earlier: SparseMap<[[L; 8]; 8]>,
-    keeps_earlier: bool,
+    /// The labels that the dirty tiles had.
+    earlier: EarlierTiles<[[L; 8]; 8]>,
 }
 
 impl<L> Default for Labels<L> {
@@ -198,8 +198,7 @@ impl<L> Default for Labels<L> {
             slots: 0,
             hubs: SparseMap::default(),
             dirty: Vec::new(),
-            earlier: SparseMap::default(),
-            keeps_earlier: false,
+            earlier: EarlierTiles::default(),
         }
     }
 }
@@ -352,7 +351,7 @@ impl<L: Label> Labels<L> {
     pub(crate) fn mark_dirty(&mut self, slot: u32) -> Result<()> {
         if slot != BLANK && !std::mem::replace(&mut self.tile_mut(slot).dirty, true) {
             try_push(&mut self.dirty, slot)?;
-            if self.keeps_earlier {
+            if self.keeps_earlier() {
                 self.note_earlier(slot)?;
             }
         }
@@ -362,32 +361,28 @@ impl<L: Label> Labels<L> {
     #[inline(never)]
     fn note_earlier(&mut self, slot: u32) -> Result<()> {
         let rows = self.tile(slot).rows;
-        self.earlier.get_or_insert(slot, || rows).map(drop)
+        self.earlier.note(slot, &rows)
     }
 
     /// From now on the labels that are [shown](Self::shown) stay as they are. No tile may be dirty,
     /// and each must be marked before it changes.
     pub(crate) fn keep_earlier(&mut self) -> Result<()> {
-        // Growing would copy it all in one slice. Memory that is never touched costs nothing.
-        self.earlier.reserve(self.slots as usize)?;
-        self.keeps_earlier = true;
-        Ok(())
+        self.earlier.keep(self.slots as usize)
     }
 
+    #[inline]
     pub(crate) fn keeps_earlier(&self) -> bool {
-        self.keeps_earlier
+        self.earlier.are_kept()
     }
 
     pub(crate) fn drop_earlier(&mut self) {
         self.earlier.clear();
-        self.keeps_earlier = false;
     }
 
     /// The labels of a tile as users see them.
     #[inline(always)]
     pub(crate) fn shown(&self, slot: u32) -> &[[L; 8]; 8] {
-        let earlier = if self.keeps_earlier { self.earlier.get(slot) } else { None };
-        earlier.unwrap_or(&self.tile(slot).rows)
+        self.earlier.get(slot).unwrap_or(&self.tile(slot).rows)
     }
 
     /// The number and the slot of the first tile from this number on.

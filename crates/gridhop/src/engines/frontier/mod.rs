@@ -4,6 +4,7 @@
 //! label falls until its moves have been followed. A queue holds pending cells, or tiles that
 //! have some, each under a *key*: its least label plus the lower bound on the rest of the route.
 
+mod earlier;
 mod known;
 mod labels;
 mod layout;
@@ -12,6 +13,7 @@ mod tile_queue;
 
 use fearless_simd::Level;
 
+pub(crate) use self::earlier::EarlierTiles;
 pub(crate) use self::labels::Labels;
 pub(super) use self::labels::{Address, BLANK, Hub, Tile};
 pub(crate) use self::layout::Layout;

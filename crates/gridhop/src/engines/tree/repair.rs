@@ -391,12 +391,10 @@ impl<L: Label> Cutter<'_, L> {
 
     #[cfg_attr(not(gridhop_slim), inline(always))]
     fn cut(&mut self, pos: Pos, at: Address) -> Result<()> {
-        if !self.labels.tile(at.slot).dirty {
-            if !IS_SLIM {
-                self.prefetch_round(at.slot);
-            }
-            self.labels.mark_dirty(at.slot)?;
+        if !IS_SLIM && !self.labels.tile(at.slot).dirty {
+            self.prefetch_round(at.slot);
         }
+        self.labels.mark_dirty(at.slot)?;
         self.labels.tile_mut(at.slot).forget(at.place);
         self.routes.tight.set(at, 0)?;
         self.routes.orphans.forget(at);

@@ -2,10 +2,9 @@
 //! all its tight steps.
 
 use crate::Result;
-use crate::engines::frontier::Address;
+use crate::engines::frontier::{Address, EarlierTiles};
 use crate::heading::Headings;
 use crate::simd::prefetch_all;
-use crate::sparse::SparseMap;
 
 /// Those of a tile: a byte for the neighbours of each cell, and then one for its knight's steps.
 pub(super) type TightTile = [[u8; 64]; 2];
@@ -13,25 +12,20 @@ pub(super) type TightTile = [[u8; 64]; 2];
 #[derive(Clone, Default)]
 struct Plane {
     by_slot: Vec<[u8; 64]>,
-    /// While a repair keeps the earlier answers: the tiles that it has changed, as they were.
-    earlier: SparseMap<[u8; 64]>,
-    keeps_earlier: bool,
+    earlier: EarlierTiles<[u8; 64]>,
 }
 
 impl Plane {
     #[inline(always)]
     fn tile_mut(&mut self, slot: u32) -> Result<&mut [u8; 64]> {
         let tile = &mut self.by_slot[slot as usize];
-        if self.keeps_earlier {
-            self.earlier.get_or_insert(slot, || *tile)?;
-        }
+        self.earlier.note(slot, tile)?;
         Ok(tile)
     }
 
     #[inline(always)]
     fn shown_tile(&self, slot: u32) -> Option<&[u8; 64]> {
-        let earlier = if self.keeps_earlier { self.earlier.get(slot) } else { None };
-        earlier.or_else(|| self.by_slot.get(slot as usize))
+        self.earlier.get(slot).or_else(|| self.by_slot.get(slot as usize))
     }
 
     #[inline(always)]
@@ -74,18 +68,11 @@ impl Tight {
 
     /// From now on what is [shown](Self::shown) stays as it is.
     pub(super) fn keep_earlier(&mut self) -> Result<()> {
-        self.planes().try_for_each(|plane| {
-            plane.keeps_earlier = true;
-            // As for the labels, growing would copy it all in one slice.
-            plane.earlier.reserve(plane.by_slot.len())
-        })
+        self.planes().try_for_each(|plane| plane.earlier.keep(plane.by_slot.len()))
     }
 
     pub(super) fn drop_earlier(&mut self) {
-        for plane in self.planes() {
-            plane.earlier.clear();
-            plane.keeps_earlier = false;
-        }
+        self.planes().for_each(|plane| plane.earlier.clear());
     }
 
     #[inline(always)]
